@@ -1,0 +1,114 @@
+"""What checking gives. Reports render this and compute nothing of their own about outcomes."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal
+
+from clausecheck.reasoning.clauses import Limit
+from clausecheck.reasoning.elements import Building, Element, Reading
+from clausecheck.reasoning.rules import Rule, Rulebook
+
+
+class Outcome(StrEnum):
+    """Worst first."""
+
+    FAIL = "fail"
+    REVIEW = "review"
+    UNKNOWN = "unknown"
+    PASS = "pass"
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """One limit of a requirement against one element's readings.
+
+    `decisive` is the reading nearest to breaking it, or furthest beyond it. `bound` and `margin`
+    are in the measure's unit; a negative margin is a shortfall. `unit` is the code's own.
+    """
+
+    limit: Limit
+    guid: str
+    met: bool | None
+    readings: tuple[Reading, ...]
+    decisive: Reading | None
+    bound: float | None
+    margin: float | None
+    unit: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`id` stays the same for one rule and element; `fingerprint` changes with reading or rule.
+
+    `missing` names the measures, terms and relations that leave the requirement unsettled, and
+    `open_terms` those that leave it open whether the rule applies.
+    """
+
+    id: str
+    code: str
+    rule: Rule
+    element: Element
+    outcome: Outcome
+    comparisons: tuple[Comparison, ...] = ()
+    open_terms: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+    note: str = ""
+    fingerprint: str = ""
+    accepted: str | None = None
+    """The reason that the project file gives for accepting it."""
+    lapsed: str | None = None
+    """The reason of a decision that no longer holds."""
+    history: Literal["new", "unchanged"] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """An open term, with the number of `review` and other findings that wait on it."""
+
+    phrase: str
+    kinds: tuple[str, ...]
+    sections: tuple[str, ...]
+    reviews: int
+    others: int
+
+
+@dataclass(frozen=True, slots=True)
+class FixedFinding:
+    """A `fail` or `review` of the baseline that is one no longer."""
+
+    id: str
+    code: str
+    section: str
+    guid: str
+    name: str
+    was: Outcome
+    now: Outcome | None
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    """One building against its codes.
+
+    `not_applicable` counts elements by (code, rule id). `facts` are what the project file
+    supplied, as (subject, answer, reason). `superseded` maps (code, section) to the amending code.
+    """
+
+    building: Building
+    rulebooks: tuple[Rulebook, ...]
+    findings: tuple[Finding, ...]
+    not_applicable: dict[tuple[str, str], int] = field(default_factory=dict)
+    questions: tuple[Question, ...] = ()
+    facts: tuple[tuple[str, str, str], ...] = ()
+    superseded: dict[tuple[str, str], str] = field(default_factory=dict)
+    fixed: tuple[FixedFinding, ...] = ()
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """Findings by outcome, elements that a rule does not apply to, and unchecked provisions."""
+        found = Counter(finding.outcome for finding in self.findings)
+        unchecked = sum(bool(entry.reason) for book in self.rulebooks for entry in book.ledger)
+        return {outcome.value: found[outcome] for outcome in Outcome} | {
+            "not_applicable": sum(self.not_applicable.values()),
+            "not_checked": unchecked,
+        }
