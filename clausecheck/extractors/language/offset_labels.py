@@ -55,7 +55,8 @@ def markdown_text(markdown: str) -> str:
 
 def handbook_text(node: object) -> str:
     """The text of a Scottish handbook's JSON, or of any branch of it."""
-    return _fold(_HANDBOOK_MARK.sub("", " ".join(_strings(node))))
+    marked = " ".join(_strings(node)).replace("#TERM##DEFINED#", " ")
+    return _fold(_HANDBOOK_MARK.sub("", marked))
 
 
 def read_offset_labels(path: Path, data: Path) -> list[LabelledSentence]:
