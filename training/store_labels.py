@@ -63,7 +63,7 @@ def record_of(sentence: LabelledSentence, finder: Finder) -> dict[str, Any] | No
     return {
         "text": spans,
         "cell": len(parts) > 1,
-        "lengths": [len(word) for word in sentence.words],
+        "lengths": [len("".join(word.split())) for word in sentence.words],
         "pos": " ".join(sentence.pos),
         "elements": " ".join(sentence.elements),
         "headings": [[span] for span in map(finder.find, sentence.headings) if span],
