@@ -1,0 +1,1 @@
+"""Stairs, ramps, their landings, handrails and guards."""

@@ -1,0 +1,1 @@
+"""Opening IFC files, and the products in them."""

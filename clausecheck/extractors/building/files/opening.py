@@ -1,0 +1,106 @@
+"""Opens an IFC file, or refuses it with the cause."""
+
+import hashlib
+import re
+import zipfile
+import zlib
+from codecs import BOM_UTF8
+from dataclasses import dataclass
+from pathlib import Path
+
+import ifcopenshell
+import ifcopenshell.util.unit
+
+from clausecheck.errors import InputError
+from clausecheck.reasoning.elements import ModelFile
+
+MAX_BYTES = 2 * 1024**3
+"""The largest model that is read, zipped or not."""
+
+_SCHEMA = re.compile(rb"FILE_SCHEMA\s*\(\s*\(\s*'([^']*)'")
+_SCHEMA_FAMILIES = (("IFC4X3", "IFC4X3_ADD2"), ("IFC4X1", "IFC4X1"), ("IFC4X2", "IFC4X2"))
+_START = re.compile(rb"\s*(/\*.*?\*/\s*)?ISO-10303-21\s*;", re.DOTALL)
+_HEADER_BYTES = 1 << 16
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """One opened file. `scale` is the metres in its unit of length."""
+
+    identity: ModelFile
+    ifc: ifcopenshell.file
+    scale: float
+
+
+def open_source(path: Path) -> Source:
+    stored = _read(path)
+    step = (_unzip(path) if stored.startswith(b"PK") else stored).removeprefix(BOM_UTF8)
+    _check_whole(path, step)
+    declared, step = _with_known_schema(path, step)
+    ifc = ifcopenshell.file.from_string(step.decode("utf-8", errors="replace"))
+    if not ifc.good() or not ifc.by_type("IfcProject"):
+        raise InputError(path, "the IFC file is damaged or holds no project")
+    identity = ModelFile(path.name, hashlib.sha256(stored).hexdigest(), declared)
+    return Source(identity, ifc, ifcopenshell.util.unit.calculate_unit_scale(ifc))
+
+
+def _read(path: Path) -> bytes:
+    try:
+        _check_size(path, path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(path, f"cannot be read: {error.strerror}") from error
+
+
+def _unzip(path: Path) -> bytes:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = [
+                member
+                for member in archive.infolist()
+                if member.filename.lower().endswith(".ifc")
+                and not member.filename.startswith("__MACOSX/")
+            ]
+            if len(members) != 1:
+                raise InputError(path, f"the archive holds {len(members)} .ifc files, not one")
+            _check_size(path, members[0].file_size)
+            return archive.read(members[0])
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise InputError(path, f"the archive cannot be unpacked: {error}") from error
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(path, f"the model is larger than {MAX_BYTES >> 30} GB")
+
+
+def _check_whole(path: Path, step: bytes) -> None:
+    """IfcOpenShell reads a truncated file without complaint, so look for its last line."""
+    if not step.strip():
+        raise InputError(path, "the file is empty")
+    if not _START.match(step[:_HEADER_BYTES]):
+        raise InputError(path, "not an IFC file: it does not start with ISO-10303-21")
+    if b"END-ISO-10303-21" not in step[-_HEADER_BYTES:]:
+        raise InputError(path, "the file is truncated: it does not end with END-ISO-10303-21")
+
+
+def _with_known_schema(path: Path, step: bytes) -> tuple[str, bytes]:
+    """The declared schema, and the file relabelled with the release that can read it."""
+    match = _SCHEMA.search(step, 0, _HEADER_BYTES)
+    if not match:
+        raise InputError(path, "not an IFC file: its header names no schema")
+    declared = match[1].decode("ascii", errors="replace")
+    release = _release_for(declared.upper())
+    if release is None:
+        raise InputError(path, f"unknown schema {declared}: export as IFC2X3, IFC4 or IFC4X3")
+    if release == declared:
+        return declared, step
+    return declared, step[: match.start(1)] + release.encode() + step[match.end(1) :]
+
+
+def _release_for(declared: str) -> str | None:
+    if declared.startswith("IFC2X") and not declared.startswith("IFC2X4"):
+        return "IFC2X3"
+    if declared.partition("_")[0] in ("IFC4", "IFC2X4"):
+        return "IFC4"
+    return next((name for prefix, name in _SCHEMA_FAMILIES if declared.startswith(prefix)), None)

@@ -1,0 +1,111 @@
+"""Triangle meshes. Openings are not cut out: they are kept as voids, which every query honours."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from clausecheck.extractors.building.geometry.plans import projection, slice_at
+from clausecheck.extractors.building.geometry.rays import Spans, spans_through
+
+Floats: TypeAlias = NDArray[np.float64]
+
+_TOUCHING = 0.002
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """`triangles` is (n, 3, 3) and not empty. `solids` numbers the body that each belongs to.
+
+    Bodies may overlap, and may be inside out: the sign of a normal means nothing.
+    """
+
+    triangles: Floats
+    solids: NDArray[np.intp]
+    voids: tuple["Mesh", ...] = ()
+
+    @classmethod
+    def of(cls, triangles: Floats) -> "Mesh":
+        return cls(triangles, np.zeros(len(triangles), dtype=np.intp))
+
+    @classmethod
+    def joined(cls, meshes: Sequence["Mesh"]) -> "Mesh":
+        if len(meshes) == 1:
+            return meshes[0]
+        starts = np.cumsum([0, *(mesh.solids.max() + 1 for mesh in meshes[:-1])])
+        return cls(
+            np.concatenate([mesh.triangles for mesh in meshes]),
+            np.concatenate([m.solids + start for m, start in zip(meshes, starts, strict=True)]),
+            tuple(dict.fromkeys(void for mesh in meshes for void in mesh.voids)),
+        )
+
+    @property
+    def points(self) -> Floats:
+        """Every corner of every triangle, (3n, 3)."""
+        return self.triangles.reshape(-1, 3)
+
+    @cached_property
+    def low(self) -> Floats:
+        return self.points.min(axis=0)
+
+    @cached_property
+    def high(self) -> Floats:
+        return self.points.max(axis=0)
+
+    @cached_property
+    def _crosses(self) -> Floats:
+        first, second, third = self.triangles.transpose(1, 0, 2)
+        return np.cross(second - first, third - first)
+
+    @cached_property
+    def areas(self) -> Floats:
+        return np.linalg.norm(self._crosses, axis=1) / 2
+
+    @cached_property
+    def normals(self) -> Floats:
+        """Unit normals; zero for a triangle with no area."""
+        return self._crosses / np.maximum(2 * self.areas, 1e-30)[:, None]
+
+    def transformed(self, matrix: Floats) -> "Mesh":
+        """Moved by a 4 × 4 matrix. Turn it to cut or cast along another axis than z."""
+        moved = (self.points @ matrix[:3, :3].T + matrix[:3, 3]).reshape(-1, 3, 3)
+        return Mesh(moved, self.solids, tuple(void.transformed(matrix) for void in self.voids))
+
+    def with_voids(self, voids: Iterable["Mesh"]) -> "Mesh":
+        return Mesh(self.triangles, self.solids, (*self.voids, *voids))
+
+    def bodies(self) -> list["Mesh"]:
+        """Each solid as a mesh of its own."""
+        order = np.argsort(self.solids, kind="stable")
+        groups = np.split(order, np.flatnonzero(np.diff(self.solids[order])) + 1)
+        return [Mesh.of(self.triangles[group]).with_voids(self.voids) for group in groups]
+
+    @cached_property
+    def footprint(self) -> BaseGeometry:
+        """The area covered in plan, less the voids that go right through."""
+        bottom, top = self.low[2] + _TOUCHING, self.high[2] - _TOUCHING
+        holes = [v.footprint for v in self.voids if v.low[2] <= bottom and v.high[2] >= top]
+        return _less(projection(self.triangles), holes)
+
+    def section(self, z: float) -> BaseGeometry:
+        """The material at height z."""
+        holes = [void.section(z) for void in self.voids if void.low[2] < z < void.high[2]]
+        return _less(slice_at(self.triangles, self.solids, z), holes)
+
+    def spans(self, points: Floats) -> Spans:
+        """The stretches of material on the vertical line through each (x, y)."""
+        spans = spans_through(self.triangles, self.solids, points)
+        for void in self.voids:
+            met = points[spans.ray, :2]
+            if ((met >= void.low[:2]) & (met <= void.high[:2])).all(axis=1).any():
+                spans = spans.less(void.spans(points))
+        return spans
+
+
+def _less(area: BaseGeometry, holes: list[BaseGeometry]) -> BaseGeometry:
+    return area.difference(shapely.union_all(holes)) if holes else area

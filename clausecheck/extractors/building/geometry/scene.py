@@ -1,0 +1,138 @@
+"""The building's meshes, made when first asked for, and queries across them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike, NDArray
+
+from clausecheck.extractors.building.files.products import Catalogue, Product
+from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
+from clausecheck.extractors.building.shapes.bodies import Bodies
+
+FLOORS = ("IfcSlab", "IfcCovering", "IfcFooting", "IfcRoof", "IfcPavement")
+WALLS = ("IfcWall", "IfcCurtainWall", "IfcColumn")
+STAIRS = ("IfcStair", "IfcStairFlight", "IfcRamp", "IfcRampFlight")
+
+
+@dataclass(frozen=True, slots=True)
+class Hits:
+    """For each ray: the height `z` of what it met first, or NaN, and that product, or None.
+
+    A ray is `doubtful` if it came first to the box of an element whose shape failed.
+    """
+
+    z: Floats
+    products: list[Product | None]
+    doubtful: NDArray[np.bool_]
+
+
+@dataclass(frozen=True, slots=True)
+class _Index:
+    products: list[Product]
+    boxes: Floats
+    tree: shapely.STRtree
+
+
+class Scene:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue
+        self.bodies = Bodies()
+        self._indexes: dict[str, _Index] = {}
+        self._assemblies: dict[Product, Mesh | None] = {}
+
+    def frame(self, product: Product) -> Floats:
+        """The 4 × 4 matrix from the product's own axes to the world's, in metres."""
+        return self.bodies.frame(product)
+
+    def mesh(self, product: Product) -> Mesh | None:
+        """Its body, or else those of its parts. None where it has none, or any of them failed."""
+        if product not in self._assemblies:
+            carriers = self.carriers(product)
+            meshes = [mesh for each in carriers if (mesh := self.bodies.mesh(each))]
+            whole = bool(meshes) and len(meshes) == len(carriers)
+            self._assemblies[product] = Mesh.joined(meshes) if whole else None
+        return self._assemblies[product]
+
+    def failed(self, product: Product) -> bool:
+        """Whether it has a shape that could not be built. Its box is then no free space."""
+        return bool(self.carriers(product)) and self.mesh(product) is None
+
+    def carriers(self, product: Product) -> list[Product]:
+        """The product if it has a body; otherwise those of its parts that have."""
+        if self.bodies.has_body(product):
+            return [product]
+        return [part for part in self.catalogue.parts(product) if self.bodies.has_body(part)]
+
+    def box(self, product: Product) -> Floats | None:
+        """The low and high corner, (2, 3), of a box that holds it, even where its shape fails.
+
+        Cheaper than a mesh, and for an intricate shape a little too large.
+        """
+        boxes = [self.bodies.box(each) for each in self.carriers(product)]
+        if len(boxes) < 2:
+            return boxes[0] if boxes else None
+        return np.array([np.min(boxes, axis=(0, 1)), np.max(boxes, axis=(0, 1))])
+
+    def near(self, low: ArrayLike, high: ArrayLike, classes: Sequence[str]) -> list[Product]:
+        """The products of the classes whose boxes meet this box, failed ones included."""
+        least, most = np.asarray(low, dtype=float), np.asarray(high, dtype=float)
+        window = shapely.box(least[0], least[1], most[0], most[1])
+        found: dict[Product, None] = {}
+        for index in map(self._index, classes):
+            if index.products:
+                rows = np.sort(index.tree.query(window))
+                level = (index.boxes[rows, 0, 2] <= most[2]) & (index.boxes[rows, 1, 2] >= least[2])
+                found.update(dict.fromkeys(index.products[row] for row in rows[level]))
+        return list(found)
+
+    def cast(
+        self, points: Floats, reach: float, classes: Sequence[str], ignore: Collection[Product] = ()
+    ) -> Hits:
+        """Vertical rays from (n, 3) points: up for a positive reach, down for a negative one.
+
+        A ray that starts in material meets it at once.
+        """
+        sign, limit = np.sign(reach), abs(reach)
+        nearest, unsure = np.full((2, len(points)), np.inf)
+        owner = np.full(len(points), -1)
+        ends = np.concatenate([points, points + np.array([0, 0, reach])])
+        near = self.near(ends.min(axis=0), ends.max(axis=0), classes) if len(points) else []
+        for number, product in enumerate(near):
+            low, high = box = self.box(product)  # type: ignore[misc]
+            rays = np.flatnonzero(((points >= low) & (points <= high))[:, :2].all(axis=1))
+            if product in ignore or not len(rays):
+                continue
+            mesh = self.mesh(product)
+            if mesh is None:
+                distance = _distance(points[rays, 2], box[0, 2], box[1, 2], sign)
+                unsure[rays] = np.minimum(unsure[rays], distance)
+                continue
+            spans = mesh.spans(points[rays])
+            rays = rays[spans.ray]
+            distance = _distance(points[rays, 2], spans.bottom, spans.top, sign)
+            before = nearest.copy()
+            np.minimum.at(nearest, rays, distance)
+            owner[nearest < before] = number
+        met = nearest <= limit
+        return Hits(
+            np.where(met, points[:, 2] + sign * nearest, np.nan),
+            [near[number] if hit else None for number, hit in zip(owner, met, strict=True)],
+            unsure < np.minimum(nearest, limit),
+        )
+
+    def _index(self, ifc_class: str) -> _Index:
+        if ifc_class not in self._indexes:
+            boxed = {each: self.box(each) for each in self.catalogue.products(ifc_class)}
+            products = [product for product, box in boxed.items() if box is not None]
+            boxes = np.array([boxed[product] for product in products]).reshape(-1, 2, 3)
+            tree = shapely.STRtree(shapely.box(*boxes[:, 0, :2].T, *boxes[:, 1, :2].T))
+            self._indexes[ifc_class] = _Index(products, boxes, tree)
+        return self._indexes[ifc_class]
+
+
+def _distance(z: Floats, bottom: Floats, top: Floats, sign: float) -> Floats:
+    """From each start to its stretch of material; infinite where that lies behind."""
+    entry, leave = (bottom - z, top - z) if sign > 0 else (z - top, z - bottom)
+    return np.where(leave >= 0, np.maximum(entry, 0), np.inf)

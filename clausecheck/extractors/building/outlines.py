@@ -1,0 +1,28 @@
+"""Each element's outline in plan and its box, for the drawings of a report."""
+
+import shapely
+
+from clausecheck.extractors.building.fieldbook import Fieldbook
+from clausecheck.extractors.building.geometry.plans import rings_of
+
+_CUT_HEIGHT = 1.2
+
+
+def draw_outlines(book: Fieldbook) -> None:
+    """Fills in what the measuring modules have left blank."""
+    for guid, product in book.products.items():
+        element = book.elements[guid]
+        if not product.is_a("IfcElement", "IfcSpace") or not (mesh := book.scene.mesh(product)):
+            continue
+        element.bounds = element.bounds or tuple(
+            round(x, 3) for x in (*mesh.low.tolist(), *mesh.high.tolist())
+        )
+        if element.outline:
+            continue
+        if product.is_a("IfcWall"):
+            area = mesh.section(min(mesh.low[2] + _CUT_HEIGHT, mesh.high[2] - 0.01))
+        elif product.is_a("IfcSpace", "IfcSlab"):
+            area = mesh.footprint
+        else:
+            area = shapely.multipoints(mesh.points[:, :2]).convex_hull
+        element.outline = rings_of(area)

@@ -1,0 +1,1 @@
+"""Turning IFC representations into meshes."""

@@ -1,0 +1,37 @@
+"""Measures a building: IFC files in, elements with readings out."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
+from clausecheck.extractors.building.files.opening import open_source
+from clausecheck.extractors.building.outlines import draw_outlines
+from clausecheck.progress import Progress, silent
+from clausecheck.reasoning.elements import Building
+
+SURVEYORS: tuple[Surveyor, ...] = ()
+
+
+def measure_building(
+    paths: Sequence[Path],
+    wanted: Collection[str] | None = None,
+    *,
+    drawings: bool = True,
+    progress: Progress = silent,
+) -> Building:
+    """Reads the files as one building.
+
+    `wanted` holds measure ids, and relations as "stair>handrail"; None is everything. With
+    `drawings`, elements get outlines and readings get sketches.
+    """
+    sources = [open_source(path) for path in paths]
+    book = Fieldbook(sources, wanted, drawings)
+    for done, surveyor in enumerate(SURVEYORS):
+        progress("Measuring", done, len(SURVEYORS))
+        surveyor.run(book)
+    if drawings:
+        draw_outlines(book)
+    progress("Measuring", len(SURVEYORS), len(SURVEYORS))
+    for product, cause in book.scene.bodies.failures.items():
+        book.fault(product.guid, "The shape could not be built", cause)
+    return Building(tuple(source.identity for source in sources), book.elements, tuple(book.faults))
