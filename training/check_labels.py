@@ -19,7 +19,9 @@ def main(paths: list[Path]) -> None:
     tagged = sum(bool(sentence.pos) for sentence in sentences)
     print(f"{tagged} tagged sentences, {len(sentences) - tagged} with limits only")
     print("roles:", dict(Counter(limit.role for limit in limits)), "no measure:", measures[None])
-    print("rarest:", *(f"{m}={measures[m]}" for m in sorted(MEASURES, key=measures.__getitem__)[:25]))
+    print(
+        "rarest:", *(f"{m}={measures[m]}" for m in sorted(MEASURES, key=measures.__getitem__)[:25])
+    )
 
 
 if __name__ == "__main__":

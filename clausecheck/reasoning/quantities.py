@@ -59,12 +59,17 @@ class Quantity:
         return None
 
     def __str__(self) -> str:
-        number = f"{self.magnitude:.15g}"
+        number = format_number(self.magnitude)
         if self.unit == RUN_PER_RISE:
             text = f"1:{number}"
         else:
-            text = number if self.unit == "count" else f"{number} {self.unit}"
+            text = number if self.unit in ("count", "ratio") else f"{number} {self.unit}"
         return f"{text} ({self.restated})" if self.restated else text
+
+
+def format_number(number: float) -> str:
+    """The shortest spelling that reads back as the same number."""
+    return repr(float(number)).removesuffix(".0")
 
 
 def format_value(value: float, dimension: str, unit: str | None = None) -> str:

@@ -1,0 +1,97 @@
+"""What is known of a building: its model, with the user's facts laid over it."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from clausecheck.reasoning.elements import Building, Element, Reading
+from clausecheck.reasoning.facts import Facts
+from clausecheck.reasoning.measures import KINDS, kind_of
+from clausecheck.reasoning.truth import Judgement, known
+from clausecheck.reasoning.vocabulary import Trait, Use, kind_term, meaning, term_key
+
+
+class Evidence:
+    def __init__(self, building: Building, facts: Facts) -> None:
+        self.building = building
+        self.facts = facts
+
+    def of_kind(self, kind: str) -> list[Element]:
+        """The elements that are, or may be, of the kind."""
+        return self._by_kind.get(kind, [])
+
+    def is_kind(self, element: Element, kind: str) -> Judgement:
+        return known(self._kind_answer(element, kind), kind_term(kind))
+
+    def related(self, element: Element, kind: str) -> list[Element] | None:
+        """None where the model cannot tell, as when it holds no such element anywhere."""
+        elements = self.building.elements
+        if not self.of_kind(kind):
+            return None
+        if kind in element.related:
+            return [elements[guid] for guid in element.related[kind] if guid in elements]
+        if kind == "building" or "building" in element.kinds:
+            return self.of_kind(kind)
+        if kind == "storey" and element.storey in elements:
+            return [elements[element.storey]]
+        if "storey" in element.kinds:
+            return self._by_storey.get((element.guid, kind), [])
+        return None
+
+    def carriers(self, element: Element, measure: str) -> list[Element] | None:
+        """The element itself, or its relatives where the measure is of another kind."""
+        kind = kind_of(measure)
+        if self._kind_answer(element, kind) is not False:
+            return [element]
+        return self.related(element, kind)
+
+    def readings(self, element: Element, measure: str) -> tuple[Reading, ...]:
+        """Those that may decide: a supplied value first, an unvouched one last or never."""
+        if supplied := self.facts.values.get((element.guid, measure)):
+            return (supplied,)
+        found = element.readings.get(measure, ())
+        trusted = tuple(reading for reading in found if reading.source != "unvouched")
+        return trusted or (found if element.guid in self.facts.vouched else ())
+
+    def term(self, phrase: str, element: Element, kind: str) -> Judgement:
+        answer = self._answer(phrase, element)
+        if answer is None:
+            answer = self._from_model(meaning(phrase, kind), element)
+        return known(answer, phrase)
+
+    def _answer(self, phrase: str, element: Element) -> bool | None:
+        answer = self.facts.answers.get(term_key(phrase))
+        return answer.by_element.get(element.guid, answer.otherwise) if answer else None
+
+    def _kind_answer(self, element: Element, kind: str) -> bool | None:
+        if self.facts.answers and (answer := self._answer(kind_term(kind), element)) is not None:
+            return answer
+        return None if kind in element.possible_kinds else kind in element.kinds
+
+    def _from_model(self, sense: Trait | Use | None, element: Element) -> bool | None:
+        if isinstance(sense, Trait):
+            holder = next(iter(self.of_kind("building")), element) if sense.of_building else element
+            value = holder.traits.get(sense.name)
+            return None if value is None else value == sense.value
+        if isinstance(sense, Use):
+            rooms = [element] if "space" in element.kinds else self.related(element, "space")
+            answers = {sense.holds_for(room.uses) for room in rooms or ()}
+            return True if True in answers else False if answers == {False} else None
+        return None
+
+    @cached_property
+    def _by_kind(self) -> dict[str, list[Element]]:
+        answered = [kind for kind in KINDS if term_key(kind_term(kind)) in self.facts.answers]
+        found = defaultdict(list)
+        for element in self.building.elements.values():
+            for kind in dict.fromkeys((*element.kinds, *element.possible_kinds, *answered)):
+                if self._kind_answer(element, kind) is not False:
+                    found[kind].append(element)
+        return found
+
+    @cached_property
+    def _by_storey(self) -> dict[tuple[str | None, str], list[Element]]:
+        found = defaultdict(list)
+        for kind, elements in self._by_kind.items():
+            for element in elements:
+                found[element.storey, kind].append(element)
+        return found

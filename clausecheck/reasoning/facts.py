@@ -1,0 +1,29 @@
+"""What the user knows and the model does not, with every selection resolved to guids."""
+
+from dataclasses import dataclass, field
+
+from clausecheck.reasoning.elements import Reading
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """A term's truth for single elements, and `otherwise` for the rest."""
+
+    otherwise: bool | None = None
+    by_element: dict[str, bool] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """`answers` go by `term_key`, and `values` by (guid, measure).
+
+    `choices` maps a section to the key of the one alternative that applies. The alternatives of
+    `exhaustive` sections cover every case. Stored dimensions of `vouched` elements may decide.
+    """
+
+    answers: dict[str, Answer] = field(default_factory=dict)
+    values: dict[tuple[str, str], Reading] = field(default_factory=dict)
+    choices: dict[str, str] = field(default_factory=dict)
+    exhaustive: frozenset[str] = frozenset()
+    vouched: frozenset[str] = frozenset()
+    second_units: bool = False
