@@ -84,7 +84,7 @@ class ModelFile:
 
 @dataclass(slots=True)
 class Building:
-    """`elements`, by guid, hold the storeys from the lowest up and one element of kind "building"."""
+    """`elements`, by guid, hold the storeys from the lowest up, and one of kind "building"."""
 
     files: tuple[ModelFile, ...]
     elements: dict[str, Element]

@@ -4,10 +4,12 @@ from collections import defaultdict
 from functools import cached_property
 
 from clausecheck.reasoning.elements import Building, Element, Reading
-from clausecheck.reasoning.facts import Facts
+from clausecheck.reasoning.facts import Answer, Facts
 from clausecheck.reasoning.measures import KINDS, kind_of
 from clausecheck.reasoning.truth import Judgement, known
 from clausecheck.reasoning.vocabulary import Trait, Use, kind_term, meaning, term_key
+
+_UNANSWERED = Answer()
 
 
 class Evidence:
@@ -53,19 +55,17 @@ class Evidence:
         return trusted or (found if element.guid in self.facts.vouched else ())
 
     def term(self, phrase: str, element: Element, kind: str) -> Judgement:
-        answer = self._answer(phrase, element)
-        if answer is None:
-            answer = self._from_model(meaning(phrase, kind), element)
-        return known(answer, phrase)
-
-    def _answer(self, phrase: str, element: Element) -> bool | None:
-        answer = self.facts.answers.get(term_key(phrase))
-        return answer.by_element.get(element.guid, answer.otherwise) if answer else None
+        answer = self.facts.answers.get(term_key(phrase), _UNANSWERED)
+        holds = answer.by_element.get(element.guid, answer.otherwise)
+        if holds is None:
+            holds = self._from_model(meaning(phrase, kind), element)
+        return known(holds, phrase)
 
     def _kind_answer(self, element: Element, kind: str) -> bool | None:
-        if self.facts.answers and (answer := self._answer(kind_term(kind), element)) is not None:
-            return answer
-        return None if kind in element.possible_kinds else kind in element.kinds
+        """A blanket answer settles only the elements that the model leaves in doubt."""
+        answer = self.facts.answers.get(term_key(kind_term(kind)), _UNANSWERED)
+        by_default = answer.otherwise if kind in element.possible_kinds else kind in element.kinds
+        return answer.by_element.get(element.guid, by_default)
 
     def _from_model(self, sense: Trait | Use | None, element: Element) -> bool | None:
         if isinstance(sense, Trait):

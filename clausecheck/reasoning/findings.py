@@ -112,3 +112,13 @@ class Assessment:
             "not_applicable": sum(self.not_applicable.values()),
             "not_checked": unchecked,
         }
+
+    @property
+    def why_nothing_checked(self) -> str | None:
+        if any(finding.outcome is not Outcome.UNKNOWN for finding in self.findings):
+            return None
+        if self.findings:
+            return "the model does not settle any rule that may apply to it"
+        if any(book.rules for book in self.rulebooks):
+            return "no rule applies to an element of this model"
+        return "the code gave no rule that a model can answer"

@@ -2,17 +2,27 @@
 
 from collections.abc import Iterable, Iterator
 
-from clausecheck.reasoning.clauses import All, Any, Count, Every, Limit, Node, Not, Scaled, Term
+from clausecheck.reasoning.clauses import (
+    All,
+    Any,
+    Clause,
+    Count,
+    Every,
+    Limit,
+    Node,
+    Not,
+    Scaled,
+    Term,
+)
 from clausecheck.reasoning.measures import kind_of, relation_name
-from clausecheck.reasoning.rules import Rule
 from clausecheck.reasoning.vocabulary import Use, meaning
 
 
-def needs_of(rules: Iterable[Rule]) -> set[str]:
+def needs_of(clauses: Iterable[Clause]) -> set[str]:
     """Measure ids, and relations as `relation_name` spells them."""
     return {
         need
-        for clause in (rule.clause for rule in rules)
+        for clause in clauses
         for tree in (clause.condition, clause.exception, clause.requirement)
         for need in _needs(tree, clause.kind)
     }

@@ -32,7 +32,7 @@ UNITS: dict[str, tuple[str, float]] = {
 
 @dataclass(frozen=True, slots=True)
 class Quantity:
-    """A unit that `UNITS` lacks (N, lux) is kept as printed. `restated` is a bracketed equivalent."""
+    """A unit that `UNITS` lacks (N, lux) stays as printed. `restated` is its equivalent."""
 
     magnitude: float
     unit: str

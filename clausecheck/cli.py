@@ -1,0 +1,213 @@
+"""The command line. Each command imports its job when it runs, so that `--help` is instant."""
+
+import logging
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from clausecheck import __version__
+from clausecheck.errors import InputError
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+_FILE = click.Path(path_type=Path, readable=False)
+
+models_argument = click.argument("models", nargs=-1, required=True, type=_FILE, metavar="MODEL...")
+codes_option = click.option(
+    "--code",
+    "codes",
+    multiple=True,
+    required=True,
+    type=_FILE,
+    metavar="CODE",
+    help="A code as .pdf, .txt, .md or .html, or a rulebook. Repeat it for several.",
+)
+project_option = click.option(
+    "--project", type=_FILE, metavar="FILE", help="Your answers, corrections and decisions."
+)
+format_option = click.option(
+    "--format", "form", type=click.Choice(["table", "csv", "jsonl"]), default="table"
+)
+fail_on_option = click.option(
+    "--fail-on",
+    type=click.Choice(["fail", "review", "unknown", "never"]),
+    default="review",
+    help="The mildest outcome that gives exit status 1.",
+)
+
+
+def tagger_options(command: _Command) -> _Command:
+    tagger = click.option(
+        "--tagger", default="compact", metavar="compact|bert|DIR", help="The tagger to read with."
+    )
+    device = click.option(
+        "--device",
+        type=click.Choice(["auto", "cpu", "cuda"]),
+        default="auto",
+        help="Where the networks run.",
+    )
+    return tagger(device(command))
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+        except InputError as error:
+            click.echo(f"clausecheck: {error}", err=True)
+            ctx.exit(BAD_INPUT)
+        except KeyboardInterrupt:
+            # Click's own status would be 1, which means that breaches were found.
+            ctx.exit(INTERRUPTED)
+        return result
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
+)
+@click.version_option(__version__)
+def main() -> None:
+    """Check IFC building models against building codes, offline.
+
+    \b
+    Start with:  clausecheck check model.ifc --code code.pdf -o report.html
+
+    Exit status: 0 done; 1 a fail or review was found; 2 bad input; 3 nothing could be checked.
+    """
+    logging.basicConfig(format="clausecheck: %(message)s")
+    # A legacy locale cannot spell every room's name.
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+
+
+@main.command()
+@models_argument
+@codes_option
+@project_option
+@click.option(
+    "-o",
+    "--output",
+    "reports",
+    multiple=True,
+    type=_FILE,
+    metavar="REPORT",
+    help="The suffix picks the format: .html .json .csv .xlsx .xml .bcf .ids. Repeatable.",
+)
+@click.option("--baseline", type=_FILE, help="An earlier .json report to compare findings with.")
+@fail_on_option
+@tagger_options
+def check(
+    models: tuple[Path, ...],
+    codes: tuple[Path, ...],
+    project: Path | None,
+    reports: tuple[Path, ...],
+    baseline: Path | None,
+    fail_on: str,
+    tagger: str,
+    device: str,
+) -> None:
+    """Report which elements break which sentence of a code.
+
+    Each MODEL is an .ifc or .ifczip file; together they are one building.
+    """
+    from clausecheck.pipeline.check import exit_status
+    from clausecheck.pipeline.extract import NetworkChoice
+    from clausecheck.pipeline.reporting import check_and_report
+    from clausecheck.pipeline.reports.summary import summary
+    from clausecheck.pipeline.terminal import progress_bars
+
+    choice = NetworkChoice(tagger, device)
+    with progress_bars() as progress:
+        assessment = check_and_report(models, codes, project, reports, baseline, choice, progress)
+    click.echo(summary(assessment))
+    sys.exit(exit_status(assessment, fail_on))
+
+
+@main.command()
+@click.argument("codes", nargs=-1, required=True, type=_FILE, metavar="CODE...")
+@click.option("-o", "--output", required=True, type=_FILE, metavar="RULEBOOK.json")
+@tagger_options
+def extract(codes: tuple[Path, ...], output: Path, tagger: str, device: str) -> None:
+    """Read codes into a rulebook, to keep, share or check against."""
+    from clausecheck.pipeline.extract import NetworkChoice, describe_rulebook, extract_to_file
+    from clausecheck.pipeline.terminal import progress_bars
+
+    with progress_bars() as progress:
+        rulebooks = extract_to_file(codes, output, NetworkChoice(tagger, device), progress)
+    click.echo("\n".join(map(describe_rulebook, rulebooks)))
+
+
+@main.command()
+@click.argument("code", type=_FILE)
+@format_option
+@tagger_options
+def rules(code: Path, form: str, tagger: str, device: str) -> None:
+    """List the numeric limits of a code, checkable or not."""
+    from clausecheck.pipeline.extract import NetworkChoice, extract_code
+    from clausecheck.pipeline.listings import RULE_COLUMNS, limit_rows, write_rows
+    from clausecheck.pipeline.terminal import progress_bars
+
+    with progress_bars() as progress:
+        rulebooks = extract_code(code, NetworkChoice(tagger, device), progress)
+    write_rows(list(limit_rows(rulebooks)), form, RULE_COLUMNS, sys.stdout)
+
+
+@main.command()
+@models_argument
+@format_option
+def measure(models: tuple[Path, ...], form: str) -> None:
+    """List every reading of a building, as an interval in SI units."""
+    from clausecheck.pipeline.listings import READING_COLUMNS, reading_rows, write_rows
+    from clausecheck.pipeline.measure import measure_models
+    from clausecheck.pipeline.terminal import progress_bars
+
+    with progress_bars() as progress:
+        building = measure_models(models, drawings=False, progress=progress)
+    write_rows(list(reading_rows(building)), form, READING_COLUMNS, sys.stdout)
+
+
+@main.command()
+@models_argument
+@codes_option
+@click.option("-o", "--output", required=True, type=_FILE, metavar="PROJECT.toml")
+@tagger_options
+def init(
+    models: tuple[Path, ...], codes: tuple[Path, ...], output: Path, tagger: str, device: str
+) -> None:
+    """Start a project file with the open questions, the most useful first."""
+    from clausecheck.pipeline.check import start_project
+    from clausecheck.pipeline.extract import NetworkChoice
+    from clausecheck.pipeline.terminal import progress_bars
+
+    with progress_bars() as progress:
+        questions = start_project(models, codes, output, NetworkChoice(tagger, device), progress)
+    click.echo(f"{output}: {questions} questions")
+
+
+@main.command()
+@click.argument("sentence")
+@tagger_options
+def explain(sentence: str, tagger: str, device: str) -> None:
+    """Show how a sentence is read: its elements, limits and clause."""
+    from clausecheck.pipeline.explanation import explanation
+    from clausecheck.pipeline.extract import NetworkChoice, explain_text
+
+    click.echo(explanation(explain_text(sentence, NetworkChoice(tagger, device))))
+
+
+@main.command("cache")
+@click.option("--clear", is_flag=True, help="Remove every entry.")
+def show_cache(clear: bool) -> None:
+    """Show or clear the cache. CLAUSECHECK_CACHE names its folder."""
+    from clausecheck.pipeline import cache
+
+    if clear:
+        cache.clear()
+    click.echo(cache.folder())
+    lines = [f"{kind}: {n} ({size / 1e6:.1f} MB)" for kind, (n, size) in cache.contents().items()]
+    click.echo("\n".join(lines) or "empty")

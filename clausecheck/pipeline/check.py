@@ -1,0 +1,105 @@
+"""Check one building against its codes."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from clausecheck.errors import InputError
+from clausecheck.pipeline.extract import DEFAULT_NETWORKS, NetworkChoice, extract_codes
+from clausecheck.pipeline.files import content_hash, write_atomically
+from clausecheck.pipeline.measure import measure_models
+from clausecheck.pipeline.project.answers import describe_facts, gather_facts, unused_answers
+from clausecheck.pipeline.project.edits import corrected, decided, limited_to
+from clausecheck.pipeline.project.file import Project, ProjectError, read_project
+from clausecheck.pipeline.project.selection import Selector
+from clausecheck.pipeline.project.template import project_template
+from clausecheck.progress import Progress, silent
+from clausecheck.reasoning.elements import Building
+from clausecheck.reasoning.evaluation import assess
+from clausecheck.reasoning.findings import Assessment, Outcome
+from clausecheck.reasoning.measures import relation_name
+from clausecheck.reasoning.needs import needs_of
+from clausecheck.reasoning.rules import Rulebook
+
+FOUND_BREACHES = 1
+NOTHING_CHECKED = 3
+
+_log = logging.getLogger(__name__)
+
+
+def check_models(
+    models: Sequence[Path],
+    codes: Sequence[Path],
+    project_file: Path | None = None,
+    *,
+    choice: NetworkChoice = DEFAULT_NETWORKS,
+    drawings: bool = True,
+    progress: Progress = silent,
+) -> Assessment:
+    """The models are one building. Without `drawings`, only what the rules need is measured."""
+    project = read_project(project_file)
+    for model in models:
+        content_hash(model)  # a mistyped name should not wait for the code to be read
+    rulebooks = extract_codes(codes, choice, progress)
+    wanted = _wanted(rulebooks, project, drawings)
+    building = measure_models(models, wanted, drawings=drawings, progress=progress)
+    with _blaming(project_file):
+        return assess_project(rulebooks, building, models, project)
+
+
+def assess_project(
+    rulebooks: Sequence[Rulebook], building: Building, models: Sequence[Path], project: Project
+) -> Assessment:
+    rulebooks = corrected(rulebooks, project.corrections)
+    rules = [rule for book in rulebooks for rule in book.rules]
+    for warning in unused_answers(project, rules):
+        _log.warning("project file: %s", warning)
+    facts = gather_facts(project, rules, building, Selector(building, models))
+    assessment = assess(limited_to(rulebooks, project.sections), building, facts)
+    findings = decided(assessment.findings, project.decisions)
+    return replace(assessment, findings=findings, facts=describe_facts(project))
+
+
+def start_project(
+    models: Sequence[Path],
+    codes: Sequence[Path],
+    output: Path,
+    choice: NetworkChoice,
+    progress: Progress,
+) -> int:
+    """Write a project file of open questions, and count them."""
+    if output.exists():
+        raise InputError(output, "exists, and may hold your answers; choose another name")
+    questions = check_models(models, codes, choice=choice, progress=progress).questions
+    write_atomically(output, project_template(questions).encode())
+    return len(questions)
+
+
+def exit_status(assessment: Assessment, fail_on: str) -> int:
+    """`fail_on` is the mildest outcome that counts, or "never". Accepted findings do not count."""
+    outcomes = list(Outcome)
+    counted = [] if fail_on == "never" else outcomes[: outcomes.index(Outcome(fail_on)) + 1]
+    if any(f.outcome in counted and not f.accepted for f in assessment.findings):
+        return FOUND_BREACHES
+    return NOTHING_CHECKED if assessment.why_nothing_checked else 0
+
+
+def _wanted(rulebooks: Sequence[Rulebook], project: Project, drawings: bool) -> set[str]:
+    """Independent of the answers, so that the measured building stays cached as they change."""
+    clauses = [rule.clause for book in rulebooks for rule in book.rules]
+    clauses += [correction.clause for correction in project.corrections if correction.clause]
+    wanted = needs_of(clauses)
+    if drawings or project.names_rooms:
+        kinds = {clause.kind for clause in clauses} - {"space", "corridor", "storey", "building"}
+        wanted |= {relation_name(kind, "space") for kind in kinds}
+    return wanted
+
+
+@contextmanager
+def _blaming(project_file: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except ProjectError as error:
+        raise InputError(project_file or "project file", str(error)) from None

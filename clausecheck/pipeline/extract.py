@@ -1,0 +1,105 @@
+"""A code, as a document or a stored rulebook, to its rules."""
+
+import shutil
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from clausecheck.errors import InputError
+from clausecheck.pipeline import cache
+from clausecheck.pipeline.files import content_hash, write_atomically
+from clausecheck.pipeline.rulebook_file import dump_rulebooks, load_rulebooks, read_rulebooks
+from clausecheck.progress import Progress, silent
+from clausecheck.reasoning.rules import Rulebook
+
+_PACKAGES = ("extractors/document", "extractors/language", "extractors/rules", "reasoning")
+_LIBRARIES = ("pypdfium2", "nltk", "torch", "transformers", "pytesseract")
+
+
+@dataclass(frozen=True, slots=True)
+class NetworkChoice:
+    """`tagger` is "compact", "bert" or a folder; `device` is "auto", "cpu" or "cuda"."""
+
+    tagger: str = "compact"
+    device: str = "auto"
+
+
+DEFAULT_NETWORKS = NetworkChoice()
+
+
+def is_rulebook(code: Path) -> bool:
+    return code.suffix.lower() == ".json"
+
+
+def extract_code(
+    code: Path, choice: NetworkChoice = DEFAULT_NETWORKS, progress: Progress = silent
+) -> list[Rulebook]:
+    """A document gives one rulebook; a rulebook file may hold several."""
+    if is_rulebook(code):
+        return read_rulebooks(code)
+    sha256 = content_hash(code)
+    name = rulebook_key(code, sha256, choice)
+    if stored := cache.load(name):
+        return load_rulebooks(stored)
+    rulebook = replace(_read(code, choice, progress), sha256=sha256)
+    cache.store(name, dump_rulebooks([rulebook], indent=None))
+    return [rulebook]
+
+
+def extract_codes(
+    codes: Sequence[Path], choice: NetworkChoice = DEFAULT_NETWORKS, progress: Progress = silent
+) -> list[Rulebook]:
+    """Findings cite a code by its file's name, so two codes cannot share one."""
+    by_name: dict[str, Rulebook] = {}
+    for code in codes:
+        for book in extract_code(code, choice, progress):
+            if by_name.setdefault(book.name, book) != book:
+                raise InputError(code, f"another code is called {book.name} too; rename one")
+    return list(by_name.values())
+
+
+def extract_to_file(
+    codes: Sequence[Path], output: Path, choice: NetworkChoice, progress: Progress
+) -> list[Rulebook]:
+    if not is_rulebook(output):
+        raise InputError(output, "a rulebook's name must end in .json")
+    rulebooks = extract_codes(codes, choice, progress)
+    write_atomically(output, dump_rulebooks(rulebooks))
+    return rulebooks
+
+
+def describe_rulebook(book: Rulebook) -> str:
+    statuses = Counter(entry.status for entry in book.ledger)
+    unreadable = ", ".join(map(str, book.unreadable_pages))
+    return (
+        f"{book.name}: {len(book.rules)} rules from {len(book.ledger)} requirements; "
+        f"{statuses['manual']} for manual review, and {statuses['partial']} more in part"
+    ) + (f"; unreadable pages: {unreadable}" if unreadable else "")
+
+
+def explain_text(text: str, choice: NetworkChoice = DEFAULT_NETWORKS) -> Rulebook:
+    from clausecheck.extractors.document.reader import read_plain_text
+    from clausecheck.extractors.language.networks import load_networks
+    from clausecheck.extractors.rules.builder import build_rulebook
+
+    document = read_plain_text(text, "sentence")
+    return build_rulebook(document, load_networks(choice.tagger, choice.device))
+
+
+def rulebook_key(code: Path, sha256: str, choice: NetworkChoice) -> str:
+    own_tagger = cache.folder_hash(Path(choice.tagger)) if Path(choice.tagger).is_dir() else None
+    program = cache.program_hash(_PACKAGES, _LIBRARIES)
+    can_read_scans = bool(shutil.which("tesseract"))
+    return cache.key("rulebook", code.name, sha256, choice, own_tagger, program, can_read_scans)
+
+
+def _read(code: Path, choice: NetworkChoice, progress: Progress) -> Rulebook:
+    from clausecheck.extractors.document.reader import read_document
+
+    document = read_document(code, progress)
+
+    from clausecheck.extractors.language.networks import load_networks
+    from clausecheck.extractors.rules.builder import build_rulebook
+
+    return build_rulebook(document, load_networks(choice.tagger, choice.device), progress)

@@ -1,0 +1,86 @@
+"""Reading and writing users' files, with errors that name the file and the cause."""
+
+import hashlib
+import secrets
+import stat
+import tomllib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from clausecheck.errors import InputError
+
+_Model = TypeVar("_Model", bound=BaseModel)
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Turn the system's refusals into errors about this file."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(path, error.strerror or str(error)) from None
+
+
+def content_hash(path: Path) -> str:
+    with blaming(path):
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise InputError(path, "is not a file")
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_text(path: Path) -> str:
+    try:
+        with blaming(path):
+            return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(path, "is not UTF-8 text; save it with the UTF-8 encoding") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        hint = "use straight quotes, and write a Windows path with / or in 'single quotes'"
+        raise InputError(path, f"is not valid TOML: {error}; {hint}") from None
+
+
+def validated(model: type[_Model], content: object, path: Path, version: int) -> _Model:
+    """The file's content as the model, unless it is faulty or newer than format `version`."""
+    stated = content.get("format") if isinstance(content, dict) else None
+    if isinstance(stated, int) and stated > version:
+        cause = f"has format {stated}, and this release reads up to {version}; upgrade clausecheck"
+        raise InputError(path, cause)
+    try:
+        return model.model_validate(content)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))
+        cause = fault["msg"].removeprefix("Value error, ")
+        if fault["type"] == "extra_forbidden":
+            cause = "is no setting here; check its spelling and the [heading] above it"
+        raise InputError(path, f"{place}: {cause}" if place else cause) from None
+
+
+def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    sources = {path.resolve() for path in inputs}
+    for output in outputs:
+        if output.resolve() in sources:
+            raise InputError(output, "is an input too, and would be lost; choose another name")
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Readers see the old file or the whole new one, never a part."""
+    draft = path.with_name(f".{secrets.token_hex(8)}.part")
+    with blaming(path):
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(content)
+            draft.replace(path)
+        finally:
+            with suppress(OSError):
+                draft.unlink()

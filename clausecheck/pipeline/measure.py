@@ -1,0 +1,54 @@
+"""Model files to one measured building."""
+
+import json
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from clausecheck.pipeline import cache
+from clausecheck.pipeline.files import content_hash
+from clausecheck.progress import Progress, silent
+from clausecheck.reasoning.elements import Building
+
+_BUILDING = TypeAdapter(Building)
+_PACKAGES = ("extractors/building", "reasoning")
+_LIBRARIES = ("ifcopenshell", "shapely", "numpy")
+
+
+def measure_models(
+    models: Sequence[Path],
+    wanted: Collection[str] | None = None,
+    *,
+    drawings: bool = True,
+    progress: Progress = silent,
+) -> Building:
+    """`wanted` holds measures and relations; None asks for all."""
+    identity = _identity(models)
+    name = cache.key("building", identity, None if wanted is None else sorted(wanted), drawings)
+    if stored := cache.load(name) or cache.load(cache.key("building", identity, None, True)):
+        return _BUILDING.validate_json(stored)
+
+    from clausecheck.extractors.building.survey import measure_building
+
+    building = measure_building(models, wanted, drawings=drawings, progress=progress)
+    cache.store(name, _BUILDING.dump_json(building))
+    return building
+
+
+def select_guids(models: Sequence[Path], selector: str) -> list[str]:
+    """The elements that an IfcOpenShell selector finds. A faulty one raises ValueError."""
+    name = cache.key("selection", _identity(models), selector)
+    if stored := cache.load(name):
+        return list(json.loads(stored))
+
+    from clausecheck.extractors.building.selectors import select
+
+    guids = select(models, selector)
+    cache.store(name, json.dumps(guids).encode())
+    return guids
+
+
+def _identity(models: Sequence[Path]) -> object:
+    files = [(model.name, content_hash(model)) for model in models]
+    return files, cache.program_hash(_PACKAGES, _LIBRARIES)

@@ -1,0 +1,125 @@
+"""Turn a project file's answers into facts about one building."""
+
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+
+from clausecheck.pipeline.project.file import Project, ProjectError, Selection, Statement
+from clausecheck.pipeline.project.selection import Selector
+from clausecheck.reasoning.clauses import Term, walk
+from clausecheck.reasoning.elements import Building, Reading
+from clausecheck.reasoning.facts import Answer, Facts
+from clausecheck.reasoning.measures import KINDS, MEASURES
+from clausecheck.reasoning.notation import NotationError, parse_quantity
+from clausecheck.reasoning.rules import Rule
+from clausecheck.reasoning.vocabulary import kind_term, term_key
+
+
+def gather_facts(
+    project: Project, rules: Sequence[Rule], building: Building, selector: Selector
+) -> Facts:
+    facts = Facts(
+        exhaustive=frozenset(project.exhaustive),
+        vouched=frozenset(selector.select(project.vouch) if project.vouch else ()),
+        second_units=project.units == "second",
+    )
+    for subject, statements in project.answers.items():
+        try:
+            for statement in statements:
+                if subject in MEASURES:
+                    facts.values.update(_values(subject, statement, building, selector))
+                elif isinstance(statement.answer, str):
+                    _choose(subject, statement, rules, facts)
+                else:
+                    _answer(term_key(subject), _truths(statement, selector), facts)
+        except (NotationError, ProjectError) as error:
+            raise ProjectError(f'answer "{subject}": {error}') from None
+    return facts
+
+
+def unused_answers(project: Project, rules: Sequence[Rule]) -> Iterator[str]:
+    """A warning for each answer that no rule asks for. One file may serve several codes."""
+    asked = _terms(rules) | {term_key(kind_term(kind)): kind_term(kind) for kind in KINDS}
+    for subject, statements in project.answers.items():
+        is_term = all(isinstance(statement.answer, bool) for statement in statements)
+        if is_term and term_key(subject) not in asked:
+            near = get_close_matches(term_key(subject), asked, 1)
+            hint = "".join(f'; did you mean "{asked[key]}"?' for key in near)
+            yield f'no rule asks "{subject}"{hint}'
+
+
+def describe_facts(project: Project) -> tuple[tuple[str, str, str], ...]:
+    """Everything that the project file supplies, as (subject, answer, reason)."""
+    rows = [
+        (subject, _described(statement), statement.why)
+        for subject, statements in project.answers.items()
+        for statement in statements
+    ]
+    if project.units == "second":
+        rows.append(("governing units", "those printed second", ""))
+    if project.sections:
+        rows.append(("sections checked", ", ".join(project.sections), ""))
+    if project.vouch:
+        rows.append(("stored dimensions trusted", _listed(project.vouch), ""))
+    rows += [(section, "its alternatives cover every case", "") for section in project.exhaustive]
+    rows += [
+        (f"rule {fix.rule or fix.section}", "dropped" if fix.drop else "corrected", fix.why)
+        for fix in project.corrections
+    ]
+    return tuple(rows)
+
+
+def _truths(statement: Statement, selector: Selector) -> Answer:
+    """The answer holds for the selection, and its opposite for all else."""
+    holds = bool(statement.answer)
+    by_element = dict.fromkeys(selector.select(statement.only), holds) if statement.only else {}
+    if statement.except_:
+        by_element |= dict.fromkeys(selector.select(statement.except_), not holds)
+    # "False for these" says nothing of the rest; guessing true could waive a requirement.
+    otherwise = (False if holds else None) if statement.only else holds
+    return Answer(otherwise, by_element)
+
+
+def _answer(key: str, answer: Answer, facts: Facts) -> None:
+    if facts.answers.setdefault(key, answer) != answer:
+        raise ProjectError("this question has another answer too; keep one")
+
+
+def _values(
+    measure: str, statement: Statement, building: Building, selector: Selector
+) -> dict[tuple[str, str], Reading]:
+    if isinstance(statement.answer, bool):
+        raise ProjectError(f'give a value, such as "2 {MEASURES[measure].unit}"')
+    value = parse_quantity(statement.answer, measure).value_in(MEASURES[measure].unit)
+    guids = selector.select(statement.only) if statement.only else set(building.elements)
+    guids -= selector.select(statement.except_) if statement.except_ else set()
+    reading = Reading(value, value, "supplied", statement.why)
+    return {(guid, measure): reading for guid in guids}
+
+
+def _choose(section: str, statement: Statement, rules: Sequence[Rule], facts: Facts) -> None:
+    """Pick one row of a table."""
+    if statement.only or statement.except_:
+        raise ProjectError("a row is chosen for the whole building; answer its term instead")
+    rows = _terms([rule for rule in rules if rule.source.section == section and rule.alternatives])
+    key = term_key(str(statement.answer))
+    if not rows:
+        raise ProjectError("expected true or false, as this is no measure and no table")
+    if key not in rows:
+        raise ProjectError(f"expected one of: {'; '.join(rows.values())}")
+    facts.choices[section] = key
+    _answer(key, Answer(True), facts)
+
+
+def _terms(rules: Sequence[Rule]) -> dict[str, str]:
+    nodes = (node for rule in rules for node in walk(rule.clause))
+    return {term_key(node.phrase): node.phrase for node in nodes if isinstance(node, Term)}
+
+
+def _described(statement: Statement) -> str:
+    text = {True: "true", False: "false"}.get(statement.answer, str(statement.answer))
+    text += f" only for {_listed(statement.only)}" if statement.only else ""
+    return text + (f" except for {_listed(statement.except_)}" if statement.except_ else "")
+
+
+def _listed(selection: Selection) -> str:
+    return "; ".join(f"{field} {', '.join(names)}" for field, names in selection if names)

@@ -1,0 +1,120 @@
+"""The project file: what the user knows, corrects and decides."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, model_validator
+
+from clausecheck.pipeline.files import read_toml, validated
+from clausecheck.pipeline.rulebook_file import WrittenClause
+
+FORMAT = 1
+
+
+def _as_names(value: object) -> object:
+    """One name needs no brackets and a room number no quotes; 1.10 does, or it would be 1.1."""
+    names = value if isinstance(value, list) else [value]
+    if any(isinstance(name, float) for name in names):
+        raise ValueError("put quotes around a number with a point in it")
+    return [str(name).strip() if type(name) in (int, str) else name for name in names]
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_as_names)]
+
+
+class Settings(BaseModel):
+    """A table of a file that users type: a misspelt key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+
+class Selection(Settings):
+    """The elements that any of its patterns find."""
+
+    rooms: Names = ()
+    marks: Names = ()
+    types: Names = ()
+    names: Names = ()
+    storeys: Names = ()
+    guids: Names = ()
+    selector: Names = ()
+
+    @model_validator(mode="after")
+    def _selects_something(self) -> "Selection":
+        if not any(dict(self).values()):
+            raise ValueError(f"name some elements, by {', '.join(Selection.model_fields)}")
+        return self
+
+
+def _as_answer(value: object) -> object:
+    if isinstance(value, str) and value.strip().lower() in _SPELT_OUT:
+        return _SPELT_OUT[value.strip().lower()]
+    return str(value) if type(value) in (int, float) else value
+
+
+_SPELT_OUT = {"true": True, "yes": True, "false": False, "no": False}
+
+
+class Statement(Settings):
+    answer: Annotated[StrictBool | str, BeforeValidator(_as_answer)] = True
+    only: Selection | None = None
+    except_: Selection | None = Field(default=None, alias="except")
+    why: str = ""
+
+
+def _as_statements(value: object) -> object:
+    statements = value if isinstance(value, list) else [value]
+    return [item if isinstance(item, dict) else {"answer": item} for item in statements]
+
+
+class Correction(Settings):
+    """Replaces a rule's clause, drops the rule, or adds one to a section."""
+
+    rule: str | None = None
+    section: str | None = None
+    code: str | None = None
+    clause: WrittenClause | None = None
+    drop: bool = False
+    why: str = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> "Correction":
+        if bool(self.rule) == bool(self.section):
+            raise ValueError("give either the `rule` to correct or the `section` to add one to")
+        if bool(self.clause) == self.drop or (self.drop and self.section):
+            raise ValueError("give either a `clause` or, for a rule, `drop = true`")
+        return self
+
+
+class Decision(Settings):
+    finding: str
+    fingerprint: str
+    why: str = Field(min_length=1)
+
+
+class Project(Settings):
+    """`amends` maps the file name of an amending code to that of the code that it amends."""
+
+    format: Literal[1] = 1
+    units: Literal["first", "second"] = "first"
+    sections: Names = ()
+    exhaustive: Names = ()
+    vouch: Selection | None = None
+    amends: dict[str, str] = {}
+    answers: dict[str, Annotated[tuple[Statement, ...], BeforeValidator(_as_statements)]] = {}
+    corrections: tuple[Correction, ...] = ()
+    decisions: tuple[Decision, ...] = ()
+
+    @property
+    def names_rooms(self) -> bool:
+        statements = [statement for group in self.answers.values() for statement in group]
+        selections = [self.vouch, *(s.only for s in statements), *(s.except_ for s in statements)]
+        return any(selection and selection.rooms for selection in selections)
+
+
+class ProjectError(ValueError):
+    """The project file does not fit the model or the code; the caller adds the file's name."""
+
+
+def read_project(path: Path | None) -> Project:
+    return validated(Project, read_toml(path), path, FORMAT) if path else Project()
