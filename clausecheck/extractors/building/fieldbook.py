@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from clausecheck.extractors.building.files.opening import Source
-from clausecheck.extractors.building.files.products import Catalogue, Product
+from clausecheck.extractors.building.files.products import Catalogue, Product, attribute
 from clausecheck.extractors.building.geometry.scene import Scene
 from clausecheck.reasoning.elements import Element, Fault, Reading
 
@@ -83,7 +83,7 @@ class Fieldbook:
 
     def _new_element(self, product: Product) -> Element:
         storey = self.catalogue.storey(product)
-        tag = getattr(product.entity, "Tag", None)
+        tag = attribute(product.entity, "Tag")
         element = Element(
             product.guid,
             product.ifc_class,

@@ -1,6 +1,7 @@
 """Measures a building: IFC files in, elements with readings out."""
 
 from collections.abc import Collection, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
@@ -26,11 +27,12 @@ def measure_building(
     """
     sources = [open_source(path) for path in paths]
     book = Fieldbook(sources, wanted, drawings)
-    for done, surveyor in enumerate(SURVEYORS):
-        progress("Measuring", done, len(SURVEYORS))
-        surveyor.run(book)
-    if drawings:
-        draw_outlines(book)
+    with closing(book.scene.bodies.kernel):
+        for done, surveyor in enumerate(SURVEYORS):
+            progress("Measuring", done, len(SURVEYORS))
+            surveyor.run(book)
+        if drawings:
+            draw_outlines(book)
     progress("Measuring", len(SURVEYORS), len(SURVEYORS))
     for product, cause in book.scene.bodies.failures.items():
         book.fault(product.guid, "The shape could not be built", cause)

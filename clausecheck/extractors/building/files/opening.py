@@ -25,11 +25,12 @@ _HEADER_BYTES = 1 << 16
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """One opened file. `scale` is the metres in its unit of length."""
+    """One opened file, with the metres in its unit of length and the radians in that of angle."""
 
     identity: ModelFile
     ifc: ifcopenshell.file
     scale: float
+    radians: float
 
 
 def open_source(path: Path) -> Source:
@@ -41,7 +42,19 @@ def open_source(path: Path) -> Source:
     if not ifc.good() or not ifc.by_type("IfcProject"):
         raise InputError(path, "the IFC file is damaged or holds no project")
     identity = ModelFile(path.name, hashlib.sha256(stored).hexdigest(), declared)
-    return Source(identity, ifc, ifcopenshell.util.unit.calculate_unit_scale(ifc))
+    units = _units(ifc)
+    if "LENGTHUNIT" not in units:
+        raise InputError(path, "the model declares no unit of length")
+    return Source(identity, ifc, units["LENGTHUNIT"], units.get("PLANEANGLEUNIT", 1.0))
+
+
+def _units(ifc: ifcopenshell.file) -> dict[str, float]:
+    assignment = ifc.by_type("IfcProject")[0].UnitsInContext
+    return {
+        unit.UnitType: ifcopenshell.util.unit.calculate_unit_scale(ifc, unit.UnitType)
+        for unit in (assignment.Units if assignment else ())
+        if unit.is_a("IfcNamedUnit") and unit.UnitType in ("LENGTHUNIT", "PLANEANGLEUNIT")
+    }
 
 
 def _read(path: Path) -> bytes:

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import ifcopenshell
 import ifcopenshell.util.element
 from ifcopenshell import entity_instance
 
 from clausecheck.extractors.building.files.opening import Source
+
+_STORED = (1, 2)
+"""IfcOpenShell's categories of forward and inverse attributes."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -33,7 +37,19 @@ class Product:
 
     @property
     def predefined_type(self) -> str:
-        return _text(ifcopenshell.util.element.get_predefined_type(self.entity)).upper()
+        """Its own or its type's, in capitals; for a user-defined one, the user's word."""
+        for entity in (self.entity, ifcopenshell.util.element.get_type(self.entity)):
+            value = entity and attribute(entity, "PredefinedType")
+            if value == "USERDEFINED":
+                value = attribute(entity, "ObjectType") or attribute(entity, "ElementType")
+            if value and value != "NOTDEFINED":
+                return _text(value).upper()
+        return ""
+
+
+def attribute(entity: entity_instance, name: str) -> Any:
+    """None where the schema lacks it. To find that out, `getattr` loads all the schema's rules."""
+    return getattr(entity, name) if entity.get_attribute_category(name) in _STORED else None
 
 
 def _text(value: object) -> str:

@@ -16,6 +16,12 @@ from clausecheck.extractors.building.geometry.rays import Spans, spans_through
 Floats: TypeAlias = NDArray[np.float64]
 
 _TOUCHING = 0.002
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    """As `np.cross`, whose set-up costs more than the work on a small mesh."""
+    return a.take(_NEXT, -1) * b.take(_LAST, -1) - a.take(_LAST, -1) * b.take(_NEXT, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +66,7 @@ class Mesh:
     @cached_property
     def _crosses(self) -> Floats:
         first, second, third = self.triangles.transpose(1, 0, 2)
-        return np.cross(second - first, third - first)
+        return cross(second - first, third - first)
 
     @cached_property
     def areas(self) -> Floats:

@@ -38,7 +38,7 @@ class _Index:
 class Scene:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
-        self.bodies = Bodies()
+        self.bodies = Bodies(catalogue)
         self._indexes: dict[str, _Index] = {}
         self._assemblies: dict[Product, Mesh | None] = {}
 

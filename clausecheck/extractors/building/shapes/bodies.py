@@ -1,43 +1,201 @@
-"""Each product's own body, in world metres."""
+"""Each product's own body, in world metres. A mapped representation is built once."""
+
+from dataclasses import dataclass
+from itertools import product as combinations
 
 import ifcopenshell.geom
-import ifcopenshell.util.placement
 import numpy as np
+from ifcopenshell import entity_instance
 
-from clausecheck.extractors.building.files.products import Product
+from clausecheck.extractors.building.files.opening import Source
+from clausecheck.extractors.building.files.products import Catalogue, Product, attribute
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
+from clausecheck.extractors.building.shapes.extents import rough_box
+from clausecheck.extractors.building.shapes.items import item_solids
+from clausecheck.extractors.building.shapes.kernel import Kernel, ShapeError
+from clausecheck.extractors.building.shapes.placements import (
+    IDENTITY,
+    mapping_matrix,
+    moved,
+    placement_matrix,
+)
+
+_BODY_NAMES = ("body", "facetation", "body-fallback", "reference", "")
+"""Representation identifiers, best first. The Reference View calls an opening's "Reference"."""
+_SOLID_CLASSES = (
+    "IfcSolidModel",
+    "IfcBooleanResult",
+    "IfcTessellatedItem",
+    "IfcFaceBasedSurfaceModel",
+    "IfcShellBasedSurfaceModel",
+    "IfcCsgPrimitive3D",
+    "IfcSectionedSpine",
+)
+_MALFORMED = (AttributeError, ArithmeticError, LookupError, RuntimeError, TypeError, ValueError)
+"""What missing references, wrong types and cycles raise."""
+_FARTHEST = 1e9
+_CORNERS = np.array(list(combinations((0, 1), repeat=3))), np.arange(3)
+
+
+@dataclass(frozen=True, slots=True)
+class _Piece:
+    mesh: Mesh
+    matrix: Floats
 
 
 class Bodies:
-    def __init__(self) -> None:
+    """`failures` holds the cause for each product whose shape was asked for and failed."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
         self.failures: dict[Product, str] = {}
+        self.kernel = Kernel()
+        self._catalogue = catalogue
+        self._items: dict[Product, list[entity_instance]] = {}
+        self._placed: dict[Product, list[_Piece]] = {}
         self._meshes: dict[Product, Mesh | None] = {}
+        self._boxes: dict[Product, Floats] = {}
+        self._maps: dict[tuple[Source, int], list[_Piece] | ShapeError] = {}
+        self._placements: dict[tuple[Source, int], Floats] = {}
 
     def has_body(self, product: Product) -> bool:
-        shape = product.entity.Representation
-        return bool(shape) and any(
-            each.RepresentationIdentifier in ("Body", "Facetation", None)
-            for each in shape.Representations
-        )
+        return bool(self._body_items(product)) or product in self.failures
 
     def frame(self, product: Product) -> Floats:
-        matrix = ifcopenshell.util.placement.get_local_placement(product.entity.ObjectPlacement)
+        try:
+            matrix = self._placement(product.entity.ObjectPlacement, product.source).copy()
+        except _MALFORMED:
+            self.failures.setdefault(product, "its placement is malformed")
+            return IDENTITY
         matrix[:3, 3] *= product.source.scale
         return matrix
 
     def box(self, product: Product) -> Floats:
-        mesh = self.mesh(product)
-        origin = self.frame(product)[:3, 3]
-        return np.array([mesh.low, mesh.high] if mesh else [origin - 1, origin + 1])
+        if product not in self._boxes:
+            boxes = [(np.array([p.mesh.low, p.mesh.high]), p.matrix) for p in self._pieces(product)]
+            if not boxes:
+                rough = rough_box(self._body_items(product), product.source)
+                boxes = [(rough, self._to_world(product))]
+            corners = np.concatenate([moved(box[_CORNERS], matrix) for box, matrix in boxes])
+            self._boxes[product] = np.array([corners.min(axis=0), corners.max(axis=0)])
+        return self._boxes[product]
 
     def mesh(self, product: Product) -> Mesh | None:
         if product not in self._meshes:
-            try:
-                shape = ifcopenshell.geom.create_shape(ifcopenshell.geom.settings(), product.entity)
-                points = np.array(shape.geometry.verts).reshape(-1, 3)
-                triangles = points[np.array(shape.geometry.faces).reshape(-1, 3)]
-                self._meshes[product] = Mesh.of(triangles).transformed(self.frame(product))
-            except (RuntimeError, IndexError) as error:
-                self._meshes[product] = None
-                self.failures[product] = str(error)
+            placed = [piece.mesh.transformed(piece.matrix) for piece in self._pieces(product)]
+            mesh = Mesh.joined(placed) if placed else None
+            voids = self._voids(product) if mesh else []
+            self._meshes[product] = mesh.with_voids(voids) if mesh and voids else mesh
         return self._meshes[product]
+
+    def _voids(self, product: Product) -> list[Mesh]:
+        """An opening in a whole goes through its parts too."""
+        if product.is_a("IfcFeatureElement") or not product.is_a("IfcElement"):
+            return []
+        hosts = filter(None, (product, self._catalogue.whole(product)))
+        openings = [
+            self._catalogue.product(product.source, relation.RelatedOpeningElement)
+            for host in hosts
+            for relation in host.entity.HasOpenings
+            if relation.RelatedOpeningElement
+        ]
+        return [mesh for each in openings if self.has_body(each) and (mesh := self.mesh(each))]
+
+    def _body_items(self, product: Product) -> list[entity_instance]:
+        if product not in self._items:
+            try:
+                self._items[product] = _body_items(product.entity)
+            except _MALFORMED:
+                self._items[product] = []
+                self.failures[product] = "its representation is malformed"
+        return self._items[product]
+
+    def _to_world(self, product: Product) -> Floats:
+        scale = product.source.scale
+        return self.frame(product) * (scale, scale, scale, 1)
+
+    def _pieces(self, product: Product) -> list[_Piece]:
+        if product not in self._placed:
+            matrix, pieces = self._to_world(product), []
+            try:
+                pieces = self._built(self._body_items(product), product.source)
+            except ShapeError as error:
+                self.failures[product] = str(error)
+            except _MALFORMED:
+                self.failures[product] = "its representation is malformed"
+            placed = [_Piece(piece.mesh, matrix @ piece.matrix) for piece in pieces]
+            if not placed:
+                self.failures.setdefault(product, "its shape has no volume")
+            elif not all(np.abs(piece.matrix).max() < _FARTHEST for piece in placed):
+                self.failures[product] = "it is placed impossibly far away"
+                self._boxes[product] = np.zeros((2, 3))
+            self._placed[product] = [] if product in self.failures else placed
+        return self._placed[product]
+
+    def _built(self, items: list[entity_instance], source: Source) -> list[_Piece]:
+        pieces, solids = [], []
+        for item in items:
+            if item.is_a() == "IfcMappedItem":
+                matrix = mapping_matrix(item)
+                shared = self._mapped(item.MappingSource.MappedRepresentation, source)
+                pieces += [_Piece(piece.mesh, matrix @ piece.matrix) for piece in shared]
+            else:
+                solids += item_solids(item, source, self.kernel)
+        if solids:
+            numbers = np.repeat(np.arange(len(solids)), [len(solid) for solid in solids])
+            mesh = Mesh(np.concatenate(solids), numbers)
+            if not np.abs(mesh.triangles).max() * source.scale < _FARTHEST:
+                raise ShapeError("its shape is impossibly large")
+            pieces.append(_Piece(mesh, IDENTITY))
+        return pieces
+
+    def _mapped(self, representation: entity_instance, source: Source) -> list[_Piece]:
+        key = (source, representation.id())
+        if key not in self._maps:
+            try:
+                self._maps[key] = self._built(_solid_items(representation), source)
+            except ShapeError as error:
+                self._maps[key] = error
+        if isinstance(pieces := self._maps[key], ShapeError):
+            raise pieces
+        return pieces
+
+    def _placement(self, placement: entity_instance | None, source: Source) -> Floats:
+        if placement is None:
+            return IDENTITY
+        key = (source, placement.id())
+        if key not in self._placements:
+            if placement.is_a() == "IfcLocalPlacement":
+                parent = self._placement(placement.PlacementRelTo, source)
+                self._placements[key] = parent @ placement_matrix(placement.RelativePlacement)
+            else:
+                self._placements[key] = _grid_or_linear_placement(placement, source)
+        return self._placements[key]
+
+
+def _grid_or_linear_placement(placement: entity_instance, source: Source) -> Floats:
+    matrix = np.array(
+        ifcopenshell.geom.map_shape(ifcopenshell.geom.settings(), placement).components
+    )
+    matrix[:3, 3] /= source.scale
+    return matrix
+
+
+def _body_items(entity: entity_instance) -> list[entity_instance]:
+    shape = attribute(entity, "Representation")
+    named = [
+        ((each.RepresentationIdentifier or "").lower(), each)
+        for each in (shape.Representations or () if shape else ())
+    ]
+    candidates = (each for best in _BODY_NAMES for name, each in named if name == best)
+    return next(filter(None, map(_solid_items, candidates)), [])
+
+
+def _solid_items(representation: entity_instance) -> list[entity_instance]:
+    """Without the curves and points that some bodies carry."""
+    return [item for item in representation.Items or () if _is_solid(item)]
+
+
+def _is_solid(item: entity_instance) -> bool:
+    if item.is_a() == "IfcMappedItem":
+        return any(map(_is_solid, item.MappingSource.MappedRepresentation.Items or ()))
+    return any(map(item.is_a, _SOLID_CLASSES))
