@@ -39,19 +39,19 @@ fail_on_option = click.option(
     default="review",
     help="The mildest outcome that gives exit status 1.",
 )
+device_option = click.option(
+    "--device",
+    type=click.Choice(["auto", "cpu", "cuda"]),
+    default="auto",
+    help="Where the networks run.",
+)
 
 
 def tagger_options(command: _Command) -> _Command:
     tagger = click.option(
         "--tagger", default="compact", metavar="compact|bert|DIR", help="The tagger to read with."
     )
-    device = click.option(
-        "--device",
-        type=click.Choice(["auto", "cpu", "cuda"]),
-        default="auto",
-        help="Where the networks run.",
-    )
-    return tagger(device(command))
+    return tagger(device_option(command))
 
 
 class _Commands(click.Group):
@@ -211,3 +211,50 @@ def show_cache(clear: bool) -> None:
     click.echo(cache.folder())
     lines = [f"{kind}: {n} ({size / 1e6:.1f} MB)" for kind, (n, size) in cache.contents().items()]
     click.echo("\n".join(lines) or "empty")
+
+
+@main.command()
+@click.argument("file", required=False, type=_FILE)
+@click.option("--tokenized", is_flag=True, help="Take a sentence a line, split at spaces.")
+@click.option("--stream", is_flag=True, help="Tag each word as it arrives; a line is a sentence.")
+@tagger_options
+def tag(file: Path | None, tokenized: bool, stream: bool, tagger: str, device: str) -> None:
+    """Print each token with its Penn tag, element and phrase.
+
+    FILE is UTF-8 text; without it, standard input is read.
+    """
+    from clausecheck.pipeline.tagging import tag_stream, tag_text
+
+    source = click.get_current_context().get_parameter_source("tagger")
+    if stream and source is click.core.ParameterSource.DEFAULT:
+        tagger = "stream"
+    (tag_stream if stream else tag_text)(file, tokenized, tagger, device, sys.stdout)
+
+
+@main.command()
+@click.argument("recipe", type=_FILE, metavar="RECIPE.toml")
+@click.option("-o", "--output", required=True, type=_FILE, metavar="DIR")
+@device_option
+def train(recipe: Path, output: Path, device: str) -> None:
+    """Train a tagger by a recipe. Run it again to resume."""
+    from clausecheck.extractors.language.learning import experiments
+    from clausecheck.pipeline.evaluation import write_outcomes
+    from clausecheck.pipeline.terminal import progress_bars
+
+    with progress_bars() as progress:
+        outcomes = experiments.train(recipe, output, device, progress)
+    write_outcomes(outcomes, sys.stdout)
+
+
+@main.command()
+@click.argument("data", type=_FILE)
+@click.option("--json", "as_json", is_flag=True, help="Print the scores as JSON.")
+@tagger_options
+def evaluate(data: Path, as_json: bool, tagger: str, device: str) -> None:
+    """Score a tagger on labelled sentences.
+
+    DATA has a token a line, as `tag` prints them.
+    """
+    from clausecheck.pipeline import evaluation
+
+    evaluation.evaluate(data, tagger, device, as_json, sys.stdout)

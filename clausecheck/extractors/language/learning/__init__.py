@@ -1,0 +1,1 @@
+"""Training a tagger from a recipe, and scoring it."""

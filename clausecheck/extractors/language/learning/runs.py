@@ -1,0 +1,156 @@
+"""One run of a recipe: build the network, train it, learn its rules, save it and score it."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import torch
+from pydantic import TypeAdapter, ValidationError
+from safetensors.torch import save
+
+from clausecheck.errors import InputError
+from clausecheck.extractors.language.conll import Layer
+from clausecheck.extractors.language.learning.corpora import Corpora, tagger_beside
+from clausecheck.extractors.language.learning.distillation import Teaching, teach
+from clausecheck.extractors.language.learning.fitting import Fitting, History
+from clausecheck.extractors.language.learning.initial import continued_network, new_network
+from clausecheck.extractors.language.learning.lessons import Lesson
+from clausecheck.extractors.language.learning.recipes import Recipe
+from clausecheck.extractors.language.learning.rule_learning import learn_corrections
+from clausecheck.extractors.language.learning.scores import Scores, score
+from clausecheck.extractors.language.network.assembly import Network
+from clausecheck.extractors.language.tagger import Tagger, choose_device, load_tagger
+from clausecheck.progress import Progress
+
+CHECKPOINT, OUTCOME = "checkpoint.safetensors", "outcome.json"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`sizes` has each corpus's sentences and words; the scores are by test corpus."""
+
+    history: History
+    sizes: dict[str, tuple[int, int]]
+    rule_count: int
+    without_rules: dict[str, Scores]
+    scores: dict[str, Scores]
+
+
+OUTCOME_FILE = TypeAdapter(Outcome)
+
+
+@dataclass(frozen=True)
+class Run:
+    """`path` is the recipe's file and `folder` receives the tagger."""
+
+    recipe: Recipe
+    path: Path
+    corpora: Corpora
+    folder: Path
+    device: str
+    progress: Progress
+
+    def outcome(self) -> Outcome:
+        """Work that the folder holds from the same recipe, data and first weights is not redone."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        lessons = {
+            name: Lesson(self.corpora[name], self._teaching(name))
+            for name in self.recipe.trained_on
+        }
+        torch.manual_seed(self.recipe.seed)
+        network = self._network(lessons)
+        history = History(self._fingerprint(network, lessons))
+        if finished := self._finished(history.fingerprint):
+            return finished
+        (self.folder / OUTCOME).unlink(missing_ok=True)
+        self._place(network)
+        checkpoint = self.folder / CHECKPOINT
+        history = Fitting(network, self.recipe, lessons, checkpoint, history, self.progress).run()
+        tagger = self._tagger(network)
+        tagger.save(self.folder)
+        outcome = self._scored(tagger, history)
+        (self.folder / OUTCOME).write_bytes(OUTCOME_FILE.dump_json(outcome, indent=1))
+        checkpoint.unlink()
+        return outcome
+
+    def _place(self, network: Network) -> Network:
+        network.to(choose_device(self.device))
+        if self.recipe.bfloat16 or network.device.type == "cuda":
+            network.use_bfloat16()
+        return network
+
+    def _teaching(self, name: str) -> Teaching | None:
+        corpus = self.recipe.corpora[name]
+        if corpus.teacher is None:
+            return None
+        teacher = load_tagger(tagger_beside(self.path, corpus.teacher), self.device).network
+        sentences = [example.words for example in self.corpora[name]]
+        teaching = teach(self._place(teacher), sentences, self.folder, self.progress)
+        chances = {k: v for k, v in teaching.chances.items() if k in corpus.layers}
+        return replace(teaching, chances=chances)
+
+    def _network(self, lessons: Mapping[str, Lesson]) -> Network:
+        wanted = self.recipe.network
+        labels = self._labels(lessons)
+        if self.recipe.start:
+            network = continued_network(tagger_beside(self.path, self.recipe.start), wanted, labels)
+        else:
+            words = (w for each in lessons.values() for e in each.examples for w in e.words)
+            network = new_network(wanted, words, labels, self.path.parent)
+        for layer, names in network.blueprint.labels.items():
+            if not names:
+                raise InputError(self.path, f"no corpus of a stage has labels for the {layer} head")
+        return network
+
+    def _labels(self, lessons: Mapping[str, Lesson]) -> dict[Layer, tuple[str, ...]]:
+        found: dict[Layer, set[str]] = {layer: set() for layer in self.recipe.network.heads}
+        for name, lesson in lessons.items():
+            given = [example.labels for example in lesson.examples]
+            if lesson.teaching:
+                given = [{k: lesson.teaching.labels[k] for k in lesson.teaching.chances}]
+            for labels in given:
+                if not found.keys() & labels.keys():
+                    raise InputError(self.path, f"corpus {name!r} has sentences that teach no head")
+                for layer in found.keys() & labels.keys():
+                    found[layer].update(labels[layer])
+        return {layer: tuple(sorted(names)) for layer, names in found.items()}
+
+    def _fingerprint(self, network: Network, lessons: Mapping[str, Lesson]) -> str:
+        digest = hashlib.sha256(save(network.own_weights()))
+        digest.update(repr((self.recipe, self.corpora)).encode())
+        for lesson in lessons.values():
+            for rows in lesson.teaching.chances.values() if lesson.teaching else ():
+                digest.update(rows[0].numpy().tobytes())
+        return digest.hexdigest()
+
+    def _finished(self, fingerprint: str) -> Outcome | None:
+        try:
+            outcome = OUTCOME_FILE.validate_json((self.folder / OUTCOME).read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return None
+        return outcome if outcome.history.fingerprint == fingerprint else None
+
+    def _tagger(self, network: Network) -> Tagger:
+        """Weights are rounded as they will be saved, so that rules and scores are of that."""
+        rounded = {name: value.half() for name, value in network.own_weights().items()}
+        network.load_state_dict(rounded, strict=False)
+        if (settings := self.recipe.corrections) is None:
+            return Tagger(str(self.folder), network)
+        examples = self.corpora[settings.corpus]
+        guesses = network.label([example.words for example in examples])
+        return Tagger(str(self.folder), network, learn_corrections(examples, guesses, settings))
+
+    def _scored(self, tagger: Tagger, history: History) -> Outcome:
+        bare, corrected = {}, {}
+        for name in self.recipe.tests:
+            examples = self.corpora[name]
+            sentences = [example.words for example in examples]
+            guesses = tagger.network.label(sentences)
+            for each, scores in ((replace(tagger, corrections=()), bare), (tagger, corrected)):
+                scores[name] = score(examples, list(map(each.corrected, sentences, guesses)))
+        sizes = {
+            name: (len(examples), sum(len(example.words) for example in examples))
+            for name, examples in self.corpora.items()
+        }
+        return Outcome(history, sizes, len(tagger.corrections), bare, corrected)

@@ -1,0 +1,1 @@
+"""One tagging network made of interchangeable parts: embedders, an encoder and heads."""
