@@ -56,6 +56,12 @@ def meaning(phrase: str, kind: str) -> Trait | Use | None:
     return None
 
 
+def trait_words() -> list[str]:
+    """The keys of the phrases that name a trait of an element."""
+    entries = (entry for entry in _DATA["trait"] if "kinds" in entry)
+    return [term_key(p) for e in entries for p in (*e["phrases"], *e.get("opposites", ()))]
+
+
 def _without_noun(key: str, kind: str) -> list[str]:
     """ "door in office" is "office", and "external door" is "external"."""
     rests = []

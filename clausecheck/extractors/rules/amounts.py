@@ -1,0 +1,245 @@
+"""Find the quantities of a sentence. Each anchors a question to the networks."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from clausecheck.extractors.language.tokens import Token
+from clausecheck.extractors.rules.lexicon import (
+    COMPARING,
+    PLAIN,
+    TRAILING,
+    read_data,
+    split_list,
+    union,
+)
+from clausecheck.extractors.rules.numerals import NUMBER, number_value
+from clausecheck.reasoning.clauses import Comparator
+from clausecheck.reasoning.quantities import RUN_PER_RISE, Quantity
+
+BARE = "count"
+"""The unit of a number that is printed with none."""
+
+_RESTATEMENT_TOLERANCE = 0.1
+"""Codes round what they restate: 3/8 inch becomes 10 mm."""
+
+_SPELLINGS = {
+    spelling.lower(): unit
+    for unit, text in read_data("units").items()
+    for spelling in split_list(text)
+}
+_SPELT = "|".join(re.escape(s) for s in sorted(_SPELLINGS, key=lambda s: (-len(s), s)) if s != "in")
+_UNIT = rf"""(?:
+      (?P<metric_u>W\ ?/\ ?\(?\ ?m\ ?[2²]?\ ?[·.⋅•∙x×*/]?\ ?°?\ ?[KC]\b(?:(?<=K)\)|\))?|W/\(?K\.?m[2²]\)?)
+    | (?P<imperial_u>Btu\ ?/\ ?\(?hr?[^A-Za-z]{{0,3}}ft[2²][^A-Za-z]{{0,4}}F\)?)
+    | (?P<compound>[A-Za-z]{{1,6}}[23²³]?/(?:\([^()]{{1,12}}\)|[A-Za-z][\w²³·/]{{0,12}}))
+    | (?P<spelt>(?i:{_SPELT}|in(?=\ ?(?:$|[(),;|]|wide|high|deep|long|thick|m[ia][nx]|or\b|and\b|above))))
+      (?![\w²³])
+)"""
+_UNIT_AFTER = re.compile(rf"[-\s]?{_UNIT}", re.VERBOSE)
+_UNIT_IN_HEADING = re.compile(rf"(?:[(\[,]\ ?|\bin\ |\ (?=W/|Btu|mm\b)){_UNIT}", re.VERBOSE)
+_START = re.compile(
+    rf"""(?<![\w.,/:])(?:
+      (?:R?EI?[12]?[-\ ]|R?EI?|EW\ ?|FD\ ?|R\ ?)(?P<fire>15|20|30|45|60|90|120|180|240)(?:\ ?S[am]?)?\b
+    | (?P<levels>(?:(?:\d{{2,3}}|[-–—])/){{2}}(?:\d{{2,3}}|[-–—]))(?![\d/])
+    | U-(?P<u_factor>\d?\.\d{{1,3}})
+    | (?P<number>{NUMBER})
+    )""",
+    re.VERBOSE,
+)
+_RUN = re.compile(
+    rf"""(?:\ ?:\ ?|\ in\ |-in-|\ (?:units?\ )?vertical(?:ly)?\ (?:in|to|per|for\ every)\ )
+    (?P<run>{NUMBER})(?:\ (?:units?\ )?horizontal(?:ly)?)?(?![.:]\d)""",
+    re.VERBOSE,
+)
+_NEXT_NUMBER = re.compile(rf"[-,]?\ ?(?:and\ )?(?P<number>{NUMBER})", re.VERBOSE)
+_DIGITS_REPEATED = re.compile(r" \([\d.,/ ]{1,9}\)")
+_PER_FOOT = re.compile(r"(?: \([^()]{1,12}\))? (?:per|to the|in 12) (?:foot|ft|inches)\b")
+_BRACKET = re.compile(r"(?P<between> ?(?:[a-z]{3,9} )?)[(\[] ?")
+_CLOSING = re.compile(r"[^()\[\]\d]{0,14}[)\]]")
+_SHARING = re.compile(r" ?(?:[-–—x×]|to|and|or|by|through|(?:and|but|nor) (?:\w+ ){1,3}) ?")
+_UNITLESS = re.compile(r"(?i)\b(?:U-? ?(?:factor|value)|SHGC|g-value|coefficient|number of|load)")
+_COMPARING, _TRAILING = union(COMPARING.values()), union(TRAILING.values())
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """A quantity and its words. `end` is the comparator that it has as one end of a range."""
+
+    quantity: Quantity
+    span: range
+    printed: str
+    end: Comparator | None = None
+
+    @property
+    def misread(self) -> bool:
+        """Whether the code's own restatement in other units says something else."""
+        first, second = self.quantity, self.quantity.restated
+        restated = second.value_in(first.dimension) if second else None
+        if restated is None:
+            return False
+        return abs(restated - first.value) > _RESTATEMENT_TOLERANCE * abs(first.value)
+
+
+class _Found(NamedTuple):
+    quantity: Quantity
+    start: int
+    stop: int
+    end: Comparator | None = None
+
+
+def find_amounts(
+    text: str, tokens: Sequence[Token], stems: Sequence[str], cell_unit: str | None = None
+) -> tuple[Amount, ...]:
+    """With `cell_unit`, the text ends in a table's cell, whose bare numbers have that unit."""
+    start = text.rfind("|") + 1 if cell_unit else 0
+    starts = [token.start for token in tokens]
+    amounts = []
+    for found in _ranged(text, list(_scan(text, start))):
+        span = range(bisect_right(starts, found.start) - 1, bisect_left(starts, found.stop))
+        quantity = found.quantity
+        if quantity.unit == BARE:
+            if _names_something(text, found, stems, span):
+                continue
+            if cell_unit and not _is_counted(stems, span):
+                quantity = replace(quantity, unit=cell_unit)
+            elif not (found.end or _bare_number_limits(text, stems, span)):
+                continue
+        amounts.append(Amount(quantity, span, text[found.start : found.stop], found.end))
+    return tuple(amounts)
+
+
+def heading_unit(heading: str) -> str | None:
+    """The unit that a table's heading gives its cells: "Width (mm)", "Rating, in hours"."""
+    match = _UNIT_IN_HEADING.search(heading)
+    return _unit_of(match) if match else None
+
+
+def without_unit(heading: str) -> str:
+    match = _UNIT_IN_HEADING.search(heading)
+    if match is None:
+        return heading
+    return f"{heading[: match.start()].rstrip()} {heading[match.end() :].lstrip(')] ')}".strip()
+
+
+def _scan(text: str, position: int) -> Iterator[_Found]:
+    while match := _START.search(text, position):
+        quantity, position = _read(text, match)
+        quantity, position = _with_restatement(text, quantity, position)
+        yield _Found(quantity, match.start(), position)
+
+
+def _read(text: str, match: re.Match[str]) -> tuple[Quantity, int]:
+    position = match.end()
+    if match["fire"]:
+        return Quantity(float(match["fire"]), "min"), position
+    if match["levels"]:
+        return Quantity(
+            max(map(float, re.findall(r"\d+", match["levels"])), default=0), "min"
+        ), position
+    if match["u_factor"]:
+        return Quantity(float(match["u_factor"]), "Btu/hft2F"), position
+    value = number_value(match["number"])
+    if match["number"][0].isalpha() and (digits := _DIGITS_REPEATED.match(text, position)):
+        position = digits.end()
+    if (run := _RUN.match(text, position)) and not _UNIT_AFTER.match(text, run.end()):
+        length = number_value(run["run"])
+        if value and length:
+            return Quantity(length / value, RUN_PER_RISE), run.end()
+    if not (unit := _UNIT_AFTER.match(text, position)):
+        return Quantity(value, BARE), position
+    return _completed(text, Quantity(value, _unit_of(unit)), unit.end())
+
+
+def _completed(text: str, quantity: Quantity, position: int) -> tuple[Quantity, int]:
+    """Take in the inches after feet, and the "per foot" that makes inches a slope."""
+    if quantity.unit == "ft" and (inches := _NEXT_NUMBER.match(text, position)):
+        unit = _UNIT_AFTER.match(text, inches.end())
+        if unit and _unit_of(unit) == "in":
+            return Quantity(
+                12 * quantity.magnitude + number_value(inches["number"]), "in"
+            ), unit.end()
+    if quantity.unit == "in" and quantity.magnitude and (per := _PER_FOOT.match(text, position)):
+        return Quantity(12 / quantity.magnitude, RUN_PER_RISE), per.end()
+    return quantity, position
+
+
+def _unit_of(match: re.Match[str]) -> str:
+    if match["metric_u"]:
+        return "W/m2K"
+    if match["imperial_u"]:
+        return "Btu/hft2F"
+    return match["compound"] or _SPELLINGS[match["spelt"].lower()]
+
+
+def _with_restatement(text: str, quantity: Quantity, position: int) -> tuple[Quantity, int]:
+    bracket = _BRACKET.match(text, position)
+    inner = bracket and _START.match(text, bracket.end())
+    if not bracket or not inner or quantity.unit == BARE:
+        return quantity, position
+    second, stop = _read(text, inner)
+    closing = _CLOSING.match(text, stop)
+    if not closing or second.unit == BARE:
+        return quantity, position
+    restated = replace(quantity, restated=second)
+    if second.value_in(quantity.dimension) is None:
+        restated = quantity
+    return restated, closing.end()
+
+
+def _ranged(text: str, found: list[_Found]) -> list[_Found]:
+    """Mark the ends of ranges, and give "200" the unit of "200 to 300 mm"."""
+    for index in range(len(found) - 2, -1, -1):
+        first, second = found[index], found[index + 1]
+        joint = text[first.stop : second.start]
+        if not _SHARING.fullmatch(joint):
+            continue
+        if first.quantity.unit == BARE and second.quantity.unit != RUN_PER_RISE:
+            first = first._replace(quantity=replace(first.quantity, unit=second.quantity.unit))
+        before = text[max(0, first.start - 12) : first.start].lower()
+        is_range = joint.strip() in ("-", "–", "—", "to", "through") or (
+            joint.strip() == "and" and before.endswith(("between ", "range of "))
+        )
+        if is_range and first.quantity.dimension == second.quantity.dimension:
+            rising = first.quantity.value <= second.quantity.value
+            if first.quantity.unit != BARE or before.endswith(("between ", "from ")):
+                first = first._replace(end=">=" if rising else "<=")
+                found[index + 1] = second._replace(end="<=" if rising else ">=")
+        found[index] = first
+    return found
+
+
+def _names_something(text: str, found: _Found, stems: Sequence[str], span: range) -> bool:
+    """A section's number, a class, or part of a longer word such as "2R" or "one-way"."""
+    after = text[found.stop : found.stop + 2]
+    if re.match(r"\w|[.:/]\d|\(", after) or text[found.start - 1 : found.start] == "-":
+        return True
+    if after.startswith("-") and not re.match(r"-(?:\d|stor)", text[found.stop : found.stop + 6]):
+        return True
+    return (
+        span.start > 0
+        and stems[span.start - 1] in PLAIN["reference"]
+        and (stems[span.start - 1] not in ("as", "through") or found.quantity.magnitude > 99)
+    )
+
+
+def _is_counted(stems: Sequence[str], span: range) -> bool:
+    return PLAIN["counted"].length_at(stems, span.stop) > 0
+
+
+def _bare_number_limits(text: str, stems: Sequence[str], span: range) -> bool:
+    if _COMPARING.length_before(stems, span.start) and stems[span.start - 1] not in (
+        "under",
+        "within",
+        "above",
+    ):
+        return True
+    if _TRAILING.length_at(stems, span.stop):
+        return True
+    if stems[span.start] != "one" and PLAIN["counted"].occur(
+        stems, range(span.stop, span.stop + 2)
+    ):
+        return stems[span.start][0].isalpha() or stems[span.start].isdigit()
+    return stems[span.start - 1] in ("of", "be", "is", "to") and bool(_UNITLESS.search(text))

@@ -1,0 +1,133 @@
+"""From a document to its rulebook."""
+
+from collections import defaultdict
+
+from clausecheck.extractors.document.provisions import Document, Place, Standing, Table
+from clausecheck.extractors.language.analyses import Networks
+from clausecheck.extractors.rules.assembly import assemble
+from clausecheck.extractors.rules.code import Code
+from clausecheck.extractors.rules.demands import (
+    complete_cases,
+    either_of,
+    join_options,
+    limit_drafts,
+    rival_groups,
+)
+from clausecheck.extractors.rules.drafts import Draft
+from clausecheck.extractors.rules.exceptions import apply_exceptions
+from clausecheck.extractors.rules.ledger import Ledger
+from clausecheck.extractors.rules.lexicon import JOINTS
+from clausecheck.extractors.rules.passages import survey
+from clausecheck.extractors.rules.presence import presence_drafts
+from clausecheck.extractors.rules.scope import apply_scope
+from clausecheck.extractors.rules.sentences import Sentence, analyse
+from clausecheck.extractors.rules.stated import stated_limits
+from clausecheck.extractors.rules.tables import TableText, apply_notes, table_drafts, table_excerpts
+from clausecheck.progress import Progress, silent
+from clausecheck.reasoning.clauses import Term
+from clausecheck.reasoning.rules import LedgerEntry, Rule, Rulebook, StatedLimit
+
+_STAGE = "Building rules"
+
+
+def build_rulebook(document: Document, networks: Networks, progress: Progress = silent) -> Rulebook:
+    """The code's rules, every limit that it states, and the ledger of its requirements."""
+    progress(_STAGE, 0, 3)
+    surveyed = survey(document)
+    excerpts = {index: surveyed.excerpts[index] for index in sorted(surveyed.chosen)}
+    first_key = len(document.provisions)
+    tables = [
+        table_excerpts(t, _standing(t, document), excerpts, first_key) for t in document.tables
+    ]
+    progress(_STAGE, 1, 3)
+    sentences = analyse(excerpts, networks)
+    progress(_STAGE, 2, 3)
+    code = Code(document, surveyed, {index: sentences[index] for index in sorted(surveyed.chosen)})
+    _draft_provisions(code)
+    for text in tables:
+        for draft in table_drafts(code, text, sentences):
+            code.file(draft, text.table.section)
+    apply_scope(code)
+    apply_exceptions(code)
+    for text in tables:
+        apply_notes(code, text, sentences)
+    rules = assemble(
+        [d for d in code.drafts if not d.relaxing or d in code.used.get(d.sentence, ())]
+    )
+    limits, ledger = _accounts(code, tables, sentences, rules)
+    progress(_STAGE, 3, 3)
+    return Rulebook(
+        name=document.name,
+        title=document.title,
+        rules=tuple({rule.id: rule for rule in rules.values()}.values()),
+        limits=tuple(limits),
+        ledger=tuple(ledger),
+        sections=tuple(document.sections),
+        unreadable_pages=document.unreadable_pages,
+    )
+
+
+def _standing(table: Table, document: Document) -> Standing:
+    """A table that only exceptions cite is part of them."""
+    citing = {
+        p.standing for p in document.provisions if table.number and table.number in p.references
+    }
+    return Standing.EXCEPTION if citing == {Standing.EXCEPTION} else Standing.TEXT
+
+
+def _draft_provisions(code: Code) -> None:
+    drafts: list[Draft] = []
+    by_index: dict[int, list[Draft]] = defaultdict(list)
+    for index, sentence in code.sentences.items():
+        found = limit_drafts(sentence, code.bind) + presence_drafts(sentence, code.bind)
+        by_index[index] = join_options(sentence, found)
+        drafts += by_index[index]
+    for index, items in code.survey.items.items():
+        options = [by_index[item] for item in items]
+        if not any(options):
+            continue
+        for rivals in rival_groups([draft for option in options for draft in option]):
+            complete_cases(rivals)
+        if _lists_options(code, index, items):
+            texts = [
+                Term(code.document.provisions[item].text.removesuffix(" or").rstrip(" .;,"))
+                for item in items
+            ]
+            drafts = either_of(drafts, options, texts)
+    for draft in drafts:
+        code.file(draft, draft.sentence.source.section)
+
+
+def _lists_options(code: Code, lead_in: int, items: list[int]) -> bool:
+    """ "One of the following", or items that end in "or"."""
+    excerpts = code.survey.excerpts
+    endings = [excerpts[item].words.stems[-1:] for item in items]
+    return len(items) > 1 and (
+        excerpts[lead_in].words.has(JOINTS["alternative"]) or ("or",) in endings
+    )
+
+
+def _accounts(
+    code: Code, tables: list[TableText], sentences: dict[int, Sentence], rules: dict[Draft, Rule]
+) -> tuple[list[StatedLimit], list[LedgerEntry]]:
+    """The limits and the ledger, in the order printed."""
+    made = {
+        id(binding): (draft, rule) for draft, rule in rules.items() for binding in draft.bindings
+    }
+    ledger = Ledger(code, rules)
+    limits: list[StatedLimit] = []
+    entries: list[LedgerEntry | None] = []
+    places = [(t.table.position, 0, n) for n, t in enumerate(tables)] + [
+        (i, 1, i) for i in code.survey.excerpts
+    ]
+    for _, is_provision, number in sorted(places):
+        if is_provision:
+            provision = code.document.provisions[number]
+            entries.append(ledger.provision(provision))
+            read = [(number, provision.place)] if number in sentences else []
+        else:
+            entries.append(ledger.table(tables[number], sentences))
+            read = [(key, Place()) for key in (*tables[number].cells, *tables[number].notes)]
+        for key, place in read:
+            limits += stated_limits(sentences[key], place, code.bind, made)
+    return limits, [entry for entry in entries if entry]

@@ -1,0 +1,194 @@
+"""The comparator that the wording gives a quantity. It checks the networks' choice."""
+
+from dataclasses import dataclass
+
+from clausecheck.extractors.rules.amounts import Amount
+from clausecheck.extractors.rules.lexicon import (
+    ANY_MEASURE,
+    COMPARING,
+    DISTANT,
+    FORCE,
+    JOINTS,
+    MEASURE_WORDS,
+    TRAILING,
+    Phrases,
+    union,
+)
+from clausecheck.extractors.rules.sentences import Sentence
+from clausecheck.extractors.rules.words import Words
+from clausecheck.reasoning.clauses import Comparator
+
+NEGATED: dict[Comparator, Comparator] = {">": "<=", "<": ">=", ">=": "<", "<=": ">", "=": "="}
+_FILLERS = ("a", "an", "of", "be", "by", "to", "is", "the", "class", ":", "(")
+_PREPOSITIONAL = ("over", "above", "beyond", "under", "below", "within")
+_AUXILIARIES = ("be", "have", "is", "are")
+_ANY_COMPARING = union(COMPARING.values())
+_EMPHATIC = JOINTS["emphatic"]
+_SPHERE = MEASURE_WORDS["guard.opening"].names
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """`span` covers the quantity and the comparing words that touch it."""
+
+    comparator: Comparator | None
+    span: range
+
+
+def read_comparison(sentence: Sentence, amount: Amount, demanded: bool) -> Wording:
+    """A `demanded` limit takes its clause's negation; a condition only that of its own phrase."""
+    words = sentence.words
+    leading, start = _leading(words, amount.span.start)
+    trailing, stop = _trailing(words, amount.span.stop)
+    if _is_sphere(words, amount) and demanded:
+        return Wording("<", range(start, amount.span.stop))
+    if amount.end:
+        return Wording(amount.end, amount.span)
+    if trailing and not (leading and words.amounts_in(range(stop, stop + 3))):
+        if trailing in (">=", "<=") and demanded and "or" in words.stems[amount.span.stop : stop]:
+            trailing = NEGATED[trailing] if is_negated(sentence, amount.span.start) else trailing
+        return Wording(trailing, range(amount.span.start, stop))
+    if leading and not _belongs_to_earlier(words, start):
+        return _with_negation(sentence, leading, range(start, amount.span.stop), demanded)
+    return Wording(_implied(sentence, amount, demanded), amount.span)
+
+
+def _listed(lists: dict[str, Phrases], phrase: str) -> Comparator | None:
+    return next((comparator for comparator in NEGATED if phrase in lists.get(comparator, ())), None)
+
+
+def _leading(words: Words, anchor: int) -> tuple[Comparator | None, int]:
+    for end in range(anchor, max(anchor - 4, 0), -1):
+        for start in range(max(end - 5, 0), end):
+            if comparator := _listed(COMPARING, words.phrase(range(start, end))):
+                if end == anchor or words.at(start) not in _PREPOSITIONAL:
+                    return comparator, start
+        if words.at(end - 1) not in _FILLERS:
+            break
+    return None, anchor
+
+
+def _trailing(words: Words, after: int) -> tuple[Comparator | None, int]:
+    start = after
+    while start < after + 5:
+        for stop in range(start + 3, start, -1):
+            if comparator := _listed(TRAILING, words.phrase(range(start, stop))):
+                opens_next = words.at(stop) == "than" or (
+                    words.at(stop) == "of" and words.amounts_in(range(stop, stop + 2))
+                )
+                return (None, after) if opens_next else (comparator, min(stop, len(words.stems)))
+        attribute = words.starts(ANY_MEASURE, start)
+        if not attribute and words.at(start) not in ("in", "clear", "square", "(", "nominal"):
+            break
+        start += attribute or 1
+    return None, after
+
+
+def _belongs_to_earlier(words: Words, start: int) -> bool:
+    """In "60 inches minimum by 48 inches", "minimum" is the first quantity's."""
+    return words.at(start) in ("minimum", "maximum") and any(
+        amount.span.stop <= start < _trailing(words, amount.span.stop)[1]
+        for amount in words.amounts
+    )
+
+
+def _is_sphere(words: Words, amount: Amount) -> bool:
+    near = range(max(amount.span.start - 8, 0), amount.span.stop + 4)
+    others = words.amounts_in(range(near.start, amount.span.start))
+    if others:
+        near = range(others[-1].span.stop + 4, near.stop)
+    return amount.quantity.dimension == "m" and words.has(_SPHERE, near)
+
+
+def _with_negation(sentence: Sentence, stated: Comparator, span: range, demanded: bool) -> Wording:
+    words = sentence.words
+    start = span.start
+    while words.at(start - 1) in ("be", "to", "a", "by"):
+        start -= 1
+    if words.at(start - 1) in JOINTS["negating"]:
+        return Wording(NEGATED[stated], range(start - 1, span.stop))
+    flips = (demanded and stated in (">", "<")) or (demanded and words.at(span.start) == "within")
+    return Wording(NEGATED[stated] if flips and is_negated(sentence, span.start) else stated, span)
+
+
+def is_negated(sentence: Sentence, index: int) -> bool:
+    """Whether the statement forbids what it says at `index`: "no flight shall", "is prohibited"."""
+    words, outline = sentence.words, sentence.outline
+    statement, limb = outline.statement_at(index), outline.limb_at(index).span
+    verb = statement.predicate.start
+    places = {statement.subject.start, *range(limb.start, index)}
+    places.update(
+        i for i in statement.front if words.at(i) == "no" and i <= statement.front.start + 1
+    )
+    places.update(i for span in words.find(_EMPHATIC, statement.span) for i in span)
+    has_own_verb = limb.start > verb and words.at(words.trimmed(limb).start) in _AUXILIARIES
+    if not has_own_verb or words.at(limb.start) in ("or", "nor"):
+        places.update(range(verb, verb + 3))
+    if any(
+        words.at(i) in JOINTS["negating"]
+        and i < index
+        and not outline.aside_at(i)
+        and not _negates_earlier(words, i, index)
+        for i in places
+    ):
+        return True
+    if words.has(FORCE["forbidding"], range(index, statement.span.stop)):
+        return True
+    lead_in = sentence.lead_in
+    if lead_in is None or words.has(FORCE["modal"]):
+        return False
+    return is_negated(lead_in, len(lead_in.words.stems) - 1)
+
+
+def _negates_earlier(words: Words, negation: int, index: int) -> bool:
+    """The "not" of "be not less than 900 mm" is its own comparison's; only "or" carries it on."""
+    own = (
+        words.starts(_ANY_COMPARING, negation + 1) and words.at(negation - 1) not in FORCE["modal"]
+    )
+    return bool(own) and words.at(index - 1) not in ("or", "nor")
+
+
+def _implied(sentence: Sentence, amount: Amount, demanded: bool) -> Comparator | None:
+    """From a "minimum" said of the attribute, an earlier limit, the lead-in or a table's heading."""
+    words = sentence.words
+    earlier = [a for a in words.amounts if a.span.stop <= amount.span.start]
+    since = earlier[-1].span.stop if earlier else 0
+    if earlier and words.at(amount.span.start - 1) in ("by", "x", "×"):
+        return read_comparison(sentence, earlier[-1], demanded).comparator
+    if earlier:
+        since = _trailing(words, since)[1]
+    if found := _distant(words, range(since, amount.span.start)):
+        return found
+    if not demanded:
+        return None
+    for other in reversed(earlier):
+        if other.quantity.dimension == amount.quantity.dimension and not sentence.outline.aside_at(
+            other.span.start
+        ):
+            return None if other.end else read_comparison(sentence, other, demanded).comparator
+    if found := _distant(words, range(since)):
+        return found
+    if sentence.is_cell:
+        caption = Words.of(sentence.source.headings[-1] if sentence.source.headings else "")
+        return _distant(caption, caption.whole)
+    return _handed_down(sentence.lead_in) if sentence.lead_in else None
+
+
+def _distant(words: Words, span: range) -> Comparator | None:
+    for index in reversed(span):
+        if comparator := _listed(DISTANT, words.at(index)):
+            return comparator
+    return None
+
+
+def _handed_down(lead_in: Sentence) -> Comparator | None:
+    """The comparator that a lead-in leaves hanging: "shall not exceed the following:"."""
+    words = lead_in.words
+    last = words.amounts[-1].span.stop if words.amounts else 0
+    for stop in range(len(words.stems), max(last, len(words.stems) - 6), -1):
+        comparator, start = _leading(words, stop)
+        if comparator and words.at(start) not in _PREPOSITIONAL:
+            return _with_negation(lead_in, comparator, range(start, stop), True).comparator
+    return _distant(words, range(last, len(words.stems))) or (
+        _handed_down(lead_in.lead_in) if lead_in.lead_in else None
+    )
