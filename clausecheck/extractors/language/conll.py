@@ -30,7 +30,7 @@ def read_text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
-        raise InputError(path, (error.strerror or str(error)).lower()) from error
+        raise InputError(path, error.strerror or str(error)) from error
     except UnicodeDecodeError as error:
         raise InputError(path, "not UTF-8 text; save it as UTF-8") from error
 

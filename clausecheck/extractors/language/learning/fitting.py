@@ -14,6 +14,7 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
+from clausecheck.errors import InputError
 from clausecheck.extractors.language.learning.lessons import Lesson, epoch_steps
 from clausecheck.extractors.language.learning.recipes import Recipe, Stage
 from clausecheck.extractors.language.network.assembly import Network
@@ -77,6 +78,8 @@ class Fitting:
             done = (len(losses) + (step - 0.5) / len(steps)) / stage.epochs
             optimizer.param_groups[0]["lr"] = stage.rate * _rate_share(stage, done)
             loss = lesson.loss(self.network, group)
+            if not loss.isfinite():
+                raise InputError(f"stage {number + 1}", "training diverged; lower its `rate`")
             (loss / stage.batch_words).backward()
             torch.nn.utils.clip_grad_norm_(optimizer.param_groups[0]["params"], LARGEST_GRADIENT)
             optimizer.step()

@@ -94,14 +94,9 @@ class Run:
         wanted = self.recipe.network
         labels = self._labels(lessons)
         if self.recipe.start:
-            network = continued_network(tagger_beside(self.path, self.recipe.start), wanted, labels)
-        else:
-            words = (w for each in lessons.values() for e in each.examples for w in e.words)
-            network = new_network(wanted, words, labels, self.path.parent)
-        for layer, names in network.blueprint.labels.items():
-            if not names:
-                raise InputError(self.path, f"no corpus of a stage has labels for the {layer} head")
-        return network
+            return continued_network(tagger_beside(self.path, self.recipe.start), wanted, labels)
+        words = (word for each in lessons.values() for e in each.examples for word in e.words)
+        return new_network(wanted, words, labels, self.path.parent)
 
     def _labels(self, lessons: Mapping[str, Lesson]) -> dict[Layer, tuple[str, ...]]:
         found: dict[Layer, set[str]] = {layer: set() for layer in self.recipe.network.heads}
@@ -114,6 +109,8 @@ class Run:
                     raise InputError(self.path, f"corpus {name!r} has sentences that teach no head")
                 for layer in found.keys() & labels.keys():
                     found[layer].update(labels[layer])
+        if untaught := [layer for layer, names in found.items() if not names]:
+            raise InputError(self.path, f"no stage has labels for the {untaught[0]} head")
         return {layer: tuple(sorted(names)) for layer, names in found.items()}
 
     def _fingerprint(self, network: Network, lessons: Mapping[str, Lesson]) -> str:

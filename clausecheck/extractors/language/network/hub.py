@@ -141,8 +141,9 @@ def load_encoder(name: str) -> tuple[Any, Any]:
     transformers.logging.disable_progress_bar()
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+        # On sentences as short as ours, plain attention trains a third faster than the fused kind.
         model = transformers.AutoModel.from_pretrained(
-            name, use_safetensors=True, dtype=torch.float32
+            name, use_safetensors=True, dtype=torch.float32, attn_implementation="eager"
         )
     except (OSError, ValueError) as error:
         cause = f"cannot load this encoder: {str(error).splitlines()[0]}"
