@@ -24,3 +24,10 @@ def finished_floor(
     hits = scene.cast(starts, -(above + below), FLOORS, ignore)
     hits.z[hits.z == starts[:, 2]] = np.nan  # It began inside something, which is then no floor.
     return hits
+
+
+def storey_level(scene: Scene, z: float, within: float) -> float | None:
+    """The nearest storey's level, if it is that close: what stands in where there is no slab."""
+    levels = [float(scene.frame(s)[2, 3]) for s in scene.catalogue.products("IfcBuildingStorey")]
+    near = [level for level in levels if abs(level - z) <= within]
+    return min(near, key=lambda level: abs(level - z), default=None)

@@ -5,34 +5,71 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
+from clausecheck.extractors.building.geometry.rays import crossings
 from clausecheck.reasoning.elements import Polyline
 
 GRID = 1e-6
 """Plan coordinates are snapped to this, so that edges which should meet do."""
 _NO_AREA = 1e-10
+_STRAIGHT = 0.0005
 _DRAWING_PRECISION = 0.002
 
 
 def projection(triangles: NDArray[np.float64]) -> BaseGeometry:
-    """The union of the triangles, seen from above."""
-    plan = triangles[:, :, :2]
-    u, v = plan[:, 1] - plan[:, 0], plan[:, 2] - plan[:, 0]
-    seen = np.abs(u[:, 0] * v[:, 1] - u[:, 1] * v[:, 0]) > _NO_AREA
-    if not seen.any():
+    """The union of the triangles, seen from above.
+
+    Their silhouette divides the plane into cells, of which the covered ones are kept. That is many
+    times faster than uniting triangle with triangle.
+    """
+    edges = _silhouette(triangles[:, :, :2])
+    if not len(edges):
         return shapely.Polygon()
-    return _areal(shapely.union_all(shapely.polygons(plan[seen]), grid_size=GRID))
+    lines = shapely.union_all(shapely.multilinestrings(edges), grid_size=GRID)
+    cells = shapely.get_parts(shapely.polygonize([lines]))
+    if len(cells) < 2:
+        return cells[0] if len(cells) else shapely.Polygon()
+    covered, _, _ = crossings(triangles, shapely.get_coordinates(shapely.point_on_surface(cells)))
+    return _areal(shapely.union_all(cells[np.unique(covered)]))
+
+
+def _silhouette(plan: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The edges that do not have as many triangles on their left as on their right."""
+    u, v = plan[:, 1] - plan[:, 0], plan[:, 2] - plan[:, 0]
+    turn = u[:, 0] * v[:, 1] - u[:, 1] * v[:, 0]
+    seen = np.abs(turn) > _NO_AREA
+    snapped = np.round(plan[seen] / GRID) * GRID
+    corners, start = np.unique(snapped[:, :, 0] + 1j * snapped[:, :, 1], return_inverse=True)
+    start = start.reshape(-1, 3)
+    end = start[:, (1, 2, 0)]
+    side = np.sign(end - start) * np.sign(turn[seen])[:, None]
+    keys = np.minimum(start, end) * len(corners) + np.maximum(start, end)
+    edges, which = np.unique(keys, return_inverse=True)
+    kept = edges[np.bincount(which.ravel(), side.ravel()) != 0]
+    ends = corners[np.column_stack(np.divmod(kept, len(corners)))]
+    return np.stack([ends.real, ends.imag], axis=2)
 
 
 def slice_at(triangles: NDArray[np.float64], solids: NDArray[np.intp], z: float) -> BaseGeometry:
     """What the solids enclose at a height; just above it, where a face lies at that height."""
+    outlines = cut_outlines(triangles, solids, z)
+    if not len(outlines):
+        return shapely.Polygon()
+    noded = shapely.union_all(outlines[:, None], grid_size=GRID, axis=1)
+    areas = shapely.build_area(noded)
+    return _areal(areas[0] if len(areas) == 1 else shapely.union_all(areas))
+
+
+def cut_outlines(
+    triangles: NDArray[np.float64], solids: NDArray[np.intp], z: float
+) -> NDArray[np.object_]:
+    """For each solid that the plane at a height cuts, the lines of the cut."""
     segments, faces = cut_segments(triangles, z)
     if not len(faces):
-        return shapely.Polygon()
+        return np.empty(0, dtype=object)
     lines = shapely.linestrings(np.round(segments / GRID) * GRID)
     order = np.argsort(solids[faces], kind="stable")
     _, group = np.unique(solids[faces][order], return_inverse=True)
-    outlines = shapely.node(shapely.multilinestrings(lines[order], indices=group))
-    return _areal(shapely.union_all(shapely.build_area(outlines)))
+    return shapely.multilinestrings(lines[order], indices=group)
 
 
 def cut_segments(
@@ -61,6 +98,12 @@ def _areal(geometry: BaseGeometry) -> BaseGeometry:
     if isinstance(geometry, shapely.Polygon | shapely.MultiPolygon):
         return geometry
     return shapely.MultiPolygon(polygons_of(geometry))
+
+
+def edges_of(polygon: shapely.Polygon) -> NDArray[np.float64]:
+    """The (n, 2, 2) straight sides of its outline."""
+    corners = shapely.get_coordinates(polygon.simplify(_STRAIGHT).exterior)
+    return np.stack([corners[:-1], corners[1:]], axis=1)
 
 
 def polyline(points: NDArray[np.float64]) -> Polyline:

@@ -12,7 +12,6 @@ import subprocess
 import sys
 import threading
 
-import ifcopenshell
 import numpy as np
 from ifcopenshell import entity_instance
 from numpy.typing import NDArray

@@ -1,0 +1,87 @@
+"""Every stair and ramp of the model, with its runs shared out among its flights."""
+
+from typing import Literal
+
+import numpy as np
+
+from clausecheck.extractors.building.circulation.flights import find_flights
+from clausecheck.extractors.building.circulation.runs import Landing, Run, Walkway
+from clausecheck.extractors.building.circulation.slopes import find_slopes
+from clausecheck.extractors.building.fieldbook import Fieldbook
+from clausecheck.extractors.building.files.products import Catalogue, Product
+from clausecheck.extractors.building.geometry.meshes import Mesh
+from clausecheck.extractors.building.geometry.scene import STAIRS, Scene
+
+FLIGHTS = ("IfcStairFlight", "IfcRampFlight")
+_UNDER_FINISH = 0.12
+"""How far below the walking surface a flight's own structure may lie."""
+
+
+def wholes(catalogue: Catalogue) -> list[Product]:
+    """The stairs and ramps, and the flights that belong to none."""
+    return [
+        product
+        for product in catalogue.products(*STAIRS)
+        if not ((whole := catalogue.whole(product)) and whole.is_a(*STAIRS))
+    ]
+
+
+def kind_of(product: Product) -> Literal["stair", "ramp"]:
+    return "ramp" if product.is_a("IfcRamp", "IfcRampFlight") else "stair"
+
+
+def flights_of(catalogue: Catalogue, whole: Product) -> list[Product]:
+    """The products that carry its readings."""
+    return [part for part in catalogue.parts(whole) if part.is_a(*FLIGHTS)] or [whole]
+
+
+def find_walkways(book: Fieldbook) -> list[Walkway]:
+    """Call it through `book.shared`."""
+    return [_walkway(book.scene, product) for product in wholes(book.catalogue)]
+
+
+def _walkway(scene: Scene, product: Product) -> Walkway:
+    own = [product, *scene.catalogue.parts(product)]
+    mesh = _walking_mesh(scene, own)
+    runs: list[Run] = []
+    landings: list[Landing] = []
+    if mesh and kind_of(product) == "ramp":
+        runs, landings = find_slopes(mesh)
+    elif mesh:
+        runs, landings = find_flights(scene, mesh, set(own))
+    flights = _share_out(scene, product, runs)
+    return Walkway(product, kind_of(product), mesh, tuple(runs), tuple(landings), flights)
+
+
+def _walking_mesh(scene: Scene, own: list[Product]) -> Mesh | None:
+    """Treads may be parts of any class, so all but the railings are taken."""
+    railings = [part for part in own if part.is_a("IfcRailing")]
+    apart = {*railings, *(part for each in railings for part in scene.catalogue.parts(each))}
+    parts = [part for part in own if part not in apart and scene.bodies.has_body(part)]
+    meshes = [mesh for part in parts if (mesh := scene.mesh(part))]
+    return Mesh.joined(meshes) if meshes else None
+
+
+def _share_out(scene: Scene, whole: Product, runs: list[Run]) -> dict[Product, tuple[Run, ...]]:
+    carriers = flights_of(scene.catalogue, whole)
+    if len(carriers) == 1:
+        return {carriers[0]: tuple(runs)}
+    shares = {each: tuple(run for run in runs if _carries(scene, each, run)) for each in carriers}
+    stray = tuple(run for run in runs if not any(run in share for share in shares.values()))
+    return shares | ({whole: stray} if stray else {})
+
+
+def _carries(scene: Scene, flight: Product, run: Run) -> bool:
+    """Whether the flight lies just under the run's walking surface anywhere."""
+    mesh = scene.mesh(flight)
+    if mesh is None:
+        return False
+    if len(run.rungs) == 1:
+        middle = run.middles[0]
+        return bool(
+            ((middle >= mesh.low - _UNDER_FINISH) & (middle <= mesh.high + _UNDER_FINISH)).all()
+        )
+    lower, upper = run.middles[:-1], run.middles[1:]
+    spans = mesh.spans((lower + upper) / 2)
+    under = (spans.top >= lower[spans.ray, 2] - _UNDER_FINISH) & (spans.top <= upper[spans.ray, 2])
+    return bool(np.any(under))
