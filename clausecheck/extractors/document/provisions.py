@@ -46,7 +46,8 @@ class Provision:
     The sentences of one paragraph or list item share `paragraph`. `headings` run from the
     outermost; they include the section's own title and the unnumbered ones that reach it.
     `lead_in` is the index of the sentence that opens its list. An exception or note `modifies`
-    a section, with its subsections.
+    a section, with its subsections. A provision that `closes_list` is the rest of its lead-in's
+    sentence, printed after the items. `term` is what a definition defines, where that is marked.
     """
 
     index: int
@@ -61,6 +62,8 @@ class Provision:
     references: tuple[str, ...] = ()
     """The numbers of this document's sections and tables that it cites."""
     place: Place = Place()
+    closes_list: bool = False
+    term: str = ""
 
 
 @dataclass(frozen=True, slots=True)

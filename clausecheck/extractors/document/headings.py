@@ -1,0 +1,209 @@
+"""Decide which numbers open sections, and how far each heading reaches."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import networkx as nx
+
+from clausecheck.extractors.document.blocks import Block, Paragraph
+from clausecheck.extractors.document.numbering import (
+    CONTAINERS,
+    Number,
+    list_label,
+    section_number,
+    standing_label,
+)
+from clausecheck.extractors.document.provisions import Heading, Standing
+from clausecheck.extractors.document.sentences import ends_clause, is_cut_short, sentence_spans
+
+LONGEST_TITLE = 14  # words, where no type style marks it
+BODY_RANK = 1
+_VERB = re.compile(
+    r"\b(?:shall|must|should|may|can|will|is|are|has|have|means|applies|apply|needs?|do|does)\b"
+    r"|^(?:Provide|Ensure|Use|Make|Keep|See|Refer|Comply|Fit|Install|Avoid|Design|Construct) [a-z\d]"
+    r"|\d ?(?:mm|m|inches|feet)\b",
+)
+
+
+def reads_as_title(text: str) -> bool:
+    """Whether words without a type style of their own are a title and no statement."""
+    return (
+        0 < len(text.split()) <= LONGEST_TITLE
+        and (text[0].isupper() or text[0] in "([")
+        and not _VERB.search(text)
+        and not is_cut_short(text)
+        and not ends_clause(text.rstrip(".)]"))
+    )
+
+
+def title_length(paragraph: Paragraph, start: int) -> int:
+    """The length of the title that begins at `start`, after a section number."""
+    rest = paragraph.text[start:]
+    if not rest or list_label(rest):
+        return 0
+    if paragraph.rank:
+        return len(rest)
+    marked = rest[: max(paragraph.emphasis - start, 0)].rstrip()
+    after = rest[len(marked) :]
+    if marked and after[:1] in (".", ":"):
+        marked, after = marked + after[0], after[1:]
+    stands_apart = not after.lstrip()[:1].islower() and not is_cut_short(marked)
+    if len(marked) > 2 and stands_apart and (after or not _VERB.search(marked)):
+        return len(marked)
+    dashed = re.match(r"(.{3,80}?)(?: ?— ?| – |:[-–] ?)(?=[A-Z(])", rest)
+    if dashed and reads_as_title(dashed[1]) and ". " not in dashed[1]:
+        return dashed.end()
+    first = rest[: sentence_spans(rest)[0][1]]
+    return len(first) if reads_as_title(first) and "following" not in first else 0
+
+
+def find_sections(blocks: Sequence[Block]) -> dict[int, Number]:
+    """The blocks that open a section, by position."""
+    candidates = {
+        position: (block, number)
+        for position, block in enumerate(blocks)
+        if isinstance(block, Paragraph)
+        and block.standing is Standing.TEXT
+        and (number := section_number(block.text))
+    }
+    dotted = sum(not number.is_plain and not number.word for _, number in candidates.values())
+    worded = sum(number.word not in ("", *CONTAINERS) for _, number in candidates.values())
+    following = [number for _, number in candidates.values()][1:]
+    found: dict[int, Number] = {}
+    last: Number | None = None
+    item = ""  # the number of the latest list item
+    for (position, (block, number)), after in zip(
+        candidates.items(), [*following, None], strict=False
+    ):
+        before = blocks[position - 1] if position else None
+        if number.word:
+            accepted = _is_worded_heading(block, number)
+        elif number.is_plain:
+            accepted = _is_plain_section(block, number, last, after) or (
+                not dotted and not worded and _is_next_clause(number, last, item, before)
+            )
+        else:
+            is_subitem = number.parts[0] == item and not (last and last.parts[0] == item)
+            accepted = not is_subitem or block.rank > 0
+        if accepted:
+            found[position], item = number, ""
+            last = last if number.word in CONTAINERS else number
+        elif number.is_plain and number.has_stop:
+            item = number.text
+    return found
+
+
+def _is_worded_heading(block: Paragraph, number: Number) -> bool:
+    rest = block.text[number.end :]
+    if block.rank or block.emphasis or not rest or number.word == "§":
+        return True
+    if number.word in CONTAINERS:
+        return reads_as_title(rest) and not rest.endswith(".")
+    return number.has_stop or not rest.startswith("(") or reads_as_title(rest)
+
+
+def _is_plain_section(
+    block: Paragraph, number: Number, last: Number | None, after: Number | None
+) -> bool:
+    rest = block.text[number.end :]
+    heads_next = after is not None and number.holds(after)
+    is_title = reads_as_title(rest) and not rest.endswith(".")
+    if re.fullmatch(r"(?:19|20)\d\d", number.text) and not heads_next:
+        return False
+    if block.rank:
+        is_subheading = number.has_stop and last is not None and not last.is_plain
+        return heads_next or bool(rest and not (is_subheading and block.rank <= BODY_RANK))
+    if number.text[0].isalpha():
+        return bool(rest) and (block.emphasis > 0 or heads_next or _follows(number, last))
+    if not number.has_stop:
+        is_next = _follows(number, last) and bool(rest)
+        return (is_title and heads_next) or (is_next and (is_title or block.emphasis > 0))
+    return (is_title and heads_next) or (block.emphasis > 0 and _follows(number, last))
+
+
+def _is_next_clause(number: Number, last: Number | None, item: str, before: Block | None) -> bool:
+    """In a code numbered only "1.", "2.", "3.", those are sections unless a list claims them."""
+    if item.isdigit() and number.text == str(int(item) + 1):
+        return False
+    if isinstance(before, Paragraph) and (before.text.endswith(":") or standing_label(before.text)):
+        return last is not None and _follows(number, last)
+    return _follows(number, last) or (last is None and number.has_stop)
+
+
+def _follows(number: Number, last: Number | None) -> bool:
+    if last is None:
+        return number.parts[-1] == "1"
+    mine, theirs = number.parts, last.parts
+    depth = len(mine) - 1
+    if mine[-1].isalpha():
+        return mine[:-1] == theirs[:depth]
+    return (
+        len(theirs) > depth
+        and mine[:depth] == theirs[:depth]
+        and theirs[depth].isdigit()
+        and int(mine[depth]) == int(theirs[depth]) + 1
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    heading: Heading
+    number: Number | None
+    rank: float
+
+
+class Outline:
+    """The headings that reach the current place, and the tree of sections so far."""
+
+    def __init__(self) -> None:
+        self.tree: nx.DiGraph[str] = nx.DiGraph()
+        self.headings: tuple[Heading, ...] = ()
+        self.section = ""
+        self._entries: list[_Entry] = []
+
+    def open_section(self, number: Number, title: str, rank: float) -> None:
+        for depth, entry in enumerate(self._entries):
+            if entry.number:
+                ends = not entry.number.holds(number) and not _outranks(entry, number, rank)
+            else:
+                ends = number.word in CONTAINERS or entry.rank < rank or entry.rank == rank > 1
+            if ends:
+                del self._entries[depth:]
+                break
+        parent = self._innermost_number()
+        if number.name not in self.tree:
+            self.tree.add_node(number.name, title=title)
+            if parent:
+                self.tree.add_edge(parent, number.name)
+        self._push(_Entry(Heading(number.name, title), number, rank))
+
+    def open_subheading(self, title: str, rank: float, heads_section: bool) -> None:
+        """An unnumbered heading lasts until one as prominent, or the end of its section."""
+        while self._entries and self._is_ended(self._entries[-1], rank, heads_section):
+            self._entries.pop()
+        self._push(_Entry(Heading("", title), None, rank))
+
+    @staticmethod
+    def _is_ended(entry: _Entry, rank: float, heads_section: bool) -> bool:
+        if entry.number is None:
+            return entry.rank <= rank
+        if entry.number.word and rank <= max(entry.rank, BODY_RANK):
+            return entry.rank == rank > BODY_RANK
+        if heads_section and not entry.rank:
+            return True
+        return rank > BODY_RANK and entry.rank <= rank
+
+    def _push(self, entry: _Entry) -> None:
+        self._entries.append(entry)
+        self.headings = tuple(entry.heading for entry in self._entries)
+        self.section = self._innermost_number()
+
+    def _innermost_number(self) -> str:
+        return next((e.heading.number for e in reversed(self._entries) if e.number), "")
+
+
+def _outranks(entry: _Entry, number: Number, rank: float) -> bool:
+    """Whether "Section 2" is printed as the holder of an "Article 14"."""
+    word = entry.number.word if entry.number else ""
+    return bool(word and number.word) and word != number.word and entry.rank > rank > 0

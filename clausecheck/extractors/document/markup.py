@@ -1,0 +1,268 @@
+"""Read HTML, and Markdown by way of it."""
+
+import html
+import re
+from dataclasses import dataclass, replace
+
+import lxml.html
+from lxml.html import HtmlElement
+from markdown_it import MarkdownIt
+
+from clausecheck.extractors.document.blocks import Block, Grid, Paragraph, Slot
+from clausecheck.extractors.document.headings import BODY_RANK
+from clausecheck.extractors.document.numbering import list_label, opens_item, section_number
+from clausecheck.extractors.document.pasted import tidy_blocks
+from clausecheck.extractors.document.plain import plain_blocks
+from clausecheck.extractors.document.provisions import Standing
+from clausecheck.extractors.document.sentences import ends_clause, ends_sentence, is_cut_short
+from clausecheck.extractors.document.typography import (
+    SOFT_HYPHEN,
+    lowered,
+    raised,
+    set_plain,
+)
+
+WIDEST_SPAN = 100  # cells that one merged cell may cover in each direction
+_HIDDEN = {"head", "script", "style", "nav", "noscript", "template", "button", "select", "svg"}
+_STRUCK = {"del", "s", "strike"}
+_STRONG = {"b", "strong", "dt", "dfn", "summary"}
+_INLINE = _STRONG - {"dt", "summary"} | set(
+    "a abbr big cite code em font i ins label mark q small span sub sup time tt u var wbr".split()
+)
+_UNSEEN = re.compile(r"line-through|display:\s*none|visibility:\s*hidden")
+_BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
+_FRONT_MATTER = re.compile(r"\A---\n(\w[\w-]*:.*?)\n---\n", re.DOTALL)
+_TEMPLATE_TAG = re.compile(r"\{%-? *(end)?(\w+) *([^\n]{0,300}?) *-?%\}")
+_NEW_LINE = "\x1e"
+_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()
+
+
+def markdown_blocks(text: str) -> tuple[list[Block], str]:
+    """The blocks and the title."""
+    front = _FRONT_MATTER.match(text)
+    body = _TEMPLATE_TAG.sub(_template_as_html, text[front.end() :] if front else text)
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    tokens = parser.parse(body)
+    for token in tokens:
+        # Keep the numbers as typed: a renderer would count on from the first.
+        if token.type == "list_item_open" and token.info not in ("", "1"):
+            token.attrSet("value", token.info)
+    page = parser.renderer.render(tokens, parser.options, {})
+    blocks, title = html_blocks(page, keep_lines=True)
+    named = re.search(r"^title: *(.+)", front[1], re.MULTILINE) if front else None
+    return blocks, named[1].strip("\"' ") if named else title
+
+
+def _template_as_html(tag: re.Match[str]) -> str:
+    """Site generators' block tags, such as {% figure %}, stand for the elements of that name."""
+    closes, name, label = tag.groups()
+    if name not in ("figure", "figcaption", "details"):
+        return ""
+    if closes:
+        return f"\n\n</{name}>\n\n"
+    return f"\n\n<{name}><summary>{html.escape(label)}</summary>\n\n"
+
+
+def html_blocks(page: str, keep_lines: bool = False) -> tuple[list[Block], str]:
+    """The blocks and the title. With `keep_lines`, a line that opens with a label is a new one."""
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    root = lxml.html.document_fromstring(f"{page}<p></p>".encode(), parser)
+    walker = _Walker(keep_lines)
+    main = root.find(".//main")
+    walker.visit(root if main is None else main, _Setting())
+    walker.flush(_Setting())
+    titles = (element.text_content() for tag in ("title", "h1") for element in root.iter(tag))
+    return tidy_blocks(walker.blocks), set_plain(next(titles, ""))
+
+
+@dataclass(frozen=True, slots=True)
+class _Setting:
+    """What an element inherits from those around it."""
+
+    standing: Standing = Standing.TEXT
+    rank: float = 0
+    depth: int = 0
+    strong: bool = False
+
+
+class _Walker:
+    def __init__(self, keep_lines: bool) -> None:
+        self.blocks: list[Block] = []
+        self._keep_lines = keep_lines
+        self._runs: list[tuple[str, bool]] = []
+        self._label = ""
+
+    def visit(self, element: HtmlElement, setting: _Setting) -> None:
+        tag, style = element.tag, element.get("style", "")
+        if tag in _HIDDEN or tag in _STRUCK or "hidden" in element.attrib or _UNSEEN.search(style):
+            return
+        if tag == "br":
+            self._runs.append((_NEW_LINE, False))
+        elif tag in ("sup", "sub"):
+            wrap = raised if tag == "sup" else lowered
+            self._runs.append((wrap(element.text_content().strip()), setting.strong))
+        elif tag in _INLINE:
+            strong = setting.strong or tag in _STRONG or bool(_BOLD.search(style))
+            self._visit_children(element, replace(setting, strong=strong))
+        elif tag == "img":
+            if element.get("alt", "").strip():
+                self.blocks.append(
+                    Paragraph(set_plain(element.get("alt")), standing=Standing.FIGURE)
+                )
+        else:
+            self.flush(setting)
+            self._visit_block(element, setting)
+
+    def _visit_block(self, element: HtmlElement, setting: _Setting) -> None:
+        if element.tag == "table" and (grid := _grid(element)):
+            self.blocks.append(grid)
+        elif element.tag == "pre":
+            self.blocks.extend(plain_blocks(element.text_content()))
+        else:
+            inner = _setting_of(element, setting)
+            self._visit_children(element, inner)
+            self.flush(inner)
+
+    def _visit_children(self, element: HtmlElement, setting: _Setting) -> None:
+        self._add_text(element.text, setting)
+        ordinal = _whole_number(element.get("start"), 1) - 1
+        for child in element:
+            if child.tag == "li":
+                self.flush(setting)
+                ordinal = _whole_number(child.get("value"), ordinal + 1)
+                self._label = _item_label(element, ordinal)
+            self.visit(child, setting)
+            if child.tag == "li":
+                self._label = ""
+            self._add_text(child.tail, setting)
+
+    def _add_text(self, text: str | None, setting: _Setting) -> None:
+        if text:
+            text = text.replace(SOFT_HYPHEN, "")
+            self._runs.append(
+                (text.replace("\n", _NEW_LINE if self._keep_lines else " "), setting.strong)
+            )
+
+    def flush(self, setting: _Setting) -> None:
+        lines: list[list[tuple[str, bool]]] = [[]]
+        for text, strong in self._runs:
+            first, *others = text.split(_NEW_LINE)
+            lines[-1].append((first, strong))
+            lines.extend([(other, strong)] for other in others)
+        self._runs = []
+        current: list[tuple[str, bool]] = []
+        for line in lines:
+            if current and _is_new_paragraph(current, line):
+                self._add_paragraph(current, setting)
+                current = []
+            current += [(" ", False), *line]
+        self._add_paragraph(current, setting)
+
+    def _add_paragraph(self, runs: list[tuple[str, bool]], setting: _Setting) -> None:
+        text = _text_of(runs)
+        if not text:
+            return
+        emphasis = _emphasis(runs)
+        rank = setting.rank
+        if not rank and emphasis == len(text) and not ends_sentence(text) and not self._label:
+            rank = BODY_RANK
+        number = section_number(text)
+        has_own_label = list_label(text) or (number and not number.is_plain)
+        if self._label and not (has_own_label and not self._label[0].isdigit()):
+            emphasis += len(self._label) + 1 if emphasis else 0
+            text = f"{self._label} {text}"
+        self._label = ""
+        # An item's label hangs to the left of its later paragraphs.
+        indent = 2.0 * setting.depth - bool(list_label(text)) if setting.depth else 0.0
+        self.blocks.append(Paragraph(text, rank, emphasis, indent, setting.standing))
+
+
+def _text_of(runs: list[tuple[str, bool]]) -> str:
+    return set_plain("".join(text for text, _ in runs))
+
+
+def _emphasis(runs: list[tuple[str, bool]]) -> int:
+    end = next((n for n, (text, strong) in enumerate(runs) if text.strip() and not strong), None)
+    return len(_text_of(runs[:end]))
+
+
+def _is_new_paragraph(current: list[tuple[str, bool]], line: list[tuple[str, bool]]) -> bool:
+    before, text = _text_of(current[-8:]), _text_of(line)
+    if not before or not text:
+        return False
+    if opens_item(text):
+        return ends_clause(before) or not is_cut_short(before)
+    is_title = _emphasis(current[-8:]) == len(before) and len(current) <= 8
+    return is_title and not section_number(before) and not opens_item(before) and text[0].isupper()
+
+
+def _setting_of(element: HtmlElement, outer: _Setting) -> _Setting:
+    tag = element.tag
+    if re.fullmatch(r"h[1-6]", tag):
+        return replace(outer, rank=BODY_RANK + 7 - int(tag[1]))
+    if tag in ("ol", "ul"):
+        return replace(outer, depth=outer.depth + 1)
+    if tag == "figure" and element.find(".//table") is None:
+        return replace(outer, standing=Standing.FIGURE)
+    opening = " ".join(next(filter(str.strip, element.itertext()), "").split()[:1]).lower()
+    is_boxed = tag in ("details", "aside", "blockquote")
+    if (is_boxed and opening.startswith(("advisory", "commentary"))) or re.search(
+        "advisory|commentary", element.get("class", "")
+    ):
+        return replace(outer, standing=Standing.ADVISORY)
+    return replace(outer, strong=tag in _STRONG)
+
+
+def _item_label(parent: HtmlElement, ordinal: int) -> str:
+    if parent.tag != "ol":
+        return "•"
+    style = parent.get("style", "")
+    kind = parent.get("type") or ("a" if "alpha" in style else "i" if "roman" in style else "1")
+    token = str(ordinal)
+    if kind in "aA" and 0 < ordinal <= 26:
+        token = chr(ord("a") + ordinal - 1)
+    elif kind in "iI" and 0 < ordinal <= len(_ROMAN):
+        token = _ROMAN[ordinal - 1]
+    return f"{token.upper() if kind.isupper() else token}."
+
+
+def _whole_number(text: str | None, default: int) -> int:
+    return int(text) if text and re.fullmatch(r"[0-9]{1,6}", text) else default
+
+
+def _cell_text(element: HtmlElement) -> str:
+    walker = _Walker(keep_lines=False)
+    walker.visit(element, _Setting())
+    return " ".join(block.text for block in walker.blocks if isinstance(block, Paragraph))
+
+
+def _grid(table: HtmlElement) -> Grid | None:
+    """None for a table that only lays out the page."""
+    rows = table.xpath("./tr | ./thead/tr | ./tbody/tr")
+    if table.xpath(".//table | .//h1 | .//h2") or max(map(len, rows), default=0) < 2:
+        return None
+    slots: dict[tuple[int, int], Slot] = {}
+    for number, row in enumerate(rows):
+        column = 0
+        for cell in row.xpath("./td | ./th"):
+            while (number, column) in slots:
+                column += 1
+            slot = Slot(
+                _cell_text(cell), bold=cell.tag == "th" or bool(cell.xpath("./b | ./strong"))
+            )
+            down, across = (
+                min(_whole_number(cell.get(span), 1) or 1, WIDEST_SPAN)
+                for span in ("rowspan", "colspan")
+            )
+            for below in range(number, min(number + down, len(rows))):
+                slots.update({(below, column + n): slot for n in range(across)})
+    width = max((column for _, column in slots), default=0) + 1
+    grid = tuple(tuple(slots.get((r, c)) or Slot() for c in range(width)) for r in range(len(rows)))
+    if all(
+        opens_item(f"{row[0].text} {row[1].text}") and ends_clause(row[-1].text)
+        for row in grid
+        if width > 1
+    ):
+        return None
+    notes = tuple(Paragraph(_cell_text(cell)) for cell in table.xpath("./tfoot/tr/*"))
+    return Grid(grid, " ".join(map(_cell_text, table.findall("caption"))), notes)

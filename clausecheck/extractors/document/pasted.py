@@ -1,0 +1,163 @@
+"""Recover the structure that text loses on its way through a website or a clipboard."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from clausecheck.extractors.document.blocks import Block, Grid, Paragraph
+from clausecheck.extractors.document.headings import BODY_RANK, reads_as_title
+from clausecheck.extractors.document.numbering import (
+    caption,
+    list_label,
+    opens_item,
+    section_number,
+    standing_label,
+)
+from clausecheck.extractors.document.provisions import Standing
+from clausecheck.extractors.document.sentences import ends_clause
+from clausecheck.extractors.document.tables import opens_table_note
+from clausecheck.extractors.document.typography import leading_mark, take_marks
+
+CONTENTS_ENTRY = re.compile(r"(?:[.·…_] ?){4}\s*(?:[A-Z]?-?\d[\d-]{0,5}|[ivxl]{1,5})$")
+_INLINE_LABEL = re.compile(
+    r"(?<=[.;)]) ?(?=(?:Exceptions?|EXCEPTIONS?|Notes?|NOTES?)(?: (?:No\. )?\d{1,2})?:)"
+)
+_INLINE_ITEM = re.compile(
+    r"(?:(?<=[.:;,—])|(?<=[;,] and)|(?<=[;,] or)) ?(?=\(?\w{1,4}(?:\.\d)?[.)] ?[^\d\s])"
+)
+_GLUED_LABEL = re.compile(r"^(\d{1,2}(?:\.\d{1,2})?\.)(?=[A-Z][a-z ])")
+_CAPTION_LINES = 3
+
+
+def tidy_blocks(blocks: Sequence[Block]) -> list[Block]:
+    """Give tables their captions and notes, split run-in lists and find unstyled headings."""
+    result: list[Block] = []
+    for block in _attach_to_tables(blocks):
+        if isinstance(block, Grid):
+            result.append(block)
+        elif not CONTENTS_ENTRY.search(block.text[-30:]):
+            result.extend(split_run_in(_without_marks(block)))
+    has_headings = any(isinstance(block, Paragraph) and block.rank for block in result)
+    return result if has_headings else _rank_headings(result)
+
+
+def _without_marks(block: Paragraph) -> Paragraph:
+    if (note := leading_mark(block.text)) and block.standing is Standing.TEXT:
+        return Paragraph(take_marks(note[1])[0], standing=Standing.NOTE, mark=note[0])
+    return replace(block, text=_GLUED_LABEL.sub(r"\1 ", take_marks(block.text)[0]))
+
+
+def split_run_in(block: Paragraph) -> Iterator[Paragraph]:
+    """Split "... Exceptions: 1. First. 2. Second." into its paragraphs."""
+    if block.rank or block.standing is Standing.FIGURE:
+        yield block
+        return
+    labels = [match.end() for match in _INLINE_LABEL.finditer(block.text)]
+    starts = [0]
+    for start, end in zip([0, *labels], [*labels, len(block.text)], strict=True):
+        starts += [start] * (start > 0) + [start + n for n in _item_starts(block.text[start:end])]
+    if len(starts) == 1:
+        yield block
+        return
+    for start, end in zip(starts, [*starts[1:], len(block.text)], strict=True):
+        text = _GLUED_LABEL.sub(r"\1 ", block.text[start:end].rstrip())
+        lines = [(max(n - start, 0), box) for n, box in block.lines if n < end]
+        first = max((k for k, (n, _) in enumerate(lines) if n == 0), default=0)
+        piece = replace(block, text=text, lines=tuple(lines[first:]))
+        yield replace(piece, emphasis=0, indent=None) if start else piece
+
+
+def _item_starts(text: str) -> list[int]:
+    """Where labels that count up from the first stand, after a colon or an item's own label."""
+    own = list_label(text)
+    latest = dict(own.readings) if own else {}
+    starts = []
+    for match in _INLINE_ITEM.finditer(text, own.end if own else 0):
+        start = match.end()
+        label = list_label(_GLUED_LABEL.sub(r"\1 ", text[start : start + 12]))
+        before = text[max(match.start() - 6, 0) : match.start()]
+        is_glued_number = start == match.start() and before[-2:-1].isdigit()
+        if not label or is_glued_number or before.endswith(("No.", "Fig.")):
+            continue
+        for style, ordinal in label.readings:
+            opens = ordinal == 1 and before.endswith((":", "—"))
+            if opens or (style in latest and ordinal == latest[style] + 1):
+                latest[style] = ordinal
+                starts.append(start)
+                break
+    return starts if len(starts) > 1 or own or standing_label(text) else []
+
+
+def _attach_to_tables(blocks: Sequence[Block]) -> list[Block]:
+    result: list[Block] = []
+    for block in blocks:
+        last = result[-1] if result else None
+        if isinstance(block, Grid):
+            result.append(block if caption(block.caption) else _with_caption(block, result))
+        elif isinstance(last, Grid) and _is_note(block, last):
+            result[-1] = replace(last, notes=(*last.notes, *split_run_in(block)))
+        else:
+            result.append(block)
+    return result
+
+
+def _with_caption(grid: Grid, before: list[Block]) -> Grid:
+    """Take the caption, which may fill several short paragraphs, from the end of `before`."""
+    texts: list[str] = []
+    for block in reversed(before[-_CAPTION_LINES:]):
+        if isinstance(block, Grid):
+            break
+        texts.insert(0, block.text)
+        if caption(block.text):
+            del before[-len(texts) :]
+            return replace(grid, caption=" ".join([*texts, grid.caption]).strip())
+        if opens_item(block.text) or (
+            ends_clause(block.text.rstrip(".)")) or "shall" in block.text
+        ):
+            break
+    return grid
+
+
+def _is_note(block: Paragraph, grid: Grid) -> bool:
+    number = section_number(block.text)
+    if (number and not (number.is_plain and not block.rank)) or block.standing is Standing.FIGURE:
+        return False
+    label = standing_label(block.text)
+    if label:
+        return label[0] is Standing.NOTE
+    if not opens_table_note(block.text):
+        return False
+    # A list that the table interrupted goes on with its next item; notes start from the first.
+    item = list_label(block.text)
+    if item is None or any(ordinal <= 1 for _, ordinal in item.readings):
+        return bool(item or not number or grid.notes or block.text.endswith("."))
+    previous = list_label(grid.notes[-1].text) if grid.notes else None
+    return previous is not None and any((s, n + 1) in item.readings for s, n in previous.readings)
+
+
+def _rank_headings(blocks: list[Block]) -> list[Block]:
+    """Without type styles, a heading is a short line with no stop; of two, the first is higher."""
+    below = 0.0
+    for position in reversed(range(len(blocks) - 1)):
+        block = blocks[position]
+        if isinstance(block, Grid) or block.standing is not Standing.TEXT:
+            below = 0
+            continue
+        number = section_number(block.text)
+        title = block.text[number.end :] if number else block.text
+        is_heading = reads_as_title(title) and not ends_clause(title) and not opens_item(title)
+        before = blocks[position - 1] if position else None
+        if not is_heading or (not number and _is_unlabelled_item(before)):
+            below = 0
+        elif not number:
+            below = min(below + BODY_RANK, 2 * BODY_RANK)
+            blocks[position] = replace(block, rank=below)
+        elif number.word or (number.is_plain and not number.has_stop):
+            blocks[position], below = replace(block, rank=3 * BODY_RANK), 0
+        else:
+            below = 0
+    return blocks
+
+
+def _is_unlabelled_item(before: Block | None) -> bool:
+    return isinstance(before, Paragraph) and before.text.endswith(":")

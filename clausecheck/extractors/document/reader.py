@@ -1,0 +1,60 @@
+"""Read a code from a file."""
+
+import re
+from pathlib import Path
+
+from clausecheck.errors import InputError
+from clausecheck.extractors.document.plain import plain_blocks
+from clausecheck.extractors.document.provisions import Document
+from clausecheck.extractors.document.structure import build_document
+from clausecheck.progress import Progress, silent
+
+MOST_TEXT_BYTES = 50_000_000
+SUFFIXES = (".pdf", ".txt", ".md", ".markdown", ".html", ".htm")
+
+
+def read_document(path: Path, progress: Progress = silent) -> Document:
+    """Read a PDF, text, Markdown or HTML file. Raises InputError where it cannot be used."""
+    suffix = path.suffix.lower()
+    try:
+        size = path.stat().st_size
+        if path.is_dir():
+            raise InputError(path, "this is a folder, not a code")
+        if suffix not in SUFFIXES:
+            raise InputError(path, "a code must be a .pdf, .txt, .md or .html file")
+        if not size:
+            raise InputError(path, "the file is empty")
+        document = _read_pdf(path, progress) if suffix == ".pdf" else _read_text(path, size)
+    except OSError as error:
+        raise InputError(path, (error.strerror or "cannot be read").lower()) from error
+    if not (document.provisions or document.tables or document.sections):
+        raise InputError(path, "the file holds no text")
+    return document
+
+
+def read_plain_text(text: str, name: str) -> Document:
+    return build_document(name, plain_blocks(text))
+
+
+def _read_pdf(path: Path, progress: Progress) -> Document:
+    from clausecheck.extractors.document.pdf.pages import pdf_blocks
+
+    return build_document(path.name, *pdf_blocks(path, progress))
+
+
+def _read_text(path: Path, size: int) -> Document:
+    if size > MOST_TEXT_BYTES:
+        raise InputError(path, f"a text file may hold at most {MOST_TEXT_BYTES // 10**6} MB")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(path, "the file is not UTF-8 text; save it as UTF-8") from error
+    if "\x00" in text or text.startswith(("%PDF-", "{\\rtf")):
+        raise InputError(path, "the file is not plain text; save it as UTF-8 text")
+    if path.suffix.lower() == ".txt":
+        return read_plain_text(text, path.name)
+
+    from clausecheck.extractors.document.markup import html_blocks, markdown_blocks
+
+    read = html_blocks if path.suffix.lower().startswith(".htm") else markdown_blocks
+    return build_document(path.name, *read(re.sub("[\x01-\x08\x0b-\x1f]", " ", text)))

@@ -1,0 +1,220 @@
+"""Turn paragraphs and grids into a document of provisions and tables."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from clausecheck.extractors.document.blocks import Block, Grid, Paragraph
+from clausecheck.extractors.document.definitions import defined_term
+from clausecheck.extractors.document.headings import (
+    BODY_RANK,
+    Outline,
+    find_sections,
+    reads_as_title,
+    title_length,
+)
+from clausecheck.extractors.document.lists import Level, OpenLists
+from clausecheck.extractors.document.numbering import Label, Number, list_label, standing_label
+from clausecheck.extractors.document.provisions import Document, Provision, Standing, Table
+from clausecheck.extractors.document.references import link_references
+from clausecheck.extractors.document.sentences import ends_sentence, sentence_spans
+from clausecheck.extractors.document.tables import interpret_grid
+
+_MODIFIERS = (Standing.EXCEPTION, Standing.NOTE, Standing.ADVISORY)
+_LOOKAHEAD = 6  # blocks
+
+
+def build_document(
+    name: str, blocks: Sequence[Block], title: str = "", unreadable_pages: Sequence[int] = ()
+) -> Document:
+    builder = _Builder(blocks)
+    builder.run()
+    provisions, references = link_references(
+        builder.provisions, builder.tables, builder.outline.tree
+    )
+    return Document(
+        name,
+        provisions,
+        tuple(builder.tables),
+        title,
+        builder.outline.tree,
+        references,
+        tuple(unreadable_pages),
+    )
+
+
+class _Builder:
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self.provisions: list[Provision] = []
+        self.tables: list[Table] = []
+        self.outline = Outline()
+        self._blocks = blocks
+        self._numbers = find_sections(blocks)
+        self._position = 0
+        self._consumed = -1
+        self._lists = OpenLists()
+        self._aside_lists = OpenLists()
+        self._pending: Standing | None = None  # of a label that stood alone on its line
+
+    def run(self) -> None:
+        for self._position, block in enumerate(self._blocks):
+            if self._position == self._consumed:
+                continue
+            if isinstance(block, Grid):
+                table = interpret_grid(block, self.outline.section, len(self.provisions))
+                self.tables.append(replace(table, headings=self.outline.headings))
+            elif block.standing is not Standing.TEXT:
+                self._take_aside(block)
+            elif self._position in self._numbers:
+                self._take_section(block, self._numbers[self._position])
+            elif self._is_subheading(block):
+                self.outline.open_subheading(
+                    block.text.rstrip(":"), block.rank, self._heads_section()
+                )
+                self._end_lists()
+            else:
+                self._aside_lists = OpenLists()
+                self._take_text(block, 0, self._lists)
+
+    def _ahead(self) -> list[tuple[int, Paragraph]]:
+        start = self._position + 1
+        return [
+            (position, block)
+            for position, block in enumerate(self._blocks[start : start + _LOOKAHEAD], start)
+            if isinstance(block, Paragraph) and block.standing is Standing.TEXT
+        ]
+
+    def _heads_section(self) -> bool:
+        for position, block in self._ahead():
+            if position in self._numbers or not block.rank:
+                return position in self._numbers
+        return False
+
+    def _is_subheading(self, block: Paragraph) -> bool:
+        if not block.rank or list_label(block.text):
+            return False
+        label = standing_label(block.text)
+        # "Exceptions" over numbered sections is their heading.
+        return not label or (
+            label[2] == len(block.text) and block.rank > BODY_RANK and self._heads_section()
+        )
+
+    def _end_lists(self) -> None:
+        self._lists, self._aside_lists, self._pending = OpenLists(), OpenLists(), None
+
+    def _take_section(self, block: Paragraph, number: Number) -> None:
+        start = number.end + title_length(block, number.end)
+        title, rank = block.text[number.end : start], block.rank
+        if number.end == len(block.text):
+            title, rank = self._title_below(rank, number)
+        self.outline.open_section(number, title.strip(" .:—–-*"), rank)
+        self._end_lists()
+        self._take_text(block, start, self._lists)
+
+    def _title_below(self, rank: float, number: Number) -> tuple[str, float]:
+        """A number alone on its line may have its title on the next."""
+        for position, block in self._ahead()[:1]:
+            is_title = block.rank or (reads_as_title(block.text) and not ends_sentence(block.text))
+            if is_title and position not in self._numbers and not list_label(block.text):
+                self._consumed = position
+                return block.text, max(rank, block.rank)
+        return "", rank if number.word else 0
+
+    def _take_aside(self, block: Paragraph) -> None:
+        """Figures, footnotes and marked advice interrupt no list."""
+        if block.standing is Standing.FIGURE or block.mark:
+            self._add(block, 0, block.standing, block.mark)
+        else:
+            self._take_text(block, 0, self._aside_lists)
+
+    def _take_text(self, block: Paragraph, start: int, lists: OpenLists) -> None:
+        start = _skip_space(block.text, start)
+        if start == len(block.text):
+            return
+        standing, label = self._pending or block.standing, ""
+        self._pending = None
+        marked = standing_label(block.text[start:])
+        if marked:
+            standing, label = marked[:2]
+            standing = standing if block.standing is Standing.TEXT else block.standing
+            start += marked[2]
+            lists.interrupt(block.indent, is_aside=True)
+            lists.expect(None, standing, announced=True)
+            if start == len(block.text):
+                self._pending = standing
+                return
+        level, start = self._take_labels(block, start, lists)
+        closes_list = False
+        if level:
+            label = level.label
+        elif not marked:
+            closes_list = bool(lists.levels) and block.text[start].islower()
+            if closes_list:
+                level = lists.close(block.indent)
+            else:
+                level = lists.interrupt(block.indent, is_aside=standing is not block.standing)
+                label = level.label if level else ""
+        if level and level.standing is not Standing.TEXT:
+            standing = level.standing
+        lead_in = level.lead_in if level else None
+        if self._add(block, start, standing, label, lead_in, closes_list):
+            last = self.provisions[-1]
+            announced = not ends_sentence(last.text) or "following" in last.text
+            lists.expect(last.index, last.standing, announced)
+
+    def _take_labels(
+        self, block: Paragraph, start: int, lists: OpenLists
+    ) -> tuple[Level | None, int]:
+        """Open an item for each label in a run such as "(2) (a) ..."."""
+        level = None
+        while label := list_label(block.text[start:]):
+            indent = None if level else block.indent
+            level = lists.add(label, indent, self._next_label())
+            lists.expect(level.lead_in, level.standing, announced=True)
+            start = _skip_space(block.text, start + label.end)
+        return level, start
+
+    def _next_label(self) -> Label | None:
+        return next((list_label(block.text) for _, block in self._ahead()), None)
+
+    def _add(
+        self,
+        block: Paragraph,
+        start: int,
+        standing: Standing,
+        label: str,
+        lead_in: int | None = None,
+        closes_list: bool = False,
+    ) -> bool:
+        text = block.text[start:]
+        if not re.search(r"\w", text):
+            return False
+        term = ""
+        if standing is Standing.TEXT:
+            defined = defined_term(text, block.emphasis - start, self.outline.headings)
+            if defined is not None:
+                standing, term = Standing.DEFINITION, defined
+        section = self.outline.section
+        for first, last in sentence_spans(text):
+            self.provisions.append(
+                Provision(
+                    index=len(self.provisions),
+                    text=text[first:last],
+                    section=section,
+                    paragraph=self._position,
+                    standing=standing,
+                    label=label,
+                    headings=self.outline.headings,
+                    lead_in=lead_in,
+                    modifies=section if standing in _MODIFIERS else None,
+                    place=block.place(start + first, start + last),
+                    closes_list=closes_list and first == 0,
+                    term=term,
+                )
+            )
+            lead_in = None if closes_list else lead_in
+        return True
+
+
+def _skip_space(text: str, start: int) -> int:
+    return len(text) - len(text[start:].lstrip())

@@ -1,0 +1,80 @@
+"""Tables in plain text: cells divided by tabs, bars or runs of spaces."""
+
+import re
+from collections.abc import Sequence
+
+from clausecheck.extractors.document.blocks import Grid, Slot
+from clausecheck.extractors.document.numbering import caption, list_label, section_number
+from clausecheck.extractors.document.sentences import ends_clause
+from clausecheck.extractors.document.tables import is_value
+from clausecheck.extractors.document.typography import set_plain
+
+_RULE = re.compile(r"[\s|+:]*[-=_─]{3}[-=_─\s|+:]*")
+_SPACED_CELL = re.compile(r"\S+(?: \S+)*")
+_LONGEST_ROW = 400
+
+
+def typed_table(lines: Sequence[str], start: int) -> tuple[Grid, int] | None:
+    """The table that begins at line `start`, and the position of the line after it."""
+    if caption(lines[start].strip()) or not _is_row(lines[start]):
+        return None
+    rows: list[str] = []
+    end = start
+    for position in range(start, len(lines)):
+        line = lines[position]
+        if _RULE.fullmatch(line) or (not line.strip() and position == end):
+            continue
+        is_banner = position + 1 < len(lines) and position == end and _is_row(lines[position + 1])
+        if not _is_row(line) and not (is_banner and _is_banner(line)):
+            break
+        rows.append(line)
+        end = position + 1
+    cells = _divided(rows) if re.search(r"[\t|]", rows[0] if rows else "") else _aligned(rows)
+    if len(rows) < 2 or not any(is_value(text) for row in cells for text in row[1:]):
+        return None
+    return Grid(tuple(tuple(Slot(text) for text in row) for row in cells)), end
+
+
+def _is_row(line: str) -> bool:
+    cells = [cell for cell in re.split(r"\t|\|| {2,}", line.strip()) if cell.strip()]
+    if len(cells) < 2 or len(line) > _LONGEST_ROW:
+        return False
+    first = cells[0].strip()
+    is_numbered = list_label(first + " ") or section_number(first)
+    if is_numbered and len(first.split()) == 1 and not any(map(is_value, cells[1:])):
+        return False
+    return not first.endswith((".", ":")) or is_value(cells[-1].strip()) and len(cells[-1]) < 20
+
+
+def _is_banner(line: str) -> bool:
+    text = line.strip()
+    return bool(text) and not (
+        ends_clause(text.rstrip(":")) or caption(text) or section_number(text)
+    )
+
+
+def _divided(rows: Sequence[str]) -> list[list[str]]:
+    cells = [
+        [set_plain(cell) for cell in re.split(r"[\t|]", row.strip(" ").strip("|"))] for row in rows
+    ]
+    width = max(map(len, cells))
+    if len(cells[0]) < width:
+        # A browser copies a merged cell once, so a short second header row belongs at the right.
+        for row in cells[1:2]:
+            if len(row) < width and not any(map(is_value, row)):
+                row[:0] = [""] * (width - len(row))
+    return [row + [""] * (width - len(row)) for row in cells]
+
+
+def _aligned(rows: Sequence[str]) -> list[list[str]]:
+    found = [list(_SPACED_CELL.finditer(row)) for row in rows]
+    columns = max(reversed(found), key=len, default=[])
+    table = []
+    for cells in found:
+        texts = [""] * len(columns)
+        for number, cell in enumerate(cells):
+            overlaps = [min(c.end(), cell.end()) - max(c.start(), cell.start()) for c in columns]
+            column = number if len(cells) == len(columns) else overlaps.index(max(overlaps))
+            texts[column] = set_plain(f"{texts[column]} {cell[0]}")
+        table.append(texts)
+    return table

@@ -1,0 +1,90 @@
+"""Raised and lowered text, fractions, ligatures and odd spaces, as plain words.
+
+Readers wrap raised and lowered text with `raised` and `lowered`. `set_plain` resolves fractions and
+powers, and leaves only footnote marks wrapped, for `take_marks`.
+"""
+
+import re
+import unicodedata
+
+RAISE, END_RAISE, LOWER, END_LOWER = "\x02\x03\x0e\x0f"
+SOFT_HYPHEN = "\xad"
+LOST_GLYPH = "\ufffd"
+
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_PLAIN_DIGITS = str.maketrans(_SUPERSCRIPTS + "₀₁₂₃₄₅₆₇₈₉", "0123456789" * 2)
+_RAISED_DIGITS = str.maketrans("0123456789-–−", _SUPERSCRIPTS + "⁻⁻⁻")
+_LETTERS = str.maketrans(
+    {letter: unicodedata.normalize("NFKC", letter) for letter in "ﬀﬁﬂﬃﬄﬅﬆ"}
+    | {glyph: " " + unicodedata.normalize("NFKC", glyph) for glyph in "¼½¾⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"}
+    | dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
+    | dict.fromkeys("\u2010\u2011", "-")
+    # Word processors leave the Symbol and Wingdings fonts in the private use area.
+    | dict.fromkeys("\uf0b7\uf0a7\uf0d8\uf06e\uf0fc\uf076", "•")
+    | dict(zip("\uf0a3\uf0b3\uf0b0\uf0b1\uf0b4\uf03c\uf03e\uf02d\uf020", "≤≥°±×<>– ", strict=True))
+)
+_FRACTIONS = (
+    re.compile(r"\x02(\d{1,2})\x03 ?\x02?[/⁄∕]\x03? ?\x0e?(\d{1,2})(?!\d)\x0f?"),
+    re.compile(r"\x02(\d{1,2})[/⁄∕]\x03 ?\x0e?(\d{1,2})(?!\d)\x0f?"),
+    re.compile(r"\x02(\d{1,2})\x03 ?\x0e[/⁄∕]?(\d{1,2})\x0f"),
+    re.compile(r"\x02(\d{1,2})[/⁄∕](\d{1,2})\x03"),
+)
+_DENOMINATOR_FIRST = re.compile(r"\x0e(\d{1,2})\x0f ?\x02(\d{1,2})\x03")
+_UNIT = r"(?<![A-Za-z])(?:[mck]?m|ft|in|yd)\.?"
+_POWER = re.compile(rf"({_UNIT}|/s)\x02([23])(?:\x03|[ ,]*(\(.*?)\x03)")
+_INVERSE = re.compile(r"(?<=[A-Za-z0-9])\x02([-–−]\d)\x03")
+_DEGREE = re.compile(r"(?<=\d)\x02[oº°]\x03|(?<=\d) ?\x02[o0]\x03(?=[CF]\b)")
+_NO_MARK = re.compile(r"\x02(st|nd|rd|th|[^\w*†‡§#+]*|TM|[^\x03]*[A-Za-z]{3}[^\x03]*)\x03")
+_MARK = re.compile(r" ?\x02([^\x03]*)\x03")
+_ONE_MARK = re.compile(r"\w+|([*†‡§#+])\1*")
+_WRAPPERS = re.compile("[\x02\x03\x0e\x0f]")
+
+
+def raised(text: str) -> str:
+    return f"{RAISE}{text}{END_RAISE}"
+
+
+def lowered(text: str) -> str:
+    return f"{LOWER}{text}{END_LOWER}"
+
+
+def set_plain(text: str) -> str:
+    """The text with single spaces, "1 1/2" for a fraction and "m²" for a power."""
+    if not text.isascii():
+        text = text.translate(_LETTERS)
+        text = re.sub(f"[{_SUPERSCRIPTS}]+", lambda m: raised(m[0].translate(_PLAIN_DIGITS)), text)
+        text = re.sub("[₀-₉]+", lambda m: lowered(m[0].translate(_PLAIN_DIGITS)), text)
+        text = text.replace("⁻" + RAISE, RAISE + "-").replace("⁄", "/")
+    if RAISE in text or LOWER in text:
+        text = _resolve_scripts(text)
+    return " ".join(text.split()).replace("( ", "(")
+
+
+def _resolve_scripts(text: str) -> str:
+    text = text.replace(END_RAISE + RAISE, "").replace(END_LOWER + LOWER, "")
+    text = text.replace(f"{END_RAISE} {RAISE}", " ")
+    for fraction in _FRACTIONS:
+        text = fraction.sub(lambda m: f" {m[1]}/{m[2]}" if int(m[1]) < int(m[2]) else m[0], text)
+    text = _DENOMINATOR_FIRST.sub(r" \2/\1", text)
+    text = _POWER.sub(
+        lambda m: m[1] + m[2].translate(_RAISED_DIGITS) + (raised(m[3]) if m[3] else ""), text
+    )
+    text = _INVERSE.sub(lambda m: m[1].translate(_RAISED_DIGITS), text)
+    text = _NO_MARK.sub(r"\1", _DEGREE.sub("°", text))
+    return text.replace(LOWER, "").replace(END_LOWER, "")
+
+
+def take_marks(text: str) -> tuple[str, tuple[str, ...]]:
+    """The text without its footnote marks, and the marks: "1, 2" and "(1)(2)" are two each."""
+    if RAISE not in text:
+        return text, ()
+    marks = tuple(mark[0] for run in _MARK.findall(text) for mark in _ONE_MARK.finditer(run))
+    # A mark between two numbers must not fuse them.
+    bare = _MARK.sub(lambda m: " " * text[m.end() : m.end() + 1].isalnum(), text)
+    return _WRAPPERS.sub("", bare).strip(), marks
+
+
+def leading_mark(text: str) -> tuple[str, str] | None:
+    """The raised mark that opens a footnote, and the rest."""
+    match = _MARK.match(text)
+    return (match[1].strip("()[]. "), text[match.end() :].strip()) if match else None
