@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from clausecheck.extractors.rules.drafts import Draft
+from clausecheck.extractors.rules.simplify import simplified
 from clausecheck.reasoning.clauses import Clause, Count, Node, all_of, any_of
 from clausecheck.reasoning.rules import Rule, ScopeLink, Source
 
@@ -27,7 +28,12 @@ def assemble(drafts: list[Draft]) -> dict[Draft, Rule]:
         lead_in = [ScopeLink("lead-in", source.section, source.lead_in)] if source.lead_in else []
         rule = Rule(
             id=f"{source.section}#{numbers[source.section]}",
-            clause=Clause(kind, _requirement(members), condition, exception),
+            clause=Clause(
+                kind,
+                _requirement(members),
+                simplified(condition, kind),
+                simplified(exception, kind) or exception,
+            ),
             source=source,
             scope=tuple(dict.fromkeys([*lead_in, *(link for d in members for link in d.links)])),
             alternatives=first.alternatives,

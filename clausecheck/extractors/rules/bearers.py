@@ -261,10 +261,8 @@ def _is_verbal(words: Words, index: int) -> bool:
     ):
         return True
     return (
-        (words.tag(index).startswith(("V", "RB"))
-        and words.at(index) not in _ANY_BEARER)
-        or words.is_imperative(index)
-    )
+        words.tag(index).startswith(("V", "RB")) and words.at(index) not in _ANY_BEARER
+    ) or words.is_imperative(index)
 
 
 def _links(words: Words, span: range) -> Iterator[list[int]]:
@@ -276,10 +274,15 @@ def _links(words: Words, span: range) -> Iterator[list[int]]:
         if word == "of" and not _inside_name(words, index):
             yield heads
             heads = []
-        elif index in quantities or word in JOINTS["relative"] or word in (":", ";", "|", "(") or (
-            (word in PREPOSITIONS and word != "of")
-            or words.is_finite(index)
-            or words.starts(JOINTS["exempting"] | JOINTS["conditional"], index)
+        elif (
+            index in quantities
+            or word in JOINTS["relative"]
+            or word in (":", ";", "|", "(")
+            or (
+                (word in PREPOSITIONS and word != "of")
+                or words.is_finite(index)
+                or words.starts(JOINTS["exempting"] | JOINTS["conditional"], index)
+            )
         ):
             break
         elif (

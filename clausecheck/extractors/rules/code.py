@@ -1,5 +1,6 @@
 """A code after the networks have read it: what scope, exceptions and the ledger all consult."""
 
+import re
 from collections import defaultdict
 from functools import cache
 
@@ -10,6 +11,7 @@ from clausecheck.extractors.rules.lexicon import FORCE
 from clausecheck.extractors.rules.passages import Survey
 from clausecheck.extractors.rules.sections import Sections
 from clausecheck.extractors.rules.sentences import Sentence
+from clausecheck.extractors.rules.words import Words
 
 _OPENING_SHARE = 0.15
 """A sentence on "this code" speaks for all of it only this near its start."""
@@ -44,21 +46,31 @@ class Code:
         """The drafts of a section with its subsections, or of a table."""
         return self._filed.get(EVERYWHERE if section is None else section, [])
 
-    def meant_by(self, provision: Provision, span: range) -> list[str]:
-        """The sections that these words of a provision name: "3.2 and 3.4", "this chapter"."""
+    def cited_in(self, provision: Provision, span: range) -> list[str]:
+        """The sections and tables whose numbers stand among these words, with those in a range."""
         words = self.sentences[provision.index].words
         printed = words.printed(span)
-        if any(character.isdigit() for character in printed) and provision.references:
-            return list(provision.references)
-        named = words.find(FORCE["division"], span)
-        if not named or any(character.isdigit() for character in printed):
+        ranged = re.search(r"\d ?(?:through|to|[-–]) ?\w?\d", printed)
+        return [
+            number
+            for number in provision.references
+            if _prints(printed, number) or (ranged and not _prints(words.text, number))
+        ]
+
+    def meant_by(self, provision: Provision, span: range) -> list[str]:
+        """The sections that these words of a provision name: "3.2 and 3.4", "this chapter"."""
+        if cited := self.cited_in(provision, span):
+            return cited
+        words = self.sentences[provision.index].words
+        named = [s for s in words.find(FORCE["division"], span) if _is_own(words, s.start)]
+        if not named:
             return []
         lineage, noun = self.sections.lineage(provision.section), words.phrase(named[-1])
         if noun in FORCE["whole_code"]:
             opening = provision.index <= max(_OPENING_SHARE * len(self.document.provisions), 2)
-            return [EVERYWHERE] if opening else [provision.section]
-        if noun in _OUTERMOST:
-            return [lineage[-1] if len(lineage) > 1 else self.nearest_with_rules(provision.section)]
+            return [EVERYWHERE] if opening and not self.under(lineage[-1]) else [provision.section]
+        if noun in _OUTERMOST and len(lineage) > 1:
+            return [lineage[-1]]
         return [
             provision.section if noun in _INNERMOST else self.nearest_with_rules(provision.section)
         ]
@@ -67,3 +79,12 @@ class Code:
         """ "This section", said in a paragraph that has no rules, means the one that holds it."""
         has_rules = any(not draft.relaxing for draft in self.under(section))
         return section if has_rules else self.sections.parent(section) or section
+
+
+def _prints(text: str, number: str) -> bool:
+    return bool(re.search(rf"(?<![\d.]){re.escape(number.split()[-1])}(?!\.?\d)", text))
+
+
+def _is_own(words: Words, noun: int) -> bool:
+    """ "This section", "these rules", "the following provisions"."""
+    return any(words.at(noun - n) in ("this", "these", "following") for n in (1, 2))

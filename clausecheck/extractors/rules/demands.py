@@ -11,8 +11,9 @@ from clausecheck.extractors.rules.lexicon import JOINTS, PLAIN
 from clausecheck.extractors.rules.outline import Limb
 from clausecheck.extractors.rules.qualifiers import Bind, Qualifiers
 from clausecheck.extractors.rules.sentences import Sentence
+from clausecheck.extractors.rules.simplify import conjuncts
 from clausecheck.extractors.rules.words import Words
-from clausecheck.reasoning.clauses import All, Limit, Node, Not, Term, all_of, any_of
+from clausecheck.reasoning.clauses import Limit, Node, Not, Term, all_of, any_of
 from clausecheck.reasoning.measures import kind_of
 
 
@@ -34,10 +35,6 @@ def _draft(sentence: Sentence, bind: Bind, binding: Binding, limit: Limit) -> Dr
         qualifiers = replace(qualifiers, also=PLAIN["waiver"])
     draft = Draft(sentence, kind, limit, None, (binding.anchor,), (binding,), relaxing)
     return counted(draft, qualifiers) or replace(draft, own=qualifiers.of(binding.anchor).whole)
-
-
-def conjuncts(node: Node | None) -> tuple[Node, ...]:
-    return node.parts if isinstance(node, All) else () if node is None else (node,)
 
 
 def means_the_rest(node: Node) -> bool:

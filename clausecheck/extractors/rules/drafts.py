@@ -26,6 +26,7 @@ class Draft:
     relaxing: bool = False
     scope: list[Node] = field(default_factory=list)
     exceptions: list[Node] = field(default_factory=list)
+    far_exceptions: list[Node] = field(default_factory=list)
     links: list[ScopeLink] = field(default_factory=list)
     row: int | None = None
     alternatives: str | None = None

@@ -8,7 +8,7 @@ from clausecheck.extractors.document.provisions import Provision, Standing
 from clausecheck.extractors.rules.bearers import Support, find_cues, support
 from clausecheck.extractors.rules.bindings import Binding
 from clausecheck.extractors.rules.code import Code
-from clausecheck.extractors.rules.demands import conjuncts, rival_groups
+from clausecheck.extractors.rules.demands import rival_groups
 from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.lexicon import (
     ANY_KIND,
@@ -24,11 +24,15 @@ from clausecheck.extractors.rules.moods import is_relaxing, is_waiving
 from clausecheck.extractors.rules.outline import Statement
 from clausecheck.extractors.rules.qualifiers import Qualifiers, hanging_aside
 from clausecheck.extractors.rules.sentences import Sentence
+from clausecheck.extractors.rules.simplify import conjuncts, terms_of
 from clausecheck.reasoning.clauses import Limit, Node, Term, all_of, any_of, walk
 from clausecheck.reasoning.measures import MEASURES
 from clausecheck.reasoning.quantities import Quantity
 from clausecheck.reasoning.rules import ScopeLink
 from clausecheck.reasoning.vocabulary import meaning
+
+_MOST_FAR_TERMS = 2
+"""Exceptions from other chapters that take more terms than this are asked as one question."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +60,10 @@ def apply_exceptions(code: Code) -> None:
             if relief.limits or _speaks_for_itself(code, index, sentence):
                 relieve(code, relief, _targets(code, provision, relief))
     _let_special_cases_prevail(code)
+    for draft in code.drafts:
+        if len(terms_of(far := any_of(draft.far_exceptions))) > _MOST_FAR_TERMS:
+            far = Term("exempted in another part of the code")
+        draft.exceptions += filter(None, [far])
 
 
 def _speaks_for_itself(code: Code, index: int, sentence: Sentence) -> bool:
@@ -80,8 +88,10 @@ def _targets(code: Code, provision: Provision, relief: Relief) -> list[Draft]:
     if not sections:
         home = provision.modifies or provision.section
         sections = [home if provision.modifies else code.nearest_with_rules(home)]
-        if relief.limits and not any(
-            _touches(relief, d) for d in code.under(sections[0]) if not d.relaxing
+        if (
+            relief.limits
+            and not provision.modifies
+            and not any(_touches(relief, d) for d in code.under(sections[0]) if not d.relaxing)
         ):
             sections = [code.sections.parent(home) or home]
     return list(dict.fromkeys(draft for section in sections for draft in code.under(section)))
@@ -117,25 +127,19 @@ def _named_sections(code: Code, provision: Provision, sentence: Sentence) -> lis
 
 
 def relieve(code: Code, relief: Relief, targets: Iterable[Draft]) -> None:
-    sentence = relief.sentence
-    link = ScopeLink("exception", sentence.source.section, sentence.source.text)
+    sentence, home = relief.sentence, relief.sentence.source.section
+    offered = [d for d in code.under(home) if d.sentence is sentence and d.relaxing]
+    nearby = code.under(code.sections.lineage(home)[-1])
     for draft in targets:
-        if (
-            (draft.sentence is sentence
-            and (draft.relaxing or not relief.limits))
-            or not _touches(relief, draft)
-        ):
+        is_own = draft.sentence is sentence and (draft.relaxing or not relief.limits)
+        if is_own or not _touches(relief, draft):
             continue
-        replacements = [
-            d
-            for d in code.under(sentence.source.section)
-            if d.sentence is sentence and d.relaxing and _replaces(d, draft)
-        ]
+        replacements = [other for other in offered if _replaces(other, draft)]
         if draft.relaxing and not all(_is_looser(other, draft) for other in replacements):
             continue
-        draft.exempt(
-            any_of(_replaced(d, draft) for d in replacements) or _case(code, relief, draft), link
-        )
+        case = any_of(_replaced(d, draft) for d in replacements) or _case(code, relief, draft)
+        (draft.exceptions if draft in nearby else draft.far_exceptions).append(case)
+        draft.links.append(ScopeLink("exception", home, sentence.source.text))
         code.used[sentence] += [draft, *([] if draft.relaxing else replacements)]
 
 
@@ -216,8 +220,7 @@ def _touches(relief: Relief, draft: Draft) -> bool:
     topics = [
         words.phrase(span) for span in (*opening, *predicate) if words.phrase(span) not in ANY_KIND
     ]
-    if any(topic in _words_for(limit.measure) for topic in topics for limit in draft.limits):
-        return True
+    named = any(topic in _words_for(limit.measure) for topic in topics for limit in draft.limits)
     blanket = sentence.standing is Standing.EXCEPTION or any(
         is_waiving(
             s,
@@ -227,7 +230,7 @@ def _touches(relief: Relief, draft: Draft) -> bool:
         )
         for s in (sentence, *sentence.lead_ins)
     )
-    return blanket and not topics
+    return (named or not topics) if blanket else named and words.has(FORCE["changing"])
 
 
 def _words_for(measure: str) -> Phrases:

@@ -415,27 +415,27 @@ def _starts_other_demand(words: Words, index: int, predicate: range) -> bool:
     if not (_coordinates(words, index) or words.at(index) in (",", ";")):
         return False
     following = index + 1
-    if (
-        words.starts(_TRAILING, index)
-        or (words.at(index - 1) in PLAIN["neutral"] | ANY_MEASURE
-        and words.tag(index - 1).startswith("V"))
+    if words.starts(_TRAILING, index) or (
+        words.at(index - 1) in PLAIN["neutral"] | ANY_MEASURE
+        and words.tag(index - 1).startswith("V")
     ):
         return False
     if _opens_predicate(words, following):
         return True
     if words.tag(following) in ("JJ", "VBN"):
         return (
-            (index > predicate.start + 2
+            index > predicate.start + 2
             and not any(
                 words.is_noun(following + n)
                 for n in (1, 2)
                 if not words.is_mark(following + 1) and words.at(following + 1) not in PREPOSITIONS
             )
-            and words.tag(index - 1) != "JJ")
-            or (bool(words.amounts_in(range(index - 8, index)))
+            and words.tag(index - 1) != "JJ"
+        ) or (
+            bool(words.amounts_in(range(index - 8, index)))
             and words.at(index - 1) in ANY_MEASURE
             and following + 1 < predicate.stop
-            and not words.is_noun(following + 1))
+            and not words.is_noun(following + 1)
         )
     ahead = words.amounts_in(range(following, following + 10))
     attribute = bool(ahead) and _opens_limb(words, following, ahead[0].span.start)

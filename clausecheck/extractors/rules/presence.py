@@ -119,10 +119,8 @@ def _handrails(sentence: Sentence, statement: Statement, limb: range) -> Iterato
         and not words.has(PRESENCE["having"])
         and statement.verb is None
     )
-    if (
-        (not carried
-        and (not rails or not words.has(PRESENCE["having"], limb)))
-        or is_negated(sentence, limb.stop)
+    if (not carried and (not rails or not words.has(PRESENCE["having"], limb))) or is_negated(
+        sentence, limb.stop
     ):
         return
     named = [

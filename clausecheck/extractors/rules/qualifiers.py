@@ -50,11 +50,10 @@ def hanging_aside(sentence: Sentence) -> Aside | None:
     for aside in sentence.outline.asides[-1:]:
         body = words.trimmed(aside.body)
         at_end = not words.trimmed(range(aside.span.stop, len(words.stems)))
-        listing = (
-            not body
-            or (words.has(JOINTS["listing"], body[-4:])
+        listing = not body or (
+            words.has(JOINTS["listing"], body[-4:])
             and not words.amounts_in(body)
-            and "following" in words.stems)
+            and "following" in words.stems
         )
         if at_end and listing and aside.sense in ("conditional", "exempting"):
             return aside
@@ -144,8 +143,10 @@ class Qualifiers:
             start += 1
         while start < stop and (
             stop - 1 in reader.excused
-            or (words.at(stop - 1) in PREPOSITIONS | JOINTS["determiner"]
-            and words.tokens[stop - 1].text != "A")
+            or (
+                words.at(stop - 1) in PREPOSITIONS | JOINTS["determiner"]
+                and words.tokens[stop - 1].text != "A"
+            )
             or words.at(stop - 1) in ("is", "are", "be", "which", "that")
         ):
             stop -= 1
@@ -325,10 +326,9 @@ class Qualifiers:
             and words.tag(index) != "VBG"
         ):
             return (
-                ((follows_verb and words.at(index - 1) != "have")
-                and not (words.tag(index) == "VBN" and words.is_noun(index + 1)))
-                or words.tag(index) in ("VB", "VBZ", "VBP")
-            )
+                (follows_verb and words.at(index - 1) != "have")
+                and not (words.tag(index) == "VBN" and words.is_noun(index + 1))
+            ) or words.tag(index) in ("VB", "VBZ", "VBP")
         return (
             words.is_imperative(index) and index == self.sentence.outline.statement_at(index).verb
         )
@@ -343,11 +343,10 @@ class Qualifiers:
                 continue
             yield from span
             for index in range(span.stop, len(words.stems)):
-                if (
-                    outline.aside_at(index)
-                    or (words.at(index) in JOINTS["placing"]
+                if outline.aside_at(index) or (
+                    words.at(index) in JOINTS["placing"]
                     and words.at(index + 1)
-                    not in FORCE["division"] | PLAIN["reference"] | JOINTS["anaphor"])
+                    not in FORCE["division"] | PLAIN["reference"] | JOINTS["anaphor"]
                 ):
                     break
                 yield index

@@ -1,37 +1,21 @@
 """Scope from outside a rule's sentence: headings, scope sentences and "shall comply with" chains."""
 
-from collections import defaultdict
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import replace
 
-from clausecheck.extractors.document.provisions import Provision, Standing
 from clausecheck.extractors.rules.code import EVERYWHERE, Code
 from clausecheck.extractors.rules.drafts import Draft
+from clausecheck.extractors.rules.gates import Gate, Reach, find_gates
 from clausecheck.extractors.rules.headings import heading_condition
-from clausecheck.extractors.rules.lexicon import ANY_KIND, FORCE, KIND_WORDS, PLAIN
-from clausecheck.extractors.rules.moods import is_relaxing
+from clausecheck.extractors.rules.lexicon import HEADINGS, KIND_WORDS, PLAIN
 from clausecheck.extractors.rules.qualifiers import Qualifiers
-from clausecheck.extractors.rules.sentences import Sentence
+from clausecheck.extractors.rules.simplify import conjuncts, terms_of
+from clausecheck.extractors.rules.words import Words
 from clausecheck.reasoning.clauses import Node, Term, all_of, any_of
 from clausecheck.reasoning.rules import ScopeLink
 
-_MOST_OPTIONS = 3
-"""More ways into a section than this are asked as one question."""
-
-
-@dataclass(frozen=True, slots=True)
-class _Gate:
-    """A sentence that says what a section is for. `stated` are its words that name the section.
-
-    Its `reach` is "own" where it stands in that section, "beside" where it introduces it, and
-    "far" where it only cites it.
-    """
-
-    provision: Provision
-    sentence: Sentence
-    place: int
-    stated: frozenset[int]
-    reach: Literal["own", "beside", "far"]
+_MOST_TERMS = 5
+"""A scope that takes more terms than this is asked as one question."""
+_MOST_TERMS_OF_CODE = 2
 
 
 def apply_scope(code: Code) -> None:
@@ -40,206 +24,99 @@ def apply_scope(code: Code) -> None:
             title = heading == code.document.title
             link = ScopeLink("heading", draft.sentence.source.section, heading)
             draft.narrow(heading_condition(heading, draft.subject_kind, draft.measure, title), link)
-    gates = _gates(code)
-    for section, found in gates.items():
+    chains = _Chains(code)
+    for section in chains.gates:
         for draft in code.under(section):
-            _pass_gates(code, draft, section, found, gates)
+            chains.narrow(draft, section)
 
 
-def _gates(code: Code) -> dict[str, list[_Gate]]:
-    gates = defaultdict(list)
-    for index, sentence in code.sentences.items():
-        provision = code.document.provisions[index]
-        if (
-            provision.standing is Standing.NOTE
-            or (index in code.survey.items
-            and _applies(code, provision, sentence))
-        ):
-            continue
-        for section, gate in _applies(code, provision, sentence) or _complies(
-            code, provision, sentence
-        ):
-            gates[section].append(gate)
-    return gates
+class _Chains:
+    """A rule applies where any of its section's gates lets it."""
 
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self.gates = find_gates(code)
+        self._ways: dict[tuple[Gate, str, str | None], Node | None] = {}
 
-def _applies(code: Code, provision: Provision, sentence: Sentence) -> list[tuple[str, _Gate]]:
-    """ "This section applies to external doors"; each item of such a lead-in is one way in."""
-    speaker = (
-        sentence.lead_in
-        if sentence.lead_in and not sentence.words.has(FORCE["applying"])
-        else sentence
-    )
-    words, statement = speaker.words, speaker.outline.statements[0]
-    verbs = words.find(FORCE["applying"], statement.span)
-    if (
-        not verbs
-        or words.has(FORCE["waiving"], range(verbs[0].stop))
-        or speaker.outline.aside_at(verbs[0].start)
-    ):
-        return []
-    subject = range(
-        statement.subject.start if statement.subject.start < verbs[0].start else 0, verbs[0].start
-    )
-    origin = provision if speaker is sentence else code.document.provisions[provision.lead_in or 0]
-    if (
-        words.at(subject.start) == "only"
-        or (words.has(ANY_KIND, subject)
-        and not words.has(FORCE["division"], subject))
-    ):
-        return []
-    place = (
-        len(sentence.words.stems) - 1
-        if speaker is not sentence
-        else min(verbs[0].stop, len(words.stems) - 1)
-    )
-    stated = (
-        frozenset(range(subject.start, verbs[0].start + 1)) if speaker is sentence else frozenset()
-    )
-    return [
-        (section, _Gate(provision, sentence, place, stated, "own"))
-        for section in code.meant_by(origin, subject)
-    ]
+    def narrow(self, draft: Draft, section: str) -> None:
+        chosen = own = self._reaching(section, Reach.OWN, draft)
+        condition = self._any_way_in(draft, section, own, {section})
+        if own and condition is None:
+            # A section that opens with a bare "stairs shall comply with it" waits to be cited.
+            chosen = [g for g in self._reaching(section, Reach.FAR, draft) if g.speaks_of(draft)]
+            condition = self._any_way_in(draft, section, chosen, {section})
+        elif not own and not self._is_scoped_above(section):
+            chosen = self._reaching(section, Reach.BESIDE, draft)
+            condition = self._any_way_in(draft, section, chosen, {section})
+            if condition is not None and _stands_alone(draft):
+                condition = any_of((condition, Term(f"otherwise subject to {section}")))
+        for gate in dict.fromkeys((*own, *chosen)):
+            self._code.used[gate.sentence].append(draft)
+        for gate in chosen:
+            source = gate.sentence.source
+            origin = "scope" if gate.reach is Reach.OWN else "reference"
+            draft.narrow(condition, ScopeLink(origin, source.section, source.text))
 
+    def _reaching(self, section: str, reach: Reach, draft: Draft) -> list[Gate]:
+        found = self.gates.get(section, ())
+        return [g for g in found if g.reach is reach and g.sentence is not draft.sentence]
 
-def _complies(code: Code, provision: Provision, sentence: Sentence) -> list[tuple[str, _Gate]]:
-    """ "Stairs in a means of egress shall comply with 504", and any sentence that cites a table."""
-    words, outline = sentence.words, sentence.outline
-    tables = [number for number in provision.references if number not in code.sections]
-    found = []
-    for statement in outline.statements:
-        relaxing = is_relaxing(sentence, statement)
-        verbs = [
-            v
-            for v in words.find(FORCE["complying"], statement.predicate)
-            if not outline.aside_at(v.start) or words.at(v.start) == "in"
-        ]
-        place = verbs[0].start if verbs else statement.predicate.start
-        cited = (
-            code.meant_by(provision, range(verbs[0].stop, statement.span.stop))
-            if verbs and not relaxing
-            else []
+    def _is_scoped_above(self, section: str) -> bool:
+        """Then a neighbour that cites the section only adds to what it covers."""
+        parent = self._code.sections.parent(section)
+        return any(gate.reach is Reach.OWN for gate in self.gates.get(parent or "", ()))
+
+    def _any_way_in(
+        self, draft: Draft, section: str, gates: list[Gate], seen: set[str]
+    ) -> Node | None:
+        ways = [all_of((self._way(g, draft), self._scope_of(g, draft, seen))) for g in gates]
+        condition = None if None in ways else any_of(ways)
+        if section == EVERYWHERE and len(terms_of(condition)) > _MOST_TERMS_OF_CODE:
+            return Term("within the scope of this code")
+        return (
+            Term(f"subject to {section}") if len(terms_of(condition)) > _MOST_TERMS else condition
         )
-        if "following" in words.stems[place:]:
-            cited = []
-        for section in dict.fromkeys((*cited, *tables)):
-            if (
-                len(outline.statements) == 1
-                or section in words.printed(statement.span)
-                or not provision.references
-            ):
-                found.append(
-                    (
-                        section,
-                        _Gate(
-                            provision,
-                            sentence,
-                            place,
-                            frozenset(),
-                            _reach(code, provision, section),
-                        ),
-                    )
-                )
-    return found
+
+    def _way(self, gate: Gate, draft: Draft) -> Node | None:
+        key = (gate, draft.subject_kind, draft.measure)
+        if key not in self._ways:
+            reader = Qualifiers(
+                gate.sentence, self._code.bind, *key[1:], PLAIN["scope"], set(gate.stated)
+            )
+            found = reader.of(gate.place)
+            if not gate.direct:
+                # The rest of "shall have clearances that comply with ..." is a demand, not scope.
+                found = replace(found, limb=all_of(filter(_names_place, conjuncts(found.limb))))
+            self._ways[key] = found.whole
+        return self._ways[key]
+
+    def _scope_of(self, gate: Gate, draft: Draft, seen: set[str]) -> Node | None:
+        """A sentence that cites a section from elsewhere passes on its own scope."""
+        source = gate.sentence.source
+        headings = [h for h in source.headings if h not in draft.sentence.source.headings]
+        if gate.reach is Reach.OWN and gate.target in self._code.sections.lineage(source.section):
+            return None
+        parts = [heading_condition(h, draft.subject_kind, draft.measure) for h in headings]
+        for section in self._code.sections.lineage(source.section):
+            # `seen` ends cycles of references.
+            if section not in seen and draft not in self._code.under(section):
+                above = [
+                    g
+                    for g in self.gates.get(section, ())
+                    if g.reach is not Reach.FAR and g is not gate
+                ]
+                parts.append(self._any_way_in(draft, section, above, seen | {section}))
+        return all_of(parts)
 
 
-def _reach(code: Code, provision: Provision, section: str) -> Literal["own", "beside", "far"]:
-    if (
-        section == EVERYWHERE
-        or section in code.sections.lineage(provision.section)
-        or section not in code.sections
-    ):
-        return "own"
-    if provision.section in code.sections.lineage(section) or code.sections.follows_beside(
-        section, provision.section
-    ):
-        return "beside"
-    return "far"
-
-
-def _pass_gates(
-    code: Code, draft: Draft, section: str, found: list[_Gate], gates: dict[str, list[_Gate]]
-) -> None:
-    """The draft applies where any of the nearest gates lets it."""
-    found = [gate for gate in found if gate.sentence is not draft.sentence]
-    own = [gate for gate in found if gate.reach == "own"]
-    condition = _any_way_in(code, draft, section, own, gates, {section})
-    chosen = own
-    if condition is None and section in code.sections:
-        # A section that opens with a bare "stairs shall comply with this section" waits to be cited.
-        chosen = [
-            gate
-            for gate in found
-            if gate.reach == ("far" if own else "beside") and _speaks_of(gate, draft)
-        ]
-        condition = _any_way_in(code, draft, section, chosen, gates, {section})
-        if condition is not None and not own and _stands_alone(draft):
-            condition = any_of((condition, Term(f"otherwise subject to {section}")))
-    for gate in dict.fromkeys((*own, *chosen)):
-        code.used[gate.sentence].append(draft)
-    for gate in chosen:
-        origin: Literal["scope", "reference"] = "scope" if gate.reach == "own" else "reference"
-        draft.narrow(condition, ScopeLink(origin, gate.provision.section, gate.provision.text))
-
-
-def _speaks_of(gate: _Gate, draft: Draft) -> bool:
-    nouns = KIND_WORDS[draft.subject_kind].nouns
-    return gate.reach != "far" or gate.sentence.words.has(nouns)
+def _names_place(node: Node) -> bool:
+    known = HEADINGS["class"] | KIND_WORDS["space"].types
+    return any(Words.of(term.phrase).has(known) for term in terms_of(node))
 
 
 def _stands_alone(draft: Draft) -> bool:
-    """ "Doors shall ..." may hold for all doors, whoever else cites it; "the width shall" cannot."""
+    """ "Doors shall ..." may hold for all doors, whoever cites it; "the width shall" cannot."""
     words = draft.sentence.words
     subject = draft.sentence.outline.statement_at(draft.places[0]).subject
     nouns = words.find(KIND_WORDS[draft.subject_kind].plain, subject)
     return bool(nouns) and words.at(nouns[0].start - 1) not in ("the", "such", "these", "those")
-
-
-def _any_way_in(
-    code: Code,
-    draft: Draft,
-    section: str,
-    found: list[_Gate],
-    gates: dict[str, list[_Gate]],
-    seen: set[str],
-) -> Node | None:
-    ways = []
-    for gate in found:
-        qualifiers = Qualifiers(
-            gate.sentence,
-            code.bind,
-            draft.subject_kind,
-            draft.measure,
-            PLAIN["scope"],
-            set(gate.stated),
-        )
-        way = all_of(
-            (qualifiers.of(gate.place).whole, _scope_of_gate(code, draft, gate, gates, seen))
-        )
-        if way is None:
-            return None
-        ways.append(way)
-    if len(set(ways)) > _MOST_OPTIONS:
-        return Term(f"subject to {'this code' if section == EVERYWHERE else section}")
-    return any_of(ways)
-
-
-def _scope_of_gate(
-    code: Code, draft: Draft, gate: _Gate, gates: dict[str, list[_Gate]], seen: set[str]
-) -> Node | None:
-    """A sentence that cites a section from elsewhere passes on its own scope. `seen` ends cycles."""
-    shared = draft.sentence.source.headings
-    parts = [
-        heading_condition(h, draft.subject_kind, draft.measure)
-        for h in gate.sentence.source.headings
-        if h not in shared
-    ]
-    for section in code.sections.lineage(gate.provision.section):
-        if section not in seen and draft not in code.under(section):
-            above = [
-                g
-                for g in gates.get(section, ())
-                if g.reach != "far" and g.sentence is not gate.sentence
-            ]
-            parts.append(_any_way_in(code, draft, section, above, gates, seen | {section}))
-    return all_of(parts)
