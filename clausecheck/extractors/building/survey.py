@@ -7,10 +7,41 @@ from pathlib import Path
 from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
 from clausecheck.extractors.building.files.opening import open_source
 from clausecheck.extractors.building.outlines import draw_outlines
+from clausecheck.extractors.building.rooms import (
+    ceilings,
+    clearances,
+    doors,
+    exposure,
+    fabric,
+    fixtures,
+    glazing,
+    inventory,
+    massing,
+    relations,
+    room_plans,
+    storeys,
+    windows,
+)
+from clausecheck.extractors.building.stored import ratings
 from clausecheck.progress import Progress, silent
 from clausecheck.reasoning.elements import Building
 
-SURVEYORS: tuple[Surveyor, ...] = ()
+SURVEYORS: tuple[Surveyor, ...] = (
+    inventory.SURVEYOR,
+    exposure.SURVEYOR,
+    doors.SURVEYOR,
+    clearances.SURVEYOR,
+    windows.SURVEYOR,
+    room_plans.SURVEYOR,
+    ceilings.SURVEYOR,
+    glazing.SURVEYOR,
+    fabric.SURVEYOR,
+    fixtures.SURVEYOR,
+    massing.SURVEYOR,
+    ratings.SURVEYOR,
+    relations.SURVEYOR,
+    storeys.SURVEYOR,  # Last: it moves every element to its storey in the first file.
+)
 
 
 def measure_building(

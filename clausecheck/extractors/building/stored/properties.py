@@ -45,17 +45,11 @@ class PropertyIndex:
             self._tables[names] = self._tabulate(names)
         return self._tables[names].get(entity.id(), [])
 
-    def flag(self, entity: entity_instance, *names: str) -> bool | None:
-        """A true-or-false property; None where it is absent, mere text, or stated both ways."""
-        flags = [v for v in self.values(entity, *names) if isinstance(v.value, bool)]
-        stated = {v.value for v in flags if v.on_type == flags[0].on_type}
-        return stated.pop() if len(stated) == 1 else None
-
     @cached_property
     def _by_name(self) -> dict[str, list[entity_instance]]:
         spelled = defaultdict(list)
         for single in self._file.by_type("IfcPropertySingleValue"):
-            spelled[single[0]].append(single)
+            spelled[single.get_argument(0)].append(single)
         by_name = defaultdict(list)
         for name, singles in spelled.items():
             by_name[_key(name or "")] += singles

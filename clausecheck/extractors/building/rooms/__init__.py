@@ -1,0 +1,1 @@
+"""Rooms and what encloses, opens into and stands in them."""

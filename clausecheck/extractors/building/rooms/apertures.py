@@ -1,0 +1,162 @@
+"""Where each door and window sits: its axes, its hole in the wall and the rooms on either side."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from clausecheck.extractors.building.fieldbook import Fieldbook
+from clausecheck.extractors.building.files.products import Product
+from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
+from clausecheck.extractors.building.rooms.axes import PARALLEL, facing, levelled, main_normal
+from clausecheck.extractors.building.rooms.inventory import listed
+from clausecheck.extractors.building.rooms.spaces import Room, Rooms
+from clausecheck.reasoning.elements import Element
+
+PROBES = (0.1, 0.3, 0.55)
+"""How far from the wall's faces a room is looked for: linings may be walls of their own."""
+_THICKEST_WALL = 1.5
+_STEEP = 0.2  # A leaf or pane whose normal rises more than this lies in a roof or floor.
+_PROBE_HEIGHT = 0.7
+
+
+@dataclass(eq=False)
+class Aperture:
+    """In the axes of `to_local`, x runs along the wall, y through it, and z is the model's own.
+
+    `hole` is the low and high corner of the opening, and `body` the door or window; one of them may
+    be missing. `faces` are the y of the wall's two faces, and `rooms` lie beyond them. One that is
+    not `upright` has its z up the slope.
+    """
+
+    product: Product
+    element: Element
+    host: Product | None
+    to_local: Floats
+    upright: bool
+    hole: Floats | None
+    body: Mesh | None
+    faces: tuple[float, float]
+    rooms: list[Room | None] = field(default_factory=lambda: [None, None])
+
+    @cached_property
+    def box(self) -> Floats:
+        """The part of the hole that the body fills: several may share one opening."""
+        if self.body is None:
+            assert self.hole is not None
+            return self.hole
+        box = np.array([self.body.low, self.body.high])
+        if self.hole is not None:
+            box[0, ::2] = np.maximum(box[0, ::2], self.hole[0, ::2])
+            box[1, ::2] = np.minimum(box[1, ::2], self.hole[1, ::2])
+        return box
+
+    def to_world(self, points: Floats) -> Floats:
+        return (np.asarray(points) - self.to_local[:3, 3]) @ self.to_local[:3, :3]
+
+    def beside(self, distance: float, z: float) -> Floats:
+        """A point in the world on either side, so far from the wall's faces."""
+        middle = self.box[:, 0].mean()
+        return self.to_world(
+            np.array([[middle, self.faces[0] - distance, z], [middle, self.faces[1] + distance, z]])
+        )
+
+    def crosses(self, z: float) -> bool:
+        return self.upright and self.box[0, 2] <= z <= self.box[1, 2]
+
+    def plan(self) -> shapely.Polygon:
+        """The passage through the wall."""
+        (left, right), (back, front) = self.box[:, 0], self.faces
+        corners = [[left, back, 0], [right, back, 0], [right, front, 0], [left, front, 0]]
+        return shapely.Polygon(self.to_world(np.array(corners))[:, :2])
+
+
+def find_doors(book: Fieldbook) -> dict[Product, Aperture]:
+    return _find(book, "door")
+
+
+def find_windows(book: Fieldbook) -> dict[Product, Aperture]:
+    return _find(book, "window")
+
+
+def opening_and_host(book: Fieldbook, product: Product) -> tuple[Product | None, Product | None]:
+    """A door in a curtain wall has no opening, but is a part of its host."""
+    for filling in product.entity.FillsVoids:
+        if opening := filling.RelatingOpeningElement:
+            hosts = [void.RelatingBuildingElement for void in opening.VoidsElements]
+            host = book.catalogue.product(product.source, hosts[0]) if any(hosts[:1]) else None
+            return book.catalogue.product(product.source, opening), host
+    return None, book.catalogue.whole(product)
+
+
+def _find(book: Fieldbook, kind: str) -> dict[Product, Aperture]:
+    located = (_locate(book, product, element) for product, element in listed(book, kind))
+    apertures = {aperture.product: aperture for aperture in located if aperture}
+    _find_rooms_beside(book.shared(Rooms), [each for each in apertures.values() if each.upright])
+    return apertures
+
+
+def _locate(book: Fieldbook, product: Product, element: Element) -> Aperture | None:
+    opening, host = opening_and_host(book, product)
+    body, hole = book.scene.mesh(product), book.scene.mesh(opening) if opening else None
+    wall = book.scene.mesh(host) if host and host.is_a("IfcWall") else None
+    if not (shape := body or hole):
+        return None
+    normal, upright = _normal(book.scene.frame(product), shape, wall)
+    to_local = facing(normal, (shape.low + shape.high) / 2)
+    local = Mesh(body.triangles, body.solids).transformed(to_local) if body else None
+    hole_box = _box_in(to_local, hole) if hole and upright else None
+    if local and hole_box is not None and not _overlap(hole_box, local):
+        book.fault(product.guid, "It lies outside its opening")
+        hole_box = None
+    if not local and hole_box is None:
+        return None
+    faces = _box_in(to_local, wall)[:, 1] if wall else None
+    if faces is None or faces[1] - faces[0] > _THICKEST_WALL:
+        faces = _box_in(to_local, shape)[:, 1]
+    return Aperture(product, element, host, to_local, upright, hole_box, local, tuple(faces))
+
+
+def _overlap(box: Floats, body: Mesh) -> bool:
+    return bool((body.low[::2] < box[1, ::2]).all() and (body.high[::2] > box[0, ::2]).all())
+
+
+def _box_in(matrix: Floats, mesh: Mesh) -> Floats:
+    points = mesh.points @ matrix[:3, :3].T + matrix[:3, 3]
+    return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def _normal(frame: Floats, shape: Mesh, wall: Mesh | None) -> tuple[Floats, bool]:
+    """Through the wall, towards the side that the placement's y points to; and if it is upright.
+
+    The placement alone will not do: some exporters leave it at the origin, unturned.
+    """
+    placed = frame[:3, 1]
+    wall_normal = levelled(main_normal(wall, upright=True)[0]) if wall else None
+    if wall_normal is not None and abs(wall_normal @ placed) > PARALLEL:
+        return wall_normal * np.sign(wall_normal @ placed), True
+    normal, _ = main_normal(shape)
+    if wall is None and abs(normal[2]) > _STEEP:
+        if abs(normal[2]) > PARALLEL:  # Lying flat: lean it a hair, to say which way is across.
+            normal = normal + 1e-9 * main_normal(shape, upright=True)[0] + (1e-15, 0, 0)
+        return normal, False
+    level = levelled(main_normal(shape, upright=True)[0])
+    level = np.array([0.0, 1.0, 0.0]) if level is None else level
+    return level * (1 if level @ placed >= 0 else -1), True
+
+
+def _find_rooms_beside(rooms: Rooms, apertures: list[Aperture]) -> None:
+    if not apertures or not rooms.all:
+        return
+    for distance in PROBES:
+        lacking = [each for each in apertures if None in each.rooms]
+        if not lacking:
+            return
+        points = [
+            each.beside(distance, min(each.box[0, 2] + _PROBE_HEIGHT, each.box[1, 2]))
+            for each in lacking
+        ]
+        found = iter(rooms.at(np.concatenate(points)))
+        for each in lacking:
+            each.rooms = [known or new for known, new in zip(each.rooms, found, strict=False)]

@@ -1,0 +1,171 @@
+"""What stands in the way on one floor, in plan."""
+
+from collections.abc import Callable
+from enum import Flag, auto
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from clausecheck.extractors.building.fieldbook import Fieldbook
+from clausecheck.extractors.building.files.products import Product
+from clausecheck.extractors.building.geometry.meshes import Mesh
+from clausecheck.extractors.building.geometry.plans import polygons_of
+from clausecheck.extractors.building.geometry.scene import STAIRS
+from clausecheck.extractors.building.rooms.apertures import find_doors, find_windows
+from clausecheck.extractors.building.rooms.door_leaves import solid_boxes
+from clausecheck.extractors.building.rooms.inventory import FIXTURE_CLASSES
+from clausecheck.extractors.building.rooms.spaces import Room
+
+CUT_HEIGHT = 0.5
+"""Under the sills of most windows and the tops of low walls, and over kerbs and skirtings."""
+HEAD_HEIGHT = 2.0
+_LEVEL_STEP = 0.25
+_UNDERFOOT = 0.2
+_TOUCHING = 0.005
+_RAIL_HEIGHT = 1.2
+_SLENDER = 0.06  # Half the width of the widest straight bar.
+_EVERYWHERE = 1e9
+
+
+class Barrier(Flag):
+    WALL = auto()
+    """Walls, columns, glazing."""
+    DOOR = auto()
+    UNBUILT = auto()
+    """The box of a wall or column whose shape failed: it may be anywhere in there."""
+    RAILING = auto()
+    SANITARY = auto()
+    FITTING = auto()
+    """Furniture, equipment, and stairs where they are too low to walk under."""
+    ENCLOSURE = WALL | DOOR | UNBUILT
+
+
+class Level:
+    """The barriers on the floor at height z. Each sort is worked out when first asked for."""
+
+    def __init__(self, book: Fieldbook, z: float) -> None:
+        self._book = book
+        self._z = z
+        self._trees: dict[Barrier, shapely.STRtree] = {}
+
+    def tree(self, sort: Barrier) -> shapely.STRtree:
+        if sort not in self._trees:
+            areas = (
+                self._areas(sort)
+                if len(sort) == 1
+                else [area for each in sort for area in self.tree(each).geometries]
+            )
+            self._trees[sort] = shapely.STRtree(areas)
+        return self._trees[sort]
+
+    def meeting(self, area: BaseGeometry, sort: Barrier) -> np.ndarray:
+        tree = self.tree(sort)
+        return tree.geometries[np.sort(tree.query(area, predicate="intersects"))]
+
+    def free(self, area: BaseGeometry, sort: Barrier) -> BaseGeometry:
+        """The area less the barriers that reach into it; the area itself if none does."""
+        intruders = self.meeting(area.buffer(-_TOUCHING, join_style="mitre"), sort)
+        if not len(intruders):
+            return area
+        # A snapped overlay leaves no hairline between a wall and the room's edge along it.
+        return shapely.difference(area, shapely.union_all(intruders), grid_size=1e-4)
+
+    def _areas(self, sort: Barrier) -> list[BaseGeometry]:
+        book, scene, cut = self._book, self._book.scene, self._z + CUT_HEIGHT
+        match sort:
+            case Barrier.WALL:
+                cuts = [mesh.section(cut) for _, mesh in self._cut("IfcWall", "IfcColumn")]
+                cuts += [_hull(mesh) for _, mesh in self._cut("IfcPlate")]
+                cuts += [mesh.section(cut) for mesh in self._curtain_walls()]
+                cuts += [w.plan() for w in book.shared(find_windows).values() if w.crosses(cut)]
+                return [part for area in cuts for part in polygons_of(area)]
+            case Barrier.DOOR:
+                return [
+                    door.plan() for door in book.shared(find_doors).values() if door.crosses(cut)
+                ]
+            case Barrier.UNBUILT:
+                standing = self._between(cut, cut, "IfcWall", "IfcColumn", "IfcCurtainWall")
+                return [self._box(each) for each in standing if scene.failed(each)]
+            case Barrier.RAILING:
+                return self._outlines(self._rails, "IfcRailing")
+            case Barrier.SANITARY:
+                fixtures = self._between(self._z + _UNDERFOOT, self._z + 1, *FIXTURE_CLASSES)
+                meshes = (scene.mesh(each) for each in fixtures if self._is_sanitary(each))
+                return [_hull(mesh) for mesh in meshes if mesh]
+        return self._outlines(self._low_parts, *FIXTURE_CLASSES, *STAIRS)
+
+    def _between(self, bottom: float, top: float, *classes: str) -> list[Product]:
+        low, high = (-_EVERYWHERE, -_EVERYWHERE, bottom), (_EVERYWHERE, _EVERYWHERE, top)
+        return self._book.scene.near(low, high, classes)
+
+    def _cut(self, *classes: str) -> list[tuple[Product, Mesh]]:
+        standing = self._between(self._z + CUT_HEIGHT, self._z + CUT_HEIGHT, *classes)
+        return [(each, mesh) for each in standing if (mesh := self._book.scene.mesh(each))]
+
+    def _curtain_walls(self) -> list[Mesh]:
+        """Their own bodies, or their parts other than doors."""
+        scene = self._book.scene
+        walls = self._between(self._z + CUT_HEIGHT, self._z + CUT_HEIGHT, "IfcCurtainWall")
+        parts = (part for wall in walls for part in scene.carriers(wall))
+        meshes = (scene.mesh(part) for part in parts if not part.is_a("IfcDoor", "IfcPlate"))
+        return [mesh for mesh in meshes if mesh]
+
+    def _is_sanitary(self, product: Product) -> bool:
+        element = self._book.elements.get(product.guid)
+        return element is not None and "toilet" in element.kinds
+
+    def _box(self, product: Product) -> BaseGeometry:
+        box = self._book.scene.box(product)
+        assert box is not None
+        return shapely.box(*box[0, :2], *box[1, :2])
+
+    def _outlines(
+        self, outline: Callable[[Mesh], BaseGeometry], *classes: str
+    ) -> list[BaseGeometry]:
+        scene = self._book.scene
+        standing = self._between(self._z + _UNDERFOOT, self._z + HEAD_HEIGHT, *classes)
+        parts = dict.fromkeys(part for each in standing for part in scene.carriers(each))
+        areas = (outline(mesh) if (mesh := scene.mesh(part)) else self._box(part) for part in parts)
+        return [area for area in areas if area.area > 0]
+
+    def _low_parts(self, mesh: Mesh) -> BaseGeometry:
+        bottoms, tops = mesh.triangles[:, :, 2].min(axis=1), mesh.triangles[:, :, 2].max(axis=1)
+        low = (bottoms < self._z + HEAD_HEIGHT) & (tops > self._z + _UNDERFOOT)
+        return _hull(Mesh.of(mesh.triangles[low])) if low.any() else shapely.Polygon()
+
+    def _rails(self, mesh: Mesh) -> BaseGeometry:
+        """Each bar's own hull, since the hull of a bent railing would cover the floor it guards."""
+        low, high, _ = solid_boxes(mesh)
+        reaching = (low[:, 2] < self._z + _RAIL_HEIGHT) & (high[:, 2] > self._z + _UNDERFOOT)
+        bars = [body for body, used in zip(mesh.bodies(), reaching, strict=True) if used]
+        hulls = [_hull(bar) for bar in bars]
+        return shapely.union_all(
+            [
+                hull if hull.area < _SLENDER * hull.length else bar.footprint
+                for bar, hull in zip(bars, hulls, strict=True)
+            ]
+        )
+
+
+def _hull(mesh: Mesh) -> BaseGeometry:
+    return shapely.convex_hull(shapely.linestrings(mesh.points[:, :2]))
+
+
+class Levels:
+    def __init__(self, book: Fieldbook) -> None:
+        self._book = book
+        self._levels: dict[int, Level] = {}
+        self._floors: dict[Room, BaseGeometry] = {}
+
+    def at(self, z: float) -> Level:
+        step = round(z / _LEVEL_STEP)
+        if step not in self._levels:
+            self._levels[step] = Level(self._book, step * _LEVEL_STEP)
+        return self._levels[step]
+
+    def net_floor(self, room: Room) -> BaseGeometry:
+        """The room's plan less the walls and columns in it."""
+        if room not in self._floors:
+            self._floors[room] = self.at(room.floor).free(room.plan, Barrier.WALL)
+        return self._floors[room]

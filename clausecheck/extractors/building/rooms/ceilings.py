@@ -1,0 +1,106 @@
+"""Ceiling heights, by rays: a room's own solid is as often the storey's height or a default."""
+
+import numpy as np
+
+from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
+from clausecheck.extractors.building.geometry.floors import BUILD_UP, finished_floor
+from clausecheck.extractors.building.geometry.meshes import Floats
+from clausecheck.extractors.building.geometry.scene import FLOORS
+from clausecheck.extractors.building.rooms.inventory import listed
+from clausecheck.extractors.building.rooms.readings import between, exactly, lacks_shape
+from clausecheck.extractors.building.rooms.spaces import (
+    SAME_LEVEL,
+    Room,
+    Rooms,
+    at_height,
+    sample_points,
+    split_like,
+)
+from clausecheck.reasoning.elements import Reading
+
+MEASURE = "space.ceiling_height"
+MOST_OF_THE_ROOM = 0.75
+"""A level ceiling over this share of the floor is the ceiling, whatever rises above it."""
+_NEGLIGIBLE = 0.04
+_LEVEL = 0.004
+_REACH = 40.0
+_SAMPLES = (36, 200)
+_SAMPLES_PER_M2 = 2
+_LOWEST_STOREY = 1.8
+
+METHODS = {
+    MEASURE: "Vertical rays from the finished floor to the first ceiling, slab or roof. One value "
+    f"where {MOST_OF_THE_ROOM:.0%} of the room is level and nothing of note is lower; otherwise "
+    "from the lowest part to the highest. Beams, ducts and stairs are not counted. From the "
+    "room's base where no floor is modelled; only an upper bound where a room above has no slab."
+}
+
+
+def _run(book: Fieldbook) -> None:
+    if not book.wants(MEASURE):
+        return
+    rooms = book.shared(Rooms)
+    for product, element in listed(book, "space"):
+        if element.guid not in rooms.by_guid:
+            lacks_shape(book, product, element, METHODS)
+    if not rooms.all:
+        return
+    samples = [_samples(room) for room in rooms.all]
+    points = np.concatenate(samples)
+    floors = finished_floor(book.scene, points, above=0.1, below=BUILD_UP).z
+    floors = np.where(np.isnan(floors), points[:, 2], floors)
+    above = book.scene.cast(points + np.array([0, 0, SAME_LEVEL]), _REACH, FLOORS)
+    next_floors = _floors_above(rooms, points)
+    # A ray that passes the floor of another room has gone through a slab that is not modelled.
+    heights = np.where(above.z <= next_floors + BUILD_UP, above.z, np.nan) - floors
+    columns = (heights, next_floors - floors, above.doubtful)
+    for room, *found in zip(rooms.all, *(split_like(c, samples) for c in columns), strict=True):
+        _record(book, room, *found)
+
+
+def _samples(room: Room) -> Floats:
+    count = int(np.clip(room.plan.area * _SAMPLES_PER_M2, *_SAMPLES))
+    return at_height(sample_points(room.plan, count), room.floor)
+
+
+def _floors_above(rooms: Rooms, points: Floats) -> Floats:
+    point, room = rooms.under_or_over(points)
+    over = rooms.floors[room] > points[point, 2] + _LOWEST_STOREY
+    floors = np.full(len(points), np.inf)
+    np.minimum.at(floors, point[over], rooms.floors[room[over]])
+    return floors
+
+
+def _record(book: Fieldbook, room: Room, heights: Floats, limits: Floats, doubtful: Floats) -> None:
+    found = np.sort(heights[~np.isnan(heights)])
+    if doubtful.mean() > _NEGLIGIBLE:
+        book.gap(room.element, MEASURE, "the shape of something over it could not be built")
+    elif len(found) >= len(heights) / 2:
+        book.record(room.element, MEASURE, _height(room, found, len(heights)))
+    elif np.isfinite(limits).all() and not {"stair", "lift", "shaft"} & set(room.element.uses):
+        reading = between(
+            None, limits.max(), "no ceiling or slab; up to the floor of the room above"
+        )
+        book.record(room.element, MEASURE, reading)
+    else:
+        book.gap(room.element, MEASURE, "no ceiling, slab or roof is modelled over most of it")
+
+
+def _height(room: Room, heights: Floats, rays: int) -> Reading:
+    """`heights` are sorted, and lack the rays that met nothing."""
+    start = "the finished floor" if room.on_slab else "the room's base (no floor is modelled)"
+    usual = heights[len(heights) // 2]
+    lowest = heights[int(_NEGLIGIBLE * len(heights))]
+    if (np.abs(heights - usual) <= _LEVEL).sum() >= MOST_OF_THE_ROOM * rays:
+        if usual - lowest <= _LEVEL:
+            return exactly(usual, f"{start} to the ceiling")
+        return between(lowest, usual, f"{start} to the lowered part and to the main ceiling")
+    # On a slope, the true extremes lie at the walls, beyond the outermost rays.
+    steps = np.diff(heights)
+    steps = steps[steps > _LEVEL]
+    beyond = float(np.sort(steps)[-2]) if len(steps) > 2 else 0.0
+    highest = heights[-1] + beyond if len(heights) >= MOST_OF_THE_ROOM * rays else None
+    return between(max(heights[0] - beyond, 0), highest, f"{start} to its lowest and highest parts")
+
+
+SURVEYOR = Surveyor("Ceilings", METHODS, _run)

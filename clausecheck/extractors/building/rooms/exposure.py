@@ -1,0 +1,146 @@
+"""Which doors and windows face the open air, and which doors are exits."""
+
+from enum import Enum, auto
+
+import numpy as np
+
+from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
+from clausecheck.extractors.building.files.products import Product
+from clausecheck.extractors.building.geometry.scene import FLOORS
+from clausecheck.extractors.building.rooms.apertures import Aperture, find_doors, find_windows
+from clausecheck.extractors.building.rooms.inventory import listed, operation, settle
+from clausecheck.extractors.building.rooms.spaces import Room
+from clausecheck.extractors.building.rooms.storeys import ground_storey
+from clausecheck.extractors.building.stored.lookup import is_named, spellings, stored_flag
+
+AT_GRADE = 1.2
+"""A door within this of the ground floor's level opens onto the ground or a few steps."""
+_PAST_THE_EAVES = 1.2
+_SKY = 300.0
+_LOWEST_DOORWAY = 1.7
+
+
+class Way(Enum):
+    """Whether one gets out of the building through a door."""
+
+    EXIT = auto()
+    POSSIBLE_EXIT = auto()
+    NO_EXIT = auto()
+
+
+def external_doors(book: Fieldbook) -> dict[Product, bool | None]:
+    return _externals(book, "door", book.shared(find_doors))
+
+
+def external_windows(book: Fieldbook) -> dict[Product, bool | None]:
+    return _externals(book, "window", book.shared(find_windows))
+
+
+def door_ways(book: Fieldbook) -> dict[Product, Way]:
+    doors, ground = book.shared(find_doors), book.shared(ground_storey)
+    ways = {}
+    for product, external in book.shared(external_doors).items():
+        door = doors.get(product)
+        declared = stored_flag(book, product, *spellings("fire_exit"))
+        declared = declared or is_named(product, "emergency_exit")
+        at_grade = bool(door and ground and abs(door.box[0, 2] - ground.z) <= AT_GRADE)
+        if external and door and is_doorway(door) and (declared or (at_grade and _swings(door))):
+            ways[product] = Way.EXIT
+        elif external is False and not declared:
+            ways[product] = Way.NO_EXIT
+        else:
+            ways[product] = Way.POSSIBLE_EXIT
+    return ways
+
+
+def is_doorway(door: Aperture) -> bool:
+    """Whether one walks through it upright."""
+    tall = np.ptp(door.box[:, 2]) >= _LOWEST_DOORWAY
+    return door.upright and bool(tall) and not door.element.traits.get("hatch")
+
+
+def _swings(door: Aperture) -> bool:
+    """A garage door or a patio slider is no exit to most codes."""
+    rolls = operation(door.product) == "ROLLINGUP" or is_named(door.product, "overhead")
+    return not rolls and door.element.traits.get("swinging", True)
+
+
+def _externals(
+    book: Fieldbook, kind: str, apertures: dict[Product, Aperture]
+) -> dict[Product, bool | None]:
+    upright = [each for each in apertures.values() if each.upright and None in each.rooms]
+    points = [each.beside(_PAST_THE_EAVES, each.box[1, 2]) for each in upright]
+    hits = book.scene.cast(np.array(points).reshape(-1, 3), _SKY, FLOORS)
+    skies = dict(zip(upright, (np.isnan(hits.z) & ~hits.doubtful).reshape(-1, 2), strict=True))
+    found = {}
+    for product, element in listed(book, kind):
+        stated = stored_flag(book, product, "IsExternal")
+        aperture = apertures.get(product)
+        if not aperture:
+            found[product] = stated
+        elif not aperture.upright:
+            found[product] = stated or (kind == "window") or None
+        else:
+            found[product] = _faces_outside(book, aperture, stated, skies.get(aperture))
+        if None not in (stated, found[product]) and stated != found[product]:
+            detail = f"IsExternal is {stated}, but what lies on its two sides says otherwise"
+            book.fault(element.guid, "A stored property contradicts the geometry", detail)
+    return found
+
+
+def _faces_outside(
+    book: Fieldbook, aperture: Aperture, stated: bool | None, sky: np.ndarray | None
+) -> bool | None:
+    """`sky` says for each side whether nothing is over it. Many types default to internal."""
+    indoor = [room for room in aperture.rooms if room and not room.outdoor]
+    if len(indoor) == 2:
+        return None if stated and not all(map(_known_indoor, indoor)) else False
+    if any(room and room.outdoor for room in aperture.rooms):
+        return True
+    wall = stored_flag(book, aperture.host, "IsExternal") if aperture.host else None
+    # One side open to the sky means nothing in a model that has no roofs.
+    open_air = sky is not None and sky.sum() == 1 and not aperture.rooms[int(sky.argmax())]
+    votes = [vote for vote in (stated, wall) if vote is not None]
+    if open_air:
+        return True if any(votes) or not votes else None
+    return votes[0] if len(set(votes)) == 1 else None
+
+
+def _known_indoor(room: Room) -> bool:
+    return room.element.traits.get("external") is False
+
+
+def _run(book: Fieldbook) -> None:
+    if book.wants_kind("door"):
+        ways = book.shared(door_ways)
+        for product, external in book.shared(external_doors).items():
+            element = book.elements[product.guid]
+            settle(element, external=external)
+            settle(element, exit={Way.EXIT: True, Way.NO_EXIT: False}.get(ways[product]))
+        for door in book.shared(find_doors).values():
+            _settle_kind(door)
+    if book.wants_kind("window"):
+        for product, external in book.shared(external_windows).items():
+            settle(book.elements[product.guid], external=external)
+        for window in book.shared(find_windows).values():
+            window.element.traits.setdefault("skylight", not window.upright)
+
+
+def _settle_kind(door: Aperture) -> None:
+    traits, (first, second) = door.element.traits, door.rooms
+    if not door.upright:
+        traits["hatch"] = True
+    elif is_doorway(door) or traits.get("stall"):
+        traits.setdefault("hatch", False)
+    if traits.get("external") or (
+        first is not second and is_doorway(door) and not _in_toilets(door)
+    ):
+        traits.setdefault("stall", False)
+
+
+def _in_toilets(door: Aperture) -> bool:
+    """Stalls are sometimes rooms of their own, entered from the washroom."""
+    return all(not room or set(room.element.uses) <= {"toilet", "bathroom"} for room in door.rooms)
+
+
+SURVEYOR = Surveyor("Exposure", {}, _run)

@@ -1,0 +1,169 @@
+"""Walls, floors and roofs: their thickness, height and slope."""
+
+import ifcopenshell.util.element
+import numpy as np
+import shapely
+
+from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
+from clausecheck.extractors.building.files.products import Product
+from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
+from clausecheck.extractors.building.geometry.plans import polygons_of, slice_at
+from clausecheck.extractors.building.rooms.axes import PARALLEL, extent, levelled, main_normal
+from clausecheck.extractors.building.rooms.inventory import listed
+from clausecheck.extractors.building.rooms.readings import between, exactly, lacks_shape
+from clausecheck.reasoning.elements import Element, Reading
+
+THINNEST = 0.0005
+FINISH = 0.05
+"""A slab thinner than this may be only a floor finish."""
+_AGREEING = 0.003
+_THICKEST_PLAIN_WALL = 1.0  # Beyond this, two parallel faces may be the arms of a U.
+_MAIN_FACE = 0.2  # A plane with this share of the largest one's area is a face, not a detail.
+_STEEPEST_ROOF = 0.1  # As the rise of its normal.
+
+METHODS = {
+    "wall.thickness": "Face to face, square to the wall. A curved, bent or stepped wall reads from "
+    "its mean thickness to its greatest in a plan section, or its layers' sum if that lies between.",
+    "wall.height": "From its foot to its top; from its lower end to its peak where the top slopes.",
+    "floor.thickness": "Square to the slab; an interval where it has several levels. A slab under "
+    f"{FINISH * 1000:.0f} mm may be a finish, so it is only possibly a floor.",
+    "roof.slope": "One reading for each plane that makes a tenth of the roof; an interval for a "
+    "curved one. A level roof reads 0: falls in the finish are seldom modelled.",
+}
+
+
+def _run(book: Fieldbook) -> None:
+    for measure, method in (
+        ("wall.thickness", _wall_thickness),
+        ("wall.height", _wall_height),
+        ("floor.thickness", _floor_thickness),
+        ("roof.slope", _roof_slopes),
+    ):
+        if not book.wants(measure):
+            continue
+        for product, element in listed(book, measure.partition(".")[0]):
+            mesh = book.scene.mesh(product)
+            if mesh and (readings := method(book, product, mesh)):
+                book.record(element, measure, *readings)
+            else:
+                lacks_shape(book, product, element, [measure])
+    for _, element in listed(book, "floor"):
+        _doubt_finish(element)
+
+
+def _doubt_finish(element: Element) -> None:
+    if any(
+        (reading.high or FINISH) < FINISH for reading in element.readings.get("floor.thickness", ())
+    ):
+        element.kinds = tuple(kind for kind in element.kinds if kind != "floor")
+        element.possible_kinds = (*element.possible_kinds, "floor")
+
+
+def _layers(product: Product) -> float | None:
+    material = ifcopenshell.util.element.get_material(product.entity, should_skip_usage=True)
+    if not material or not material.is_a("IfcMaterialLayerSet"):
+        return None
+    total = sum(layer.LayerThickness or 0 for layer in material.MaterialLayers or ())
+    return total * product.source.scale or None
+
+
+def _planes(mesh: Mesh, normal: Floats) -> Floats:
+    """The offsets of the main planes that face a direction, in order."""
+    facing = np.abs(mesh.normals @ normal) > PARALLEL
+    offsets = mesh.triangles[facing].mean(axis=1) @ normal
+    order = np.argsort(offsets)
+    offsets, areas = offsets[order], mesh.areas[facing][order]
+    if not len(offsets):
+        return offsets
+    starts = np.flatnonzero(np.diff(offsets, prepend=-np.inf) > THINNEST)
+    totals = np.add.reduceat(areas, starts)
+    return offsets[starts][totals >= _MAIN_FACE * totals.max()]
+
+
+def _wall_thickness(book: Fieldbook, product: Product, mesh: Mesh) -> list[Reading]:
+    normal, layers = main_normal(mesh, upright=True)[0], _layers(product)
+    across = extent(mesh, normal)
+    if across < THINNEST:
+        return []
+    # A stub that is shorter than it is thick shows more of its ends than of its faces.
+    placed = levelled(book.scene.frame(product)[:3, 1])
+    if layers and placed is not None and abs(extent(mesh, placed) - layers) <= _AGREEING:
+        return [exactly(extent(mesh, placed), "face to face; its layers agree")]
+    planes = _planes(mesh, normal)
+    plain = len(planes) >= 2 and planes[-1] - planes[0] > across - _AGREEING
+    layered = mesh.solids.max() > 0
+    if plain and (len(planes) == 2 or layered) and across < _THICKEST_PLAIN_WALL:
+        if layers and abs(across - layers) > 3 * _AGREEING:
+            detail = f"its layers add up to {layers:.3f} m, but it measures {across:.3f} m"
+            book.fault(product.guid, "A stored size contradicts the geometry", detail)
+        return [exactly(across, "face to face")]
+    return _thickness_in_plan(mesh, layers)
+
+
+def _thickness_in_plan(mesh: Mesh, layers: float | None) -> list[Reading]:
+    sizes = []
+    for share in (0.25, 0.6):
+        z = mesh.low[2] + share * (mesh.high[2] - mesh.low[2])
+        parts = polygons_of(slice_at(mesh.triangles, mesh.solids, z))
+        if not parts:
+            continue
+        cut = max(parts, key=lambda part: part.area)
+        # The short side of the rectangle that has this area and perimeter.
+        quarter = cut.length / 4
+        sizes.append(quarter - np.sqrt(max(quarter**2 - cut.area, 0)))
+        sizes.append(2 * shapely.maximum_inscribed_circle(cut, _AGREEING).length)
+        if len(parts) > 1:  # The leaves of a cavity wall.
+            sizes.append(min(extent(mesh, main_normal(mesh, upright=True)[0]), layers or np.inf))
+    if not sizes or max(sizes) < THINNEST:
+        return []
+    if layers and min(sizes) - 3 * _AGREEING <= layers <= max(sizes) + 3 * _AGREEING:
+        return [exactly(layers, "its layers, which a plan section confirms")]
+    return [between(min(sizes), max(sizes), "its mean and greatest thickness in plan")]
+
+
+def _wall_height(book: Fieldbook, product: Product, mesh: Mesh) -> list[Reading]:
+    normal = main_normal(mesh, upright=True)[0]
+    if extent(mesh, normal) < THINNEST:
+        return []
+    along, z = mesh.points @ (normal[1], -normal[0], 0), mesh.points[:, 2]
+    reach = min(extent(mesh, normal), np.ptp(along) / 2)
+    ends = (along <= along.min() + reach, along >= along.max() - reach)
+    return [between(min(np.ptp(z[end]) for end in ends), np.ptp(z), "its foot to its top")]
+
+
+def _floor_thickness(book: Fieldbook, product: Product, mesh: Mesh) -> list[Reading]:
+    level = np.abs(mesh.normals[:, 2]) > np.sqrt(0.5)
+    if not level.any():
+        return []
+    spans = mesh.spans(mesh.triangles[level][np.argsort(-mesh.areas[level])[:12]].mean(axis=1))
+    if not len(spans.ray):
+        return []
+    starts = np.flatnonzero(np.diff(spans.ray, prepend=-1))
+    depths = np.maximum.reduceat(spans.top, starts) - np.minimum.reduceat(spans.bottom, starts)
+    depths *= abs(mesh.normals[level][np.argmax(mesh.areas[level]), 2])
+    if depths.max() < THINNEST:
+        return []
+    return [between(depths.min(), depths.max(), "top to underside")]
+
+
+def _roof_slopes(book: Fieldbook, product: Product, mesh: Mesh) -> list[Reading]:
+    rise = np.abs(mesh.normals[:, 2])
+    sloping = rise > _STEEPEST_ROOF
+    if not sloping.any():
+        return []
+    slopes = np.hypot(*mesh.normals[sloping, :2].T) / rise[sloping]
+    areas = mesh.areas[sloping]
+    _, first, plane = np.unique(np.round(slopes, 3), return_index=True, return_inverse=True)
+    shares = np.bincount(plane, areas) / areas.sum()
+    main = shares >= 0.1
+    if shares[main].sum() < 0.7:
+        order = np.argsort(slopes)
+        ends = np.interp((0.05, 0.95), np.cumsum(areas[order]) / areas.sum(), slopes[order])
+        return [between(*ends, "its flattest and steepest parts")]
+    found = slopes[first[main]]
+    if len(found) == 2 and found[0] < 1e-3 and abs(np.subtract(*shares[main])) < 0.05:
+        found = found[1:]  # A top laid to falls, over a level underside.
+    return [exactly(slope, "a plane of the roof") for slope in found]
+
+
+SURVEYOR = Surveyor("Walls, floors and roofs", METHODS, _run)

@@ -1,0 +1,187 @@
+"""The heights and floor areas of storeys and of the building."""
+
+import numpy as np
+import shapely
+
+from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
+from clausecheck.extractors.building.files.products import Product
+from clausecheck.extractors.building.geometry.floors import BUILD_UP
+from clausecheck.extractors.building.geometry.meshes import Floats
+from clausecheck.extractors.building.geometry.plans import polygons_of
+from clausecheck.extractors.building.rooms.barriers import Barrier, Levels
+from clausecheck.extractors.building.rooms.inventory import listed
+from clausecheck.extractors.building.rooms.readings import between
+from clausecheck.extractors.building.rooms.spaces import Rooms
+from clausecheck.extractors.building.rooms.storeys import (
+    LOWEST_STOREY,
+    Storey,
+    find_storeys,
+    ground_storey,
+    whole_building,
+)
+from clausecheck.reasoning.elements import Reading
+
+GRADE_DOUBT = 1.0
+"""How far the ground may lie below the ground floor. Terrain is seldom modelled, and is not read."""
+_MOST = 0.7
+_SEAMS = 0.3
+
+METHODS = {
+    "storey.height": f"To the next level at least {LOWEST_STOREY} m higher. Of several levels "
+    "there, the one whose floors cover this storey, or else an interval. No reading for the top "
+    "storey, or for a level without rooms or doors where others have them.",
+    "storey.floor_area": "From the net area of its indoor rooms to the gross area inside the outer "
+    "faces of its walls and the edges of its floors, since codes count either.",
+    "building.height": "From the eaves of the highest roof over the ground floor to the highest "
+    f"point over ground {GRADE_DOUBT:g} m lower. The ground floor is the occupied storey nearest "
+    "the model's datum.",
+    "building.storey_count": "Levels with rooms or doors, from the ground floor up. An attic, a "
+    "plant level, a level with walls only and a basement that may stand clear of the ground count "
+    "towards the upper bound.",
+    "building.floor_area": "The sum over the storeys.",
+}
+
+
+def _run(book: Fieldbook) -> None:
+    storeys, building = book.shared(find_storeys), book.shared(whole_building)
+    inhabited = any(storey.occupied for storey in storeys)
+    floors = [storey for storey in storeys if storey.occupied or not inhabited]
+    for storey in storeys:
+        if storey not in floors:
+            for measure in ("storey.height", "storey.floor_area"):
+                book.gap(storey.element, measure, "this level holds no rooms or doors")
+        elif book.wants("storey.height"):
+            _measure_height(book, storey, storeys)
+    if book.wants("storey.floor_area", "building.floor_area"):
+        _measure_areas(book, storeys, floors)
+    if not (ground := book.shared(ground_storey)):
+        for measure in ("building.height", "building.storey_count"):
+            book.gap(building, measure, "the model has no storeys")
+        return
+    if book.wants("building.storey_count"):
+        book.record(building, "building.storey_count", _count_storeys(book, storeys, ground))
+    if book.wants("building.height"):
+        _measure_building_height(book, floors, ground)
+
+
+def _boxes(book: Fieldbook, products: list[Product]) -> Floats:
+    boxes = [box for product in products if (box := book.scene.box(product)) is not None]
+    return np.array(boxes).reshape(-1, 2, 3)
+
+
+def _measure_height(book: Fieldbook, storey: Storey, storeys: list[Storey]) -> None:
+    above = [
+        s for s in storeys if s.z >= storey.z + LOWEST_STOREY and s.building == storey.building
+    ]
+    if not above:
+        book.gap(storey.element, "storey.height", "no level lies above it")
+        return
+    first = next((level for level in above if level.occupied or level.holds["floor"]), above[-1])
+    candidates = [level for level in above if level.z < first.z + LOWEST_STOREY]
+    if len(candidates) > 1:
+        candidates = _covering(book, storey, candidates)
+    heights = [level.z - storey.z for level in candidates]
+    note = "up to " + " or ".join(level.element.name or "the next level" for level in candidates)
+    book.record(storey.element, "storey.height", between(min(heights), max(heights), note))
+
+
+def _covering(book: Fieldbook, storey: Storey, levels: list[Storey]) -> list[Storey]:
+    """The levels that have the floors over a storey; failing that, those that are occupied."""
+    below = _boxes(book, storey.holds["room"] or storey.holds["wall"])
+    slabs = _boxes(book, [product for product, _ in listed(book, "floor")])
+    if len(below) and len(slabs):
+        low = np.maximum(slabs[:, 0, :2], below[:, 0, :2].min(axis=0))
+        high = np.minimum(slabs[:, 1, :2], below[:, 1, :2].max(axis=0))
+        offsets = np.abs(slabs[:, 1, 2, None] - [level.z for level in levels])
+        overlap = np.clip(high - low, 0, None).prod(axis=1) * (offsets.min(axis=1) < BUILD_UP)
+        cover = np.bincount(offsets.argmin(axis=1), overlap, len(levels))
+        # Structural and finished levels of one floor are told apart by what they hold, below.
+        near = [level for level in levels if abs(level.z - levels[cover.argmax()].z) < BUILD_UP]
+        if cover.max() > _MOST * cover.sum():
+            best = levels[cover.argmax()]
+            levels = [best] if best.occupied else near
+    return [level for level in levels if level.occupied] or levels
+
+
+def _measure_areas(book: Fieldbook, storeys: list[Storey], floors: list[Storey]) -> None:
+    areas = {storey: _areas(book, storey) for storey in storeys}
+    note = "the net area of the rooms, and the gross area"
+    for storey in floors:
+        net, gross = areas[storey]
+        if gross:
+            book.record(storey.element, "storey.floor_area", between(net, gross, note))
+        else:
+            book.gap(storey.element, "storey.floor_area", "it has no rooms, walls or floors")
+    building = book.shared(whole_building)
+    built = [areas[storey] for storey in storeys if storey in floors or storey.holds["floor"]]
+    if built and all(areas[storey][1] for storey in floors):
+        book.record(building, "building.floor_area", between(*np.sum(built, axis=0), note))
+    else:
+        book.gap(building, "building.floor_area", "a storey has no rooms, walls or floors")
+
+
+def _areas(book: Fieldbook, storey: Storey) -> tuple[float, float]:
+    levels, by_guid = book.shared(Levels), book.shared(Rooms).by_guid
+    rooms = [by_guid[product.guid] for product in storey.holds["room"] if product.guid in by_guid]
+    voids = {"shaft", "lift", "stair", "attic"}
+    net = shapely.union_all([levels.net_floor(r) for r in rooms if not voids & set(r.element.uses)])
+    slabs = [mesh.footprint for each in storey.holds["floor"] if (mesh := book.scene.mesh(each))]
+    walls = levels.at(storey.z).tree(Barrier.ENCLOSURE).geometries
+    built = shapely.union_all([*(room.plan for room in rooms), *slabs, *walls])
+    closed = built.buffer(_SEAMS, join_style="mitre")
+    filled = shapely.union_all([shapely.Polygon(part.exterior) for part in polygons_of(closed)])
+    gross = (
+        filled.buffer(-_SEAMS, join_style="mitre").area
+        if rooms or slabs
+        else built.convex_hull.area
+    )
+    return net.area, max(gross, net.area)
+
+
+def _count_storeys(book: Fieldbook, storeys: list[Storey], ground: Storey) -> Reading:
+    def certain(storey: Storey) -> bool:
+        uses = [set(book.elements[room.guid].uses) for room in storey.holds["room"]]
+        incidental = {"attic", "plant", "stair", "lift", "shaft"}
+        return storey.occupied and not (uses and all(use and use <= incidental for use in uses))
+
+    def possible(storey: Storey) -> bool:
+        walls = _boxes(book, storey.holds["wall"])
+        return storey.occupied or bool((walls[:, 1, 2] > storey.z + LOWEST_STOREY).any())
+
+    sure = _distinct([s for s in storeys if s.z >= ground.z - BUILD_UP and certain(s)])
+    most = _distinct([s for s in storeys if s.z >= ground.z - LOWEST_STOREY and possible(s)])
+    daylit = [s for s in storeys if s.z < ground.z - LOWEST_STOREY and s.holds["window"]]
+    return between(
+        sure, max(most, sure, 1) + bool(daylit), "levels with rooms or doors, from the ground up"
+    )
+
+
+def _distinct(storeys: list[Storey]) -> int:
+    count, last = 0, -np.inf
+    for storey in storeys:
+        if storey.z >= last + LOWEST_STOREY:
+            count, last = count + 1, storey.z
+    return count
+
+
+def _measure_building_height(book: Fieldbook, floors: list[Storey], ground: Storey) -> None:
+    building = book.shared(whole_building)
+    roofs = _boxes(book, [product for product, _ in listed(book, "roof")])
+    built = _boxes(book, book.catalogue.products("IfcWall", "IfcSlab", "IfcRoof", "IfcCurtainWall"))
+    if not len(built):
+        book.gap(building, "building.height", "it has no walls, slabs or roofs")
+        return
+    # The roof of a stair head or lift overrun is small, and most codes leave it out.
+    spread = np.ptp(roofs[:, :, :2], axis=1).prod(axis=1)
+    main = roofs[spread >= spread.max(initial=0) / 3]
+    eaves = main[:, 0, 2].max(initial=floors[-1].z)
+    top = built[:, 1, 2].max()
+    note = "the ground floor to the eaves, and the ground to the highest point"
+    book.record(
+        building,
+        "building.height",
+        between(min(eaves, top) - ground.z, top - ground.z + GRADE_DOUBT, note),
+    )
+
+
+SURVEYOR = Surveyor("Storeys and the building", METHODS, _run)

@@ -1,0 +1,84 @@
+"""How wide a body can travel the length of a floor plan."""
+
+from bisect import bisect_left
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from clausecheck.extractors.building.geometry.meshes import Floats
+from clausecheck.extractors.building.geometry.plans import polygons_of
+
+CRANNY = 0.5
+"""A gap narrower than this, as behind a column, leads nowhere that anyone must get to."""
+_PLAY = 0.0005
+_INTO_A_CORNER = np.sqrt(0.5)  # From the centre of a disc, in diameters.
+_NO_POINTS = np.empty((0, 2))
+_DOOR_RECESS = 0.3
+_MOST_CORNERS = 400
+
+
+class Passage:
+    """Rolls a disc through the plan: it passes a free-standing column on the wider side."""
+
+    def __init__(self, plan: BaseGeometry) -> None:
+        tolerance = _PLAY
+        while shapely.get_num_coordinates(simple := plan.simplify(tolerance)) > _MOST_CORNERS:
+            tolerance *= 4
+            if tolerance > CRANNY:
+                break
+        self._plan = simple
+        roomy = simple.buffer(-CRANNY / 2, join_style="mitre").buffer(
+            CRANNY / 2, join_style="mitre"
+        )
+        self._corners = shapely.points(shapely.get_coordinates(simple if roomy.is_empty else roomy))
+        self._widths = _chords(simple)
+        self._cores: dict[float, list[shapely.Polygon]] = {}
+
+    def width(self, niche: float, doorways: Floats = _NO_POINTS) -> float:
+        """The widest disc that gets to the doorways, and to within `niche` of every corner."""
+        doors = shapely.points(doorways)
+
+        def stuck(width: float) -> bool:
+            reach = width * _INTO_A_CORNER
+            return not any(
+                shapely.dwithin(core, self._corners, reach + niche).all()
+                and shapely.dwithin(core, doors, reach + _DOOR_RECESS).all()
+                for core in self._centres(width)
+            )
+
+        passing = bisect_left(self._widths, True, key=stuck)
+        return self._widths[passing - 1] if passing else 0.0
+
+    def _centres(self, width: float) -> list[shapely.Polygon]:
+        """The regions in which the centre of such a disc can move."""
+        if width not in self._cores:
+            self._cores[width] = polygons_of(self._plan.buffer(_PLAY - width / 2, quad_segs=12))
+        return self._cores[width]
+
+
+def edges_of(area: BaseGeometry) -> Floats:
+    """The (n, 2, 2) edges of all its rings."""
+    points, ring = shapely.get_coordinates(shapely.get_rings(polygons_of(area)), return_index=True)
+    return np.stack([points[:-1], points[1:]], axis=1)[ring[:-1] == ring[1:]]
+
+
+def _chords(plan: BaseGeometry) -> list[float]:
+    """The distances from corners to edges, in order: the narrowest place is one of them."""
+    edges = edges_of(plan)
+    if not len(edges):
+        return []
+    starts, spans = edges[:, 0], edges[:, 1] - edges[:, 0]
+    offsets = starts[:, None] - starts
+    along = np.clip((offsets * spans).sum(axis=2) / np.maximum((spans**2).sum(axis=1), 1e-12), 0, 1)
+    distances = np.linalg.norm(offsets - along[:, :, None] * spans, axis=2)
+    widest = 2 * shapely.maximum_inscribed_circle(plan, 10 * _PLAY).length
+    fitting = distances[(distances > 4 * _PLAY) & (distances <= widest + 20 * _PLAY)]
+    return np.unique(np.round([*fitting, widest], 4)).tolist()
+
+
+def rectangle_sides(area: BaseGeometry) -> tuple[float, float]:
+    """The short and the long side of the smallest rectangle around it."""
+    corners = shapely.get_coordinates(shapely.oriented_envelope(area))
+    short, long = sorted(np.linalg.norm(np.diff(corners[:3], axis=0), axis=1))
+    return float(short), float(long)

@@ -1,0 +1,134 @@
+"""What belongs to a room, and which wall a door or window is in."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import shapely
+
+from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
+from clausecheck.extractors.building.files.products import Product
+from clausecheck.extractors.building.rooms.apertures import (
+    Aperture,
+    find_doors,
+    find_windows,
+    opening_and_host,
+)
+from clausecheck.extractors.building.rooms.inventory import listed
+from clausecheck.extractors.building.rooms.spaces import SAME_LEVEL, Room, Rooms
+from clausecheck.reasoning.elements import Element
+
+_LINING = 0.06  # A room may stop this short of its wall.
+_SHARED_LENGTH = 0.25
+_ROOM_KINDS = ("space", "corridor")
+
+Placed = Mapping[Product, list[Room]]
+"""The rooms of each element whose place is known."""
+
+
+def place_doors(book: Fieldbook) -> Placed:
+    return {product: _rooms_of(book, door) for product, door in book.shared(find_doors).items()}
+
+
+def place_windows(book: Fieldbook) -> Placed:
+    return {product: _rooms_of(book, each) for product, each in book.shared(find_windows).items()}
+
+
+def _rooms_of(book: Fieldbook, aperture: Aperture) -> list[Room]:
+    if aperture.upright:
+        return list(dict.fromkeys(filter(None, aperture.rooms)))
+    rooms = book.shared(Rooms)
+    middle = aperture.to_world(aperture.box.mean(axis=0)[None])
+    _, under = rooms.under_or_over(middle)
+    below = [rooms.all[i] for i in under if rooms.floors[i] < middle[0, 2] - 2 * SAME_LEVEL]
+    return sorted(below, key=lambda room: room.floor)[-1:]
+
+
+def _place_fixtures(book: Fieldbook, kind: str) -> Placed:
+    boxes = {product: book.scene.box(product) for product, _ in listed(book, kind)}
+    middles = {product: box.mean(axis=0) for product, box in boxes.items() if box is not None}
+    found = book.shared(Rooms).at(np.array(list(middles.values())).reshape(-1, 3))
+    return {product: [room] if room else [] for product, room in zip(middles, found, strict=True)}
+
+
+def _place_walls(book: Fieldbook) -> Placed:
+    rooms = book.shared(Rooms)
+    placed = {}
+    for product, _ in listed(book, "wall"):
+        if mesh := book.scene.mesh(product):
+            lined = mesh.footprint.buffer(_LINING, cap_style="flat", join_style="mitre")
+            near = [rooms.all[i] for i in np.sort(rooms.tree.query(lined, predicate="intersects"))]
+            placed[product] = [
+                room
+                for room in near
+                if min(room.top, mesh.high[2]) - max(room.floor, mesh.low[2]) > SAME_LEVEL
+                and shapely.intersection(room.plan, lined).length > 2 * (_SHARED_LENGTH + _LINING)
+            ]
+    return placed
+
+
+def _relate_to_rooms(book: Fieldbook, kind: str, placed: Placed) -> None:
+    rooms = book.shared(Rooms)
+    members = listed(book, kind)
+    held = defaultdict(list)
+    for product, found in placed.items():
+        for room in found:
+            held[room].append(product.guid)
+        if _has_all_its_rooms(book.elements[product.guid], kind, found):
+            _relate_kinds(book, book.elements[product.guid], [room.element for room in found])
+    # A model without any says nothing; one whose place is unknown may be in any room of its storey.
+    unsure = {element.storey for product, element in members if product not in placed}
+    if members and None not in unsure:
+        for room in rooms.all:
+            if room.element.storey not in unsure:
+                book.relate(room.element, kind, held[room])
+
+
+def _has_all_its_rooms(element: Element, kind: str, rooms: list[Room]) -> bool:
+    """An inner door with a room on one side only opens onto one that is not modelled."""
+    return len(rooms) >= (2 if kind == "door" and _between_rooms(element) else 1)
+
+
+def _between_rooms(door: Element) -> bool:
+    return not (door.traits.get("external") or door.traits.get("stall"))
+
+
+def _relate_kinds(book: Fieldbook, element: Element, rooms: Iterable[Element]) -> None:
+    rooms = list(rooms)
+    for kind in _ROOM_KINDS:
+        guids = [room.guid for room in rooms if kind in room.kinds + room.possible_kinds]
+        book.relate(element, kind, guids)
+
+
+def _relate_to_walls(book: Fieldbook, kind: str) -> None:
+    hosted = defaultdict(list)
+    homeless = set()
+    for product, element in listed(book, kind):
+        _, host = opening_and_host(book, product)
+        if host and host.is_a("IfcWall"):
+            book.relate(element, "wall", [host.guid])
+            hosted[host].append(product.guid)
+        elif not host:
+            homeless.add(element.storey)
+    for product, wall in listed(book, "wall"):
+        if wall.storey not in homeless and None not in homeless:
+            book.relate(wall, kind, hosted[product])
+
+
+def _wanted(book: Fieldbook, kind: str, *others: str) -> bool:
+    return any(book.wants(f"{kind}>{other}", f"{other}>{kind}") for other in others)
+
+
+def _run(book: Fieldbook) -> None:
+    for kind, place in (("door", place_doors), ("window", place_windows), ("wall", _place_walls)):
+        if _wanted(book, kind, *_ROOM_KINDS):
+            _relate_to_rooms(book, kind, book.shared(place))
+    for kind in ("toilet", "basin"):
+        if _wanted(book, kind, *_ROOM_KINDS):
+            _relate_to_rooms(book, kind, _place_fixtures(book, kind))
+    for kind in ("door", "window"):
+        if _wanted(book, kind, "wall"):
+            _relate_to_walls(book, kind)
+
+
+SURVEYOR = Surveyor("Relations", {}, _run)

@@ -1,0 +1,118 @@
+"""Each room's plan and finished floor, and which room a point is in."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from clausecheck.extractors.building.fieldbook import Fieldbook
+from clausecheck.extractors.building.geometry.floors import BUILD_UP, finished_floor
+from clausecheck.extractors.building.geometry.meshes import Floats
+from clausecheck.extractors.building.geometry.plans import polygons_of
+from clausecheck.extractors.building.rooms.inventory import listed
+from clausecheck.reasoning.elements import Element
+
+SAME_LEVEL = 0.6
+"""Floors within this of each other belong to one level: a step or two apart."""
+_LEAST_HEIGHT = 2.5  # A room's solid is often a default, lower than the room.
+_LEAST_AREA = 0.01
+_STRAIGHTENED = 0.001
+_FLOOR_SAMPLES = 9
+_INSET = 0.12
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Room:
+    """`floor` is the finished floor, or the solid's base where `on_slab` says that none is there."""
+
+    element: Element
+    plan: BaseGeometry
+    floor: float
+    top: float
+    on_slab: bool
+
+    @property
+    def outdoor(self) -> bool:
+        return self.element.traits.get("external", False)
+
+
+class Rooms:
+    """The spaces that have a shape."""
+
+    def __init__(self, book: Fieldbook) -> None:
+        self.all = _find_rooms(book)
+        self.by_guid = {room.element.guid: room for room in self.all}
+        self.tree = shapely.STRtree([room.plan for room in self.all])
+        shapely.prepare(self.tree.geometries)
+        self.floors = np.array([room.floor for room in self.all])
+        self._tops = np.maximum([room.top for room in self.all], self.floors + _LEAST_HEIGHT)
+        self._areas = shapely.area(self.tree.geometries)
+
+    def under_or_over(self, points: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The indexes of each point and room that meet in plan."""
+        point, room = self.tree.query(shapely.points(points[:, :2]))
+        met = shapely.intersects_xy(self.tree.geometries[room], points[point, :2])
+        return point[met], room[met]
+
+    def at(self, points: Floats) -> list[Room | None]:
+        """The room around each (x, y, z): of several, the highest, and then the smallest."""
+        point, room = self.under_or_over(points)
+        z = points[point, 2]
+        within = (self.floors[room] <= z) & (z <= self._tops[room])
+        point, room = point[within], room[within]
+        order = np.lexsort((-self._areas[room], np.round(self.floors[room] / SAME_LEVEL)))
+        found: list[Room | None] = [None] * len(points)
+        for index in order:
+            found[point[index]] = self.all[room[index]]
+        return found
+
+
+def sample_points(plan: BaseGeometry, count: int) -> Floats:
+    """About so many points, spread evenly over a plan and clear of its edges."""
+    inner = plan.buffer(-_INSET, join_style="mitre")
+    inner = plan if inner.is_empty else inner
+    west, south, east, north = inner.bounds
+    spacing = np.sqrt(inner.area / count)
+    x, y = np.meshgrid(_centres(west, east, spacing, count), _centres(south, north, spacing, count))
+    inside = shapely.contains_xy(inner, x, y)
+    if not inside.any():
+        return shapely.get_coordinates(inner.representative_point())
+    return np.column_stack([x[inside], y[inside]])
+
+
+def _centres(start: float, end: float, spacing: float, most: int) -> Floats:
+    count = int(np.clip(round((end - start) / spacing), 2, 2 * most))
+    return start + (np.arange(count) + 0.5) * (end - start) / count
+
+
+def at_height(points: Floats, z: float) -> Floats:
+    return np.column_stack([points[:, :2], np.full(len(points), z)])
+
+
+def split_like(values: Floats, groups: list[Floats]) -> list[Floats]:
+    """Undoes the concatenation of `groups`."""
+    return np.split(values, np.cumsum([len(group) for group in groups])[:-1])
+
+
+def _find_rooms(book: Fieldbook) -> list[Room]:
+    shaped = []
+    for product, element in listed(book, "space"):
+        if mesh := book.scene.mesh(product):
+            parts = polygons_of(mesh.footprint.simplify(_STRAIGHTENED))
+            if parts := [part for part in parts if part.area > _LEAST_AREA]:
+                plan = parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts)
+                shaped.append((element, plan, mesh.low[2], mesh.high[2]))
+    if not shaped:
+        return []
+    samples = [at_height(sample_points(plan, _FLOOR_SAMPLES), base) for _, plan, base, _ in shaped]
+    hits = finished_floor(book.scene, np.concatenate(samples), above=SAME_LEVEL, below=BUILD_UP)
+    rooms = []
+    for (element, plan, base, top), heights in zip(
+        shaped, split_like(hits.z, samples), strict=True
+    ):
+        found = np.sort(heights[~np.isnan(heights)])
+        floor = found[len(found) // 2] if len(found) else base
+        rooms.append(Room(element, plan, float(floor), float(top), bool(len(found))))
+    return rooms

@@ -1,0 +1,1 @@
+"""Escape routes: which room leads to which, and how far one walks."""
