@@ -1,0 +1,1 @@
+"""From the glyphs and paths of a PDF to paragraphs and grids."""

@@ -1,0 +1,236 @@
+"""Lay the sheets of a document out as one flow of paragraphs and grids."""
+
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+from clausecheck.extractors.document.blocks import Block, Grid, Paragraph
+from clausecheck.extractors.document.numbering import caption
+from clausecheck.extractors.document.pasted import split_run_in
+from clausecheck.extractors.document.pdf.columns import split_columns, take_margin_notes
+from clausecheck.extractors.document.pdf.footnotes import marks_in, split_footnotes, unsquare
+from clausecheck.extractors.document.pdf.furniture import remove_furniture
+from clausecheck.extractors.document.pdf.grids import build_rows, split_notes
+from clausecheck.extractors.document.pdf.navigation import remove_navigation
+from clausecheck.extractors.document.pdf.paragraphs import (
+    Column,
+    Line,
+    Typeface,
+    group_lines,
+    make_paragraph,
+    starts_paragraph,
+)
+from clausecheck.extractors.document.pdf.regions import PROSE_WORDS, Region, take_regions
+from clausecheck.extractors.document.pdf.sheets import Sheet, Span, bounds, overlap, rows_of
+from clausecheck.extractors.document.pdf.unruled import with_tables
+from clausecheck.extractors.document.provisions import Place, Standing
+from clausecheck.extractors.document.spelling import Spelling
+from clausecheck.extractors.document.typography import take_marks
+
+Item: TypeAlias = Line | Block
+
+
+def flow_blocks(sheets: Sequence[Sheet]) -> list[Block]:
+    body = _body_typeface(sheets)
+    remove_furniture(sheets, body.size)
+    remove_navigation(sheets)
+    items: list[Item] = []
+    for sheet in sheets:
+        after_table = isinstance(
+            next((i for i in reversed(items) if not isinstance(i, Paragraph)), None), Grid
+        )
+        items += _lay_out(sheet, body, after_table)
+    _set_margins([item for item in items if isinstance(item, Line)])
+    return _join_continued(list(_blocks(items, body)))
+
+
+def _body_typeface(sheets: Sequence[Sheet]) -> Typeface:
+    sizes: Counter[float] = Counter()
+    for span in (span for sheet in sheets for span in sheet.spans):
+        is_prose = span.words >= PROSE_WORDS
+        sizes[span.size] += len(span.text) * (10 if is_prose else 1)
+    size = max(sizes, key=lambda size: sizes[size], default=10.0)
+    gaps: Counter[float] = Counter()
+    for sheet in sheets:
+        prose = [span for span in sheet.spans if span.size == size]
+        for position, above in enumerate(prose):
+            below = next(
+                (s for s in prose[position + 1 : position + 5] if overlap(s, above) > 0), None
+            )
+            if below and above.words >= 4 and below.text[0].islower() and below.text[1:2].islower():
+                gaps[round((below.top - above.bottom) / size, 1)] += 1
+    gap = max(gaps, key=lambda gap: gaps[gap], default=0.25)
+    return Typeface(size, gap, Spelling(span.text for sheet in sheets for span in sheet.spans))
+
+
+def _lay_out(sheet: Sheet, body: Typeface, after_table: bool) -> list[Item]:
+    marks = marks_in(sheet.spans)
+    regions = take_regions(sheet, body.size)
+    spans, margin_notes = take_margin_notes(sheet.spans, body.size)
+    flow: list[Line | Region] = []
+    footnotes: list[Line] = []
+    runs = []
+    for run, number in split_columns(spans, [region.rect for region in regions], body.size):
+        extent = bounds(run)
+        column = Column(sheet, number, extent.left, extent.right, extent.left)
+        parts = list(with_tables(rows_of(run), body.size, after_table and not runs and not regions))
+        last = max((n for n, part in enumerate(parts) if isinstance(part, Region)), default=-1)
+        rows, notes = split_footnotes(
+            [p for p in parts[last + 1 :] if isinstance(p, list)], marks, body.size
+        )
+        footnotes += [Line.of(row, column) for row in notes]
+        runs.append((column, [*parts[: last + 1], *rows]))
+    unsquare(
+        [p for _, parts in runs for p in parts if isinstance(p, list)], [n.span for n in footnotes]
+    )
+    for column, parts in runs:
+        flow += [part if isinstance(part, Region) else Line.of(part, column) for part in parts]
+    for region in regions:
+        flow.insert(_position(region, flow), region)
+    items: list[Item] = []
+    notes_by_mark = [make_paragraph(g, body, Standing.NOTE) for g in group_lines(footnotes, body)]
+    for part in flow:
+        items += _region_blocks(part, sheet, body) if isinstance(part, Region) else [part]
+        if notes_by_mark and isinstance(part, Line):
+            cited = take_marks(part.span.text)[1]
+            items += [note for note in notes_by_mark if note.mark in cited]
+            notes_by_mark = [note for note in notes_by_mark if note.mark not in cited]
+    return items + notes_by_mark + _labels(margin_notes + sheet.sideways, sheet, body)
+
+
+def _position(region: Region, flow: Sequence[Line | Region]) -> int:
+    """After the last thing above it in its own column, or else before the first below it."""
+    rect = region.rect
+    extents = [
+        part.rect
+        if isinstance(part, Region)
+        else part.span._replace(left=part.column.left, right=part.column.right)
+        for part in flow
+    ]
+    beside = [(n, extent) for n, extent in enumerate(extents) if overlap(extent, rect) > 0]
+    above = [n for n, extent in beside if extent.top < rect.top]
+    if above:
+        return above[-1] + 1
+    is_first = all(extent.left > rect.right for extent in extents)
+    return beside[0][0] if beside else 0 if is_first else len(flow)
+
+
+def _lines(spans: Sequence[Span], sheet: Sheet) -> list[Line]:
+    if not spans:
+        return []
+    extent = bounds(spans)
+    column = Column(sheet, -1, extent.left, extent.right, extent.left)
+    return [Line.of(row, column) for row in rows_of(spans)]
+
+
+def _labels(spans: Sequence[Span], sheet: Sheet, body: Typeface) -> list[Item]:
+    """Scattered words, each stack of lines as one paragraph."""
+    stacks: list[list[Span]] = []
+    for span in sorted(spans, key=lambda span: span.top):
+        near = (
+            s
+            for s in stacks
+            if abs(span.top - s[-1].bottom) < 0.6 * span.size and overlap(span, s[-1]) > 0
+        )
+        stack = next(near, None)
+        if stack:
+            stack.append(span)
+        else:
+            stacks.append([span])
+    return [make_paragraph(_lines(stack, sheet), body, Standing.FIGURE) for stack in stacks]
+
+
+def _region_blocks(region: Region, sheet: Sheet, body: Typeface) -> list[Item]:
+    if not region.is_table:
+        title = (
+            [make_paragraph(_lines(region.caption, sheet), body, Standing.FIGURE)]
+            if region.caption
+            else []
+        )
+        return [*title, *_labels(region.spans + region.notes, sheet, body)]
+    cells, inner_notes = split_notes(region.spans)
+    note_lines = _lines(inner_notes + region.notes, sheet)
+    notes = tuple(make_paragraph(g, body, Standing.NOTE) for g in group_lines(note_lines, body))
+    place = Place(sheet.page, sheet.printed_page, (sheet.box(region.rect),), ocr=sheet.ocr)
+    return [
+        Grid(
+            build_rows(region, cells, sheet, body.spelling), region.caption_text, notes, place=place
+        )
+    ]
+
+
+def _set_margins(lines: Sequence[Line]) -> None:
+    """Measure indents from the usual margin, since a page may hold only indented text."""
+    alike: dict[tuple[int, ...], dict[int, Column]] = defaultdict(dict)
+    for column in (line.column for line in lines):
+        alike[column.sheet.page % 2, round(column.sheet.width), column.number][id(column)] = column
+    for columns in alike.values():
+        lefts = sorted(column.left for column in columns.values())
+        right = statistics.median_high(column.right for column in columns.values())
+        for column in columns.values():
+            column.margin = lefts[len(lefts) // 4]
+            column.right = max(column.right, right)
+
+
+def _blocks(items: Sequence[Item], body: Typeface) -> Iterator[Block]:
+    """Tables, figures and footnotes wait for the end of the paragraph that they interrupt."""
+    lines: list[Line] = []
+    waiting: list[Block] = []
+    for item in items:
+        if not isinstance(item, Line):
+            waiting.append(item)
+            continue
+        if not lines or starts_paragraph(lines, item, body):
+            yield from _paragraphs(lines, body)
+            yield from waiting
+            lines, waiting = [], []
+        lines.append(item)
+    yield from _paragraphs(lines, body)
+    yield from waiting
+
+
+def _paragraphs(lines: Sequence[Line], body: Typeface) -> Iterator[Paragraph]:
+    if lines:
+        paragraph = make_paragraph(lines, body)
+        title = caption(paragraph.text)
+        is_caption = title is not None and not title.is_table and len(lines) < 4
+        yield from split_run_in(
+            replace(paragraph, standing=Standing.FIGURE) if is_caption else paragraph
+        )
+
+
+def _join_continued(blocks: list[Block]) -> list[Block]:
+    """Join the parts of a table that runs over several pages or columns."""
+    joined: list[Block] = []
+    last: int | None = None
+    for block in blocks:
+        if isinstance(block, Grid):
+            above = joined[last] if last is not None else None
+            if last is not None and isinstance(above, Grid) and _continues(above, block):
+                place = replace(above.place, boxes=above.place.boxes + block.place.boxes)
+                joined[last] = replace(
+                    above,
+                    rows=above.rows + block.rows,
+                    notes=above.notes + block.notes,
+                    place=place,
+                )
+                continue
+            last = len(joined)
+        elif block.standing is Standing.TEXT and "continued" not in block.text.lower()[:40]:
+            last = None
+        joined.append(block)
+    return joined
+
+
+def _continues(above: Grid, grid: Grid) -> bool:
+    if not above.rows or not grid.rows or len(above.rows[0]) != len(grid.rows[0]):
+        return False
+    before, after = above.place.boxes[-1], grid.place.boxes[0]
+    first, second = caption(above.caption), caption(grid.caption)
+    if second:
+        return first is not None and first.number == second.number
+    return after.page == before.page + 1 or (
+        after.page == before.page and after.left > before.right
+    )

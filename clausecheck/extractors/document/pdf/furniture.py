@@ -1,0 +1,135 @@
+"""Remove running heads and feet, and keep the page numbers that they print."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+
+from clausecheck.extractors.document.numbering import caption, opens_item, section_number
+from clausecheck.extractors.document.pdf.sheets import LARGE, SMALL, Sheet, Span, joined, rows_of
+from clausecheck.extractors.document.sentences import ends_sentence
+
+BAND = 0.2  # of the page's height, at the top and at the bottom
+MARGIN = 0.085
+MOST_ROWS = 5
+NEAR_PAGES = 4
+_NUMERAL = re.compile(r"\d{1,5}|^[ivxl]{1,6}$")
+_FOLIO = re.compile(
+    r"(?i:page|p\.) ?(\S{1,7})(?: (?:of|/) \d+)?|[-–—]? ?((?:\w{1,3}[-–])?\d{1,4}|[ivxl]{1,6}) ?[-–—]?"
+)
+_STATEMENT = re.compile(r"\b(?:shall|must|should)\b|\d ?(?:mm|m|inches|feet)\b")
+
+
+def remove_furniture(sheets: Sequence[Sheet], body_size: float) -> None:
+    edges = [(sheet, side, rows) for sheet in sheets for side, rows in _edge_rows(sheet)]
+    pages: dict[Hashable, list[int]] = defaultdict(list)
+    for sheet, side, rows in edges:
+        for span in (span for row in rows for span in row):
+            for key, _ in _keys(span, sheet, side):
+                pages[key].append(sheet.page)
+    recurring = {key for key, seen in pages.items() if _recurs(seen, len(sheets))}
+    used: Counter[Hashable] = Counter()
+    repeated: Counter[Hashable] = Counter()
+    for sheet, side, rows in edges:
+        for row in rows:
+            slot = _slot(row, sheet, side)
+            used[slot] += 1
+            repeated[slot] += _share_recurring(row, sheet, side, recurring) > 0
+    slots = {slot for slot, count in repeated.items() if count > 1 and count >= 0.6 * used[slot]}
+    for sheet, side, rows in edges:
+        verdicts = [
+            _slot(row, sheet, side) in slots or _share_recurring(row, sheet, side, recurring) > 0.5
+            for row in rows
+        ]
+        count = _depth(rows, verdicts, sheet, body_size)
+        removed = [span for row in rows[:count] for span in row]
+        sheet.printed_page = _folio(removed, sheet, side, recurring) or sheet.printed_page
+        sheet.spans = [span for span in sheet.spans if span not in removed]
+
+
+def _edge_rows(sheet: Sheet) -> Iterator[tuple[int, list[list[Span]]]]:
+    """The outermost rows at the top (0) and at the bottom (1), from the edge inwards."""
+    band = BAND * sheet.height
+    yield 0, rows_of(span for span in sheet.spans if span.bottom < band)[:MOST_ROWS]
+    yield (
+        1,
+        rows_of(span for span in sheet.spans if span.top > sheet.height - band)[::-1][:MOST_ROWS],
+    )
+
+
+def _offset(span: Span, sheet: Sheet, side: int) -> int:
+    return round((sheet.height - span.bottom if side else span.bottom) / (8 if sheet.ocr else 2))
+
+
+def _slot(row: list[Span], sheet: Sheet, side: int) -> Hashable:
+    return side, _offset(row[0], sheet, side), round(max(span.size for span in row))
+
+
+def _keys(span: Span, sheet: Sheet, side: int) -> Iterator[tuple[Hashable, str | None]]:
+    """What stays the same from page to page: the text, or all but a number that counts pages."""
+    place = side, _offset(span, sheet, side)
+    yield (place, span.text), None
+    for match in _NUMERAL.finditer(span.text):
+        lead = int(match[0]) - sheet.page if match[0].isdigit() else None
+        yield (place, span.text[: match.start()], lead, span.text[match.end() :]), match[0]
+
+
+def _recurs(pages: list[int], total: int) -> bool:
+    distinct = sorted(set(pages))
+    near = any(b - a <= NEAR_PAGES for a, b in zip(distinct, distinct[1:], strict=False))
+    return near and len(distinct) >= (2 if total <= NEAR_PAGES else 3)
+
+
+def _share_recurring(row: list[Span], sheet: Sheet, side: int, recurring: set[Hashable]) -> float:
+    same = [s for s in row if any(key in recurring for key, _ in _keys(s, sheet, side))]
+    # "(a)" and "1." open many pages.
+    if len(same) < len(row) and all(opens_item(span.text) for span in same):
+        return 0
+    return sum(len(span.text) for span in same) / sum(len(span.text) for span in row)
+
+
+def _depth(rows: list[list[Span]], verdicts: list[bool], sheet: Sheet, body_size: float) -> int:
+    """How many rows, from the edge, are furniture."""
+    depth = 0
+    for number, (row, recurs) in enumerate(zip(rows, verdicts, strict=True)):
+        line = joined(row)
+        is_prose = _STATEMENT.search(line.text) and line.size > SMALL * body_size
+        in_grid = sum(rule.top < line.top and line.bottom < rule.bottom for rule in sheet.down) > 2
+        if caption(line.text) or is_prose or (in_grid and not _in_margin(line, sheet)):
+            break
+        heading = section_number(line.text)
+        is_heading = heading and line.size > SMALL * body_size and not _in_margin(line, sheet)
+        if (recurs and not (is_heading and heading.word)) or _is_lone_furniture(
+            row, sheet, body_size
+        ):
+            depth = number + 1
+        elif not _in_margin(line, sheet):
+            break
+    return depth
+
+
+def _in_margin(line: Span, sheet: Sheet) -> bool:
+    return min(line.bottom, sheet.height - line.top) < MARGIN * max(sheet.height, sheet.width)
+
+
+def _is_lone_furniture(row: list[Span], sheet: Sheet, body_size: float) -> bool:
+    """Without other pages to compare: a page number, or small words alone in the margin."""
+    line = joined(row)
+    others = [span for span in sheet.spans if span not in row]
+    clearance = min((max(s.top - line.bottom, line.top - s.bottom) for s in others), default=99)
+    if clearance < 0.8 * line.size or line.size > LARGE * body_size:
+        return False
+    if len(row) == 1 and _FOLIO.fullmatch(line.text):
+        return _in_margin(line, sheet) or line.top > sheet.height / 2
+    is_set_apart = line.size < SMALL * body_size or any(
+        b.left - a.right > 8 * body_size for a, b in zip(row, row[1:], strict=False)
+    )
+    is_matter = ends_sentence(line.text) or _STATEMENT.search(line.text) or line.text[0] == "\x02"
+    return _in_margin(line, sheet) and is_set_apart and not is_matter
+
+
+def _folio(spans: list[Span], sheet: Sheet, side: int, recurring: set[Hashable]) -> str | None:
+    for span in spans:
+        if match := _FOLIO.fullmatch(span.text):
+            return match[1] or match[2]
+    numbers = (n for span in spans for key, n in _keys(span, sheet, side) if key in recurring)
+    return next(filter(None, numbers), None)

@@ -1,0 +1,195 @@
+"""Take the words of a page from PDFium, with their place and style."""
+
+import ctypes
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from clausecheck.extractors.document.pdf.sheets import Piece, Rect
+from clausecheck.extractors.document.typography import LOST_GLYPH
+from clausecheck.extractors.document.wordlists import word_list
+
+MOST_SLANT = 0.1  # the tangent of the angle to the page's edges; beyond it, a watermark
+SMALLEST_TYPE = 2.0  # points
+WATERMARK_SIZE = 20.0
+WATERMARK_LIGHTNESS = 175  # of 255
+STRIKE_HEIGHTS = (0.14, 0.55)  # ems above the baseline
+_WORD = re.compile(r"[^ \t\r\n\xa0\u2000-\u200a]+")
+_UNMAPPED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffd-\uffff\ue000-\uefff\ud800-\udfff]")
+_BOLD_NAME = re.compile(r"bold|black|heavy|demi|-bd|-medi$|cmbx", re.IGNORECASE)
+_REGULAR_NAME = re.compile(r"regular|roman|light|book|times|arial|helvetica", re.IGNORECASE)
+_ITALIC_NAME = re.compile(r"ital|obli|-(?:bd|bold)?it$", re.IGNORECASE)
+_BOLD_WEIGHT = 600
+_ITALIC_FLAG = 64
+_SAMPLES = 30
+
+
+def unchecked(function: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
+    """A PDFium function without ctypes' argument checks, which double the cost of a call."""
+    bare = type(function)(ctypes.cast(function, ctypes.c_void_p).value)
+    bare.restype, bare.argtypes = result, None
+    return bare
+
+
+_text_object = unchecked(raw.FPDFText_GetTextObject, ctypes.c_void_p)
+_char_box = unchecked(raw.FPDFText_GetLooseCharBox)
+_char_origin = unchecked(raw.FPDFText_GetCharOrigin)
+_char_matrix = unchecked(raw.FPDFText_GetMatrix)
+_font_size = unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
+_font_of = unchecked(raw.FPDFTextObj_GetFont, ctypes.c_void_p)
+_render_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode)
+
+
+class _Style(NamedTuple):
+    """`turns` clockwise quarter turns of the page make the text upright."""
+
+    turns: int
+    base: float
+    size: float
+    bold: bool
+    italic: bool
+
+
+class TextLayer:
+    """Coordinates run from the top left of `frame`, the page's box before /Rotate."""
+
+    def __init__(self, page: pdfium.PdfPage, frame: tuple[float, float, float, float]) -> None:
+        self._textpage = page.get_textpage()
+        self._handle = self._textpage.raw
+        self._frame = frame
+        self._fonts: dict[int, tuple[bool, bool]] = {}
+        self._box, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
+        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._box_at, self._matrix_at, self._x_at, self._y_at = map(
+            ctypes.byref, (self._box, self._matrix, self._x, self._y)
+        )
+        self.text = self._read_text()
+
+    def _read_text(self) -> str:
+        """One character for each of PDFium's indices."""
+        count = self._textpage.count_chars()
+        text = self._textpage.get_text_range(errors="replace") if count else ""
+        if len(text) != count:
+            codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
+            text = "".join(chr(code) if code < 0x110000 else LOST_GLYPH for code in codes)
+        return _UNMAPPED.sub(
+            lambda m: "-" if raw.FPDFText_IsHyphen(self._handle, m.start()) == 1 else LOST_GLYPH,
+            text,
+        )
+
+    def is_garbled(self) -> bool:
+        """Whether the glyphs are not mapped to the letters that they show."""
+        printed = len("".join(self.text.split()))
+        if self.text.count(LOST_GLYPH) > 0.3 * printed:
+            return True
+        indices = range(0, len(self.text), len(self.text) // _SAMPLES + 1)
+        errors = sum(raw.FPDFText_HasUnicodeMapError(self._handle, n) == 1 for n in indices)
+        if errors <= 0.3 * len(indices):
+            return False
+        return len(word_list("connectives").intersection(self.text.lower().split())) < 2
+
+    def pieces(self, strokes: Callable[[int], Sequence[Rect]]) -> dict[int, list[Piece]]:
+        """The words by direction, less those struck out by the `strokes` of that direction."""
+        handle, text = self._handle, self.text
+        found: dict[int, list[Piece]] = defaultdict(list)
+        current, style, strikes = None, None, []
+        for word in _WORD.finditer(text):
+            start, stop = word.span()
+            while start < stop:
+                source, end = _text_object(handle, start), stop
+                if end - start > 1 and _text_object(handle, end - 1) != source:
+                    end = start + 1
+                    while _text_object(handle, end) == source:
+                        end += 1
+                if source != current:
+                    current, style = source, self._style(source, start) if source else None
+                    strikes = _strikes(strokes(style.turns), style) if style else []
+                if style:
+                    piece = self._piece(start, end, style)
+                    if strikes and any(
+                        s.left < piece.right and s.right > piece.left for s in strikes
+                    ):
+                        found[style.turns] += self._unstruck(start, end, style, strikes)
+                    else:
+                        found[style.turns].append(piece)
+                start = end
+        return found
+
+    def _piece(self, start: int, end: int, style: _Style) -> Piece:
+        box, (x0, y0, x1, y1) = self._box, self._frame
+        _char_box(self._handle, start, self._box_at)
+        turns = style.turns
+        if turns == 0:
+            left = box.left - x0
+        else:
+            left = (box.bottom - y0, x1 - box.right, y1 - box.top)[turns - 1]
+        if end - start > 1:
+            _char_box(self._handle, end - 1, self._box_at)
+        if turns == 0:
+            right = box.right - x0
+        else:
+            right = (box.top - y0, x1 - box.left, y1 - box.bottom)[turns - 1]
+        text = self.text
+        return Piece(
+            left, right, style[1], style[2], text[start:end], style[3], style[4], text[start - 1]
+        )
+
+    def _unstruck(self, start: int, end: int, style: _Style, strikes: list[Rect]) -> list[Piece]:
+        """Struck letters keep their room, so that the line stays whole."""
+        letters = [self._piece(index, index + 1, style) for index in range(start, end)]
+        kept = [
+            letter._replace(text="")
+            if any(s.left < (letter.left + letter.right) / 2 < s.right for s in strikes)
+            else letter
+            for letter in letters
+        ]
+        return [self._piece(start, end, style)] if kept == letters else kept
+
+    def _style(self, source: int, index: int) -> _Style | None:
+        """None for text that is no part of the page's matter."""
+        _char_matrix(self._handle, index, self._matrix_at)
+        a, b, c, d = self._matrix.a, self._matrix.b, self._matrix.c, self._matrix.d
+        if not (a or b) or min(abs(a), abs(b)) > MOST_SLANT * max(abs(a), abs(b)):
+            return None
+        size = abs(_font_size(self._handle, index) * (a * d - b * c)) / math.hypot(a, b)
+        if size < SMALLEST_TYPE or (size >= WATERMARK_SIZE and self._is_faint(index)):
+            return None
+        _char_origin(self._handle, index, self._x_at, self._y_at)
+        x, y, (x0, y0, x1, y1) = self._x.value, self._y.value, self._frame
+        if not (x0 <= x <= x1 and y0 <= y <= y1):
+            return None
+        turns = (0 if a > 0 else 2) if abs(a) > abs(b) else (1 if b > 0 else 3)
+        pointer = ctypes.c_void_p(source)
+        font = _font_of(pointer)
+        if font not in self._fonts:
+            self._fonts[font] = _font_style(ctypes.cast(font, raw.FPDF_FONT))
+        bold, italic = self._fonts[font]
+        bold = bold or _render_mode(pointer) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+        return _Style(turns, (y1 - y, x - x0, y - y0, x1 - x)[turns], round(size, 1), bold, italic)
+
+    def _is_faint(self, index: int) -> bool:
+        """Pale or translucent. White is not: it is a title on a coloured band."""
+        channels = [ctypes.c_uint() for _ in range(4)]
+        raw.FPDFText_GetFillColor(self._handle, index, *channels)
+        *colour, alpha = (channel.value for channel in channels)
+        lightness = 255 - (255 - sum(colour) / 3) * alpha / 255
+        return WATERMARK_LIGHTNESS <= lightness < 255
+
+
+def _strikes(strokes: Sequence[Rect], style: _Style) -> list[Rect]:
+    low, high = (style.base - style.size * share for share in STRIKE_HEIGHTS)
+    return [stroke for stroke in strokes if high < stroke.top < low]
+
+
+def _font_style(font: Any) -> tuple[bool, bool]:
+    buffer = ctypes.create_string_buffer(256)
+    raw.FPDFFont_GetBaseFontName(font, buffer, len(buffer))
+    name = buffer.value.decode("latin-1")
+    is_heavy = raw.FPDFFont_GetWeight(font) >= _BOLD_WEIGHT and not _REGULAR_NAME.search(name)
+    is_italic = max(raw.FPDFFont_GetFlags(font), 0) & _ITALIC_FLAG or _ITALIC_NAME.search(name)
+    return bool(is_heavy or _BOLD_NAME.search(name)), bool(is_italic)

@@ -1,0 +1,226 @@
+"""Divide a table's text into columns, rows and merged cells."""
+
+import re
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from clausecheck.extractors.document.blocks import Slot
+from clausecheck.extractors.document.numbering import list_label
+from clausecheck.extractors.document.pdf.regions import Region
+from clausecheck.extractors.document.pdf.rows import divide_rows, strips_of
+from clausecheck.extractors.document.pdf.sheets import Rect, Sheet, Span, bounds, joined, rows_of
+from clausecheck.extractors.document.provisions import Place
+from clausecheck.extractors.document.sentences import ends_sentence
+from clausecheck.extractors.document.spelling import Spelling
+from clausecheck.extractors.document.tables import is_value, opens_table_note
+
+SLACK = 1.5  # points by which text may overhang its cell
+
+
+def split_notes(spans: Sequence[Span]) -> tuple[list[Span], list[Span]]:
+    """The cells, and the notes that are printed below them inside the same frame."""
+    rows = rows_of(spans)
+    left = min((span.left for span in spans), default=0)
+    start = len(rows)
+    for position in range(len(rows) - 1, 0, -1):
+        row, line = rows[position], joined(rows[position])
+        gaps = [b.left - a.right for a, b in pairwise(row)]
+        is_marked = len(row[0].text) <= 6 and not (len(row) > 1 and len(row[1].text) < 8)
+        if any(gap > 2.5 * line.size for gap in gaps[is_marked:]) and not line.text.startswith(
+            "For SI"
+        ):
+            break
+        is_sentence = (
+            line.words > 8 and ends_sentence(joined(rows[-1]).text) and line.text[0].isupper()
+        )
+        if line.left < left + 2 * line.size and (opens_table_note(line.text) or is_sentence):
+            start = position
+    return [s for row in rows[:start] for s in row], [s for row in rows[start:] for s in row]
+
+
+def build_rows(
+    region: Region, spans: list[Span], sheet: Sheet, spelling: Spelling
+) -> tuple[tuple[Slot, ...], ...]:
+    if not spans:
+        return ()
+    extent = bounds(spans)
+    across = [
+        r
+        for r in sheet.across
+        if extent.top < r.top < extent.bottom and _is_divider(r, extent, spans)
+    ]
+    down = [
+        r for r in sheet.down if extent.left < r.left < extent.right and extent.grown(-2).touches(r)
+    ]
+    borders = _column_borders(spans, down)
+    edges = [extent.left, *borders, extent.right]
+    bands = divide_rows(spans, borders, across)
+    owners = _Cells(len(bands), len(edges) - 1)
+    for number, band in enumerate(bands):
+        for span in band.spans:
+            first, last = _columns_of(span, borders)
+            owners.add(number, first, last, span)
+    for number, band in enumerate(bands):
+        _merge_across(owners, number, bounds(band.spans), edges, down, across)
+        if number and band.rules:
+            _merge_down(owners, number, band.rules, edges, len(down) >= len(borders) > 0)
+    return owners.slots(edges, sheet, spelling)
+
+
+def _is_divider(rule: Rect, extent: Rect, spans: Sequence[Span]) -> bool:
+    """Not an underline, nor a stroke of a sketch in a cell."""
+    is_underline = any(
+        span.top < rule.top < span.bottom + 0.5
+        and span.left - 1 < rule.left
+        and rule.right < span.right + 1
+        for span in spans
+    )
+    return not is_underline and any(rule.left < (s.left + s.right) / 2 < rule.right for s in spans)
+
+
+def _columns_of(span: Span, borders: Sequence[float]) -> tuple[int, int]:
+    first = bisect(borders, span.left + SLACK)
+    return first, max(first, bisect(borders, span.right - SLACK))
+
+
+def _column_borders(spans: list[Span], down: Sequence[Rect]) -> list[float]:
+    """Upright rules, and strips of white that more rows respect than cross."""
+    strips = strips_of(spans)
+    ruled = sorted({round(rule.left) for rule in down if _parts_text(rule, spans)})
+    borders: list[float] = [x for x, after in pairwise([*ruled, 10**6]) if after - x > 4]
+    gaps = [gap for strip in strips for gap in _gaps(strip)]
+    gaps = [(a, b) for a, b in gaps if not any(a - 1 <= x <= b + 1 for x in borders)]
+    fewest = max(2, len(strips) // 5) if borders else 1
+
+    def crossings(x: float) -> int:
+        return sum(any(s.left + SLACK < x < s.right for s in strip) for strip in strips)
+
+    crossed = {x: crossings(x) for x in sorted({span.left // 1 - 0.5 for span in spans})}
+    while gaps:
+        votes = {x: sum(a <= x <= b for a, b in gaps) for x in crossed}
+        best = max(
+            (x for x in votes if votes[x]), key=lambda x: votes[x] - crossed[x], default=None
+        )
+        if best is None or votes[best] < max(fewest, crossed[best] * (3 if ruled else 1)):
+            break
+        middle = (max(a for a, b in gaps if a <= best <= b) + best) / 2
+        borders.append(middle if crossings(middle) <= crossed[best] else best)
+        gaps = [(a, b) for a, b in gaps if not a <= best <= b]
+    return sorted(borders)
+
+
+def _gaps(strip: list[Span]) -> list[tuple[float, float]]:
+    first, *others = sorted(strip)
+    gaps, before = [], first
+    for span in others:
+        is_label = " " not in before.text and list_label(before.text) and not is_value(span.text)
+        if span.left > before.right and not is_label:
+            gaps.append((before.right, span.left))
+        before = span if span.right > before.right else before
+    return gaps
+
+
+def _parts_text(rule: Rect, spans: Sequence[Span]) -> bool:
+    level = [span for span in spans if rule.top < (span.top + span.bottom) / 2 < rule.bottom]
+    return rule.height > 6 and bool(level) and any(span.left >= rule.left - SLACK for span in spans)
+
+
+class _Cells:
+    """The places of a grid, grouped into merged cells, with their text."""
+
+    def __init__(self, rows: int, columns: int) -> None:
+        self._groups = [[(row, column) for column in range(columns)] for row in range(rows)]
+        self._spans: dict[tuple[int, int], list[Span]] = defaultdict(list)
+
+    def spans(self, row: int, column: int) -> list[Span]:
+        return self._spans[self._groups[row][column]]
+
+    def add(self, row: int, first: int, last: int, span: Span) -> None:
+        for column in range(first + 1, last + 1):
+            self.merge((row, first), (row, column))
+        self.spans(row, first).append(span)
+
+    def merge(self, one: tuple[int, int], other: tuple[int, int]) -> None:
+        kept, lost = self._groups[one[0]][one[1]], self._groups[other[0]][other[1]]
+        if kept != lost:
+            self._spans[kept] += self._spans.pop(lost, [])
+            for row in self._groups[min(kept[0], lost[0]) : max(one[0], other[0]) + 1]:
+                row[:] = [kept if group == lost else group for group in row]
+
+    def slots(
+        self, edges: list[float], sheet: Sheet, spelling: Spelling
+    ) -> tuple[tuple[Slot, ...], ...]:
+        slots = {
+            group: _slot(self._spans[group], edges[group[1]], sheet, spelling)
+            for row in self._groups
+            for group in row
+        }
+        used = [
+            column
+            for column in range(len(edges) - 1)
+            if any(
+                slots[row[column]].text and (not column or row[column] != row[column - 1])
+                for row in self._groups
+            )
+        ]
+        return tuple(tuple(slots[row[column]] for column in used) for row in self._groups)
+
+
+def _merge_across(
+    cells: _Cells,
+    row: int,
+    band: Rect,
+    edges: list[float],
+    down: Sequence[Rect],
+    across: Sequence[Rect],
+) -> None:
+    """Join neighbours where an upright rule is left out, or a heading is centred over them."""
+    middle = (band.top + band.bottom) / 2
+    for column, x in enumerate(edges[1:-1]):
+        rules = [rule for rule in down if abs(rule.left - x) < 5]
+        is_open = bool(rules) and not any(rule.top < middle < rule.bottom for rule in rules)
+        if is_open and not (cells.spans(row, column) and cells.spans(row, column + 1)):
+            cells.merge((row, column), (row, column + 1))
+    if row > 1:
+        return
+    for rule in (r for r in across if 0 < r.top - band.bottom + 2 < 12):
+        covered = [
+            n for n, (a, b) in enumerate(pairwise(edges)) if rule.left < (a + b) / 2 < rule.right
+        ]
+        texts = {span for column in covered for span in cells.spans(row, column)}
+        if len(texts) == 1 and len(covered) < len(edges) - 1:
+            for column in covered[1:]:
+                cells.merge((row, covered[0]), (row, column))
+
+
+def _merge_down(
+    cells: _Cells, row: int, rules: Sequence[Rect], edges: list[float], is_lattice: bool
+) -> None:
+    """Join a cell to the one above where the rule between the rows does not reach it."""
+    for column, (left, right) in enumerate(pairwise(edges)):
+        if any(
+            min(rule.right, right) - max(rule.left, left) > 0.3 * (right - left) for rule in rules
+        ):
+            continue
+        own, above = cells.spans(row, column), cells.spans(row - 1, column)
+        are_values = own and above and is_value(own[0].text) and is_value(above[0].text)
+        is_new = own and above and not is_lattice and re.match(r"[A-Z]", own[0].text) and row > 1
+        if not are_values and not is_new:
+            cells.merge((row - 1, column), (row, column))
+
+
+def _slot(spans: list[Span], left: float, sheet: Sheet, spelling: Spelling) -> Slot:
+    if not spans:
+        return Slot()
+    text = ""
+    for row in rows_of(spans):
+        line = joined(row).text
+        text = spelling.join(text, line) + line if text else line
+    extent = bounds(spans)
+    place = Place(sheet.page, sheet.printed_page, (sheet.box(extent),), ocr=sheet.ocr)
+    is_bold = all(span.bold for span in spans)
+    return Slot(
+        spelling.restore_ligatures(text), place, is_bold, (extent.left - left) / spans[0].size
+    )

@@ -1,0 +1,59 @@
+"""Remove contents lists and indexes, whose page numbers would read as limits."""
+
+import re
+from collections.abc import Sequence
+
+from clausecheck.extractors.document.pasted import CONTENTS_ENTRY
+from clausecheck.extractors.document.pdf.sheets import Sheet, Span, bounds, rows_of
+
+_TITLE = re.compile(r"(?:table of )?(?:contents|provisions)|arrangement of \w+|(index)", re.I)
+_PAGE_NUMBER = re.compile(r"(?:\w{1,2}-)?\d{1,4}|[ivxl]{1,6}")
+_LOCATOR = re.compile(r"\d\S{0,3}$|\bSee\b")
+_STATEMENT = re.compile(r"\b(?:shall|must|should)\b.*[.:;]$")
+FEWEST_ENTRIES = 3
+
+
+def remove_navigation(sheets: Sequence[Sheet]) -> None:
+    in_contents = in_index = False
+    for sheet in sheets:
+        first = sorted(sheet.spans, key=lambda span: span.top)[:6]
+        titles = [match for span in first if (match := _TITLE.fullmatch(span.text))]
+        in_index = (in_index or any(title[1] for title in titles)) and _is_index(sheet.spans)
+        entries = _entries(sheet.spans, in_contents or bool(titles))
+        in_contents = len(entries) >= (1 if in_contents or titles else FEWEST_ENTRIES)
+        if in_index:
+            sheet.spans = []
+        elif in_contents:
+            extent = bounds(entries).grown(1)
+            top = 0 if titles else extent.top
+            sheet.spans = [
+                span
+                for span in sheet.spans
+                if not top <= span.bottom <= extent.bottom or _STATEMENT.search(span.text)
+            ]
+
+
+def _is_index(spans: Sequence[Span]) -> bool:
+    located = sum(bool(_LOCATOR.search(span.text)) for span in spans)
+    return located > 0.3 * len(spans) and not any(_STATEMENT.search(span.text) for span in spans)
+
+
+def _entries(spans: Sequence[Span], is_announced: bool) -> list[Span]:
+    """The spans that end an entry: numbers that rise down the page."""
+    dotted = [span for span in spans if CONTENTS_ENTRY.search(span.text[-30:])]
+    if not is_announced and not dotted and not any(span.text.endswith("....") for span in spans):
+        return []
+    ends = []
+    for row in rows_of(spans):
+        for before, span in zip([None, *row], row, strict=False):
+            is_led = before is not None and (is_announced or before.text.endswith((". .", "..")))
+            is_last = span is row[-1] or is_led and not _PAGE_NUMBER.fullmatch(row[0].text)
+            if span in dotted or (is_led and is_last and _PAGE_NUMBER.fullmatch(span.text)):
+                ends.append(span)
+    ends.sort(key=lambda span: (round(span.right / 100), span.top))
+    numbers = [int(match[0]) for span in ends if (match := re.search(r"\d{1,4}$", span.text))]
+    rises = sum(a <= b for a, b in zip(numbers, numbers[1:], strict=False))
+    is_dense = (
+        len(ends) >= 0.2 * sum(s.top >= min(e.top for e in ends) for s in spans) if ends else False
+    )
+    return ends if rises >= 0.8 * (len(numbers) - 1) and (is_dense or bool(dotted)) else []

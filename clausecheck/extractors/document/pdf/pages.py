@@ -1,0 +1,58 @@
+"""Read a whole PDF."""
+
+from pathlib import Path
+
+import pypdfium2 as pdfium
+
+from clausecheck.errors import InputError
+from clausecheck.extractors.document.blocks import Block, Paragraph
+from clausecheck.extractors.document.numbering import section_number
+from clausecheck.extractors.document.pdf import ocr
+from clausecheck.extractors.document.pdf.files import open_pdf
+from clausecheck.extractors.document.pdf.flow import flow_blocks
+from clausecheck.extractors.document.pdf.scanning import read_page
+from clausecheck.extractors.document.pdf.sheets import Sheet
+from clausecheck.progress import Progress
+
+
+def pdf_blocks(path: Path, progress: Progress) -> tuple[list[Block], str, list[int]]:
+    """The blocks, the title and the pages that could not be read."""
+    sheets: list[Sheet] = []
+    unreadable = []
+    with open_pdf(path) as document:
+        for number in range(1, len(document) + 1):
+            read = _read(document, number)
+            if read is None:
+                unreadable.append(number)
+            sheets += read or []
+            progress("Reading pages", number, len(document))
+    if unreadable and not any(sheet.spans for sheet in sheets):
+        cure = "OCR could not read them" if ocr.is_available() else f"for OCR, {ocr.CURE}"
+        raise InputError(path, f"the pages have no usable text (a scan, or unmapped fonts); {cure}")
+    blocks = flow_blocks(sheets)
+    return blocks, _title(blocks), unreadable
+
+
+def _read(document: pdfium.PdfDocument, number: int) -> list[Sheet] | None:
+    try:
+        page = document[number - 1]
+    except pdfium.PdfiumError:
+        return None
+    try:
+        return read_page(page, number)
+    finally:
+        page.close()
+
+
+def _title(blocks: list[Block]) -> str:
+    """The most prominent unnumbered heading of the first page."""
+    headings = [
+        block
+        for block in blocks[:40]
+        if isinstance(block, Paragraph)
+        and block.rank > 1
+        and block.place().page == 1
+        and len(block.text) > 8
+        and not section_number(block.text)
+    ]
+    return max(headings, key=lambda block: block.rank).text if headings else ""

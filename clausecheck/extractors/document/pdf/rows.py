@@ -1,0 +1,141 @@
+"""Divide a table's lines into rows, with or without rules between them."""
+
+import re
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from clausecheck.extractors.document.numbering import list_label
+from clausecheck.extractors.document.pdf.sheets import Rect, Span
+from clausecheck.extractors.document.sentences import is_cut_short
+from clausecheck.extractors.document.tables import is_value
+
+SAME_LEVEL = 2.5  # points between rules that divide the same two rows
+ROW_GAP = 0.25  # ems beyond the gap between the lines of one cell
+LINE_OVERLAP = 0.25  # ems
+
+
+@dataclass(slots=True)
+class Band:
+    """A row's text, and the rules along its top."""
+
+    spans: list[Span]
+    rules: list[Rect] = field(default_factory=list)
+
+
+def divide_rows(
+    spans: Sequence[Span], borders: Sequence[float], across: Sequence[Rect]
+) -> list[Band]:
+    levels: list[list[Rect]] = []
+    for rule in sorted(across, key=lambda rule: rule.top):
+        if levels and rule.top - levels[-1][0].top < SAME_LEVEL:
+            levels[-1].append(rule)
+        else:
+            levels.append([rule])
+    heights = [level[0].top for level in levels]
+    ruled = [Band([], rules) for rules in [[], *levels]]
+    # The text of a merged cell may stand level with a rule, and says nothing about rows.
+    astride = [
+        s for s in spans if any(s.top + s.size / 4 < y < s.bottom - s.size / 4 for y in heights)
+    ]
+    astride = astride if len(astride) < len(spans) else []
+    for span in (span for span in spans if span not in astride):
+        ruled[bisect(heights, (span.top + span.bottom) / 2)].spans.append(span)
+    ruled = [band for band in ruled if band.spans]
+    is_dense = len(ruled) > 3 or (
+        len(ruled) == 3 and all(len(strips_of(b.spans)) < 4 for b in ruled)
+    )
+    bands = []
+    for band in ruled:
+        first, *others = _unruled_rows(band.spans, borders, is_dense)
+        bands += [Band(first, band.rules), *map(Band, others)]
+    tops = [min(span.top for span in band.spans) for band in bands]
+    for span in astride:
+        bands[max(bisect(tops, span.top) - 1, 0)].spans.append(span)
+    return bands
+
+
+def strips_of(spans: Sequence[Span]) -> list[list[Span]]:
+    """Groups of lines that no level cut could part: a centred cell ties its neighbour's lines."""
+    strips: list[list[Span]] = []
+    bottom = float("-inf")
+    for span in sorted(spans, key=lambda span: span.top):
+        if span.top > bottom - LINE_OVERLAP * span.size:
+            strips.append([])
+        strips[-1].append(span)
+        bottom = max(bottom, span.bottom)
+    return strips
+
+
+def _unruled_rows(spans: list[Span], borders: Sequence[float], is_dense: bool) -> list[list[Span]]:
+    strips = strips_of(spans)
+    gaps = [
+        (below[0].top - max(span.bottom for span in above)) / below[0].size
+        for above, below in pairwise(strips)
+    ]
+    rows = [strips[0]]
+    for number, (strip, gap) in enumerate(zip(strips[1:], gaps, strict=True), 1):
+        is_spaced = gap > min(min(gaps), 0.25) + ROW_GAP
+        following = strips[number + 1] if number + 1 < len(strips) else []
+        if _starts_row(rows[-1], strip, following, borders, is_spaced, is_dense):
+            rows.append(strip)
+        else:
+            rows[-1] += strip
+    return rows
+
+
+def _by_column(spans: Sequence[Span], borders: Sequence[float]) -> dict[int, list[Span]]:
+    columns: dict[int, list[Span]] = {}
+    for span in spans:
+        columns.setdefault(bisect(borders, span.left + 1), []).append(span)
+    return columns
+
+
+def _starts_row(
+    row: list[Span],
+    strip: list[Span],
+    following: list[Span],
+    borders: Sequence[float],
+    is_spaced: bool,
+    is_dense: bool,
+) -> bool:
+    above, own = _by_column(row, borders), _by_column(strip, borders)
+    fresh = {n for n, cell in own.items() if n not in above or not _wraps(above[n][-1], cell[0])}
+    valued = {n for n, cell in above.items() if n and is_value(cell[0].text)}
+    new_values = {n for n in own if n and is_value(own[n][0].text) and (n in fresh or is_spaced)}
+    is_under_spanner = any(
+        sum(span.left < below.right and below.left < span.right for below in strip) > 1
+        for span in row
+    )
+    if is_under_spanner or (new_values and len(own) > 1 and (valued or _is_header(above, own))):
+        return min(own) in fresh or is_spaced or is_under_spanner
+    if is_spaced:
+        return not is_dense or (len(own) > 1 and fresh == set(own))
+    if 0 in fresh and valued and len(own) == 1:
+        # The first line of a name whose values stand on its last line, or a group's heading.
+        return (
+            any(n and is_value(c[0].text) for n, c in _by_column(following, borders).items())
+            or strip[0].is_bold
+        )
+    is_below_bold = all(span.is_bold for span in row) and not any(span.is_bold for span in strip)
+    is_full = len(own) > 1 and fresh == set(own) and 0 in own and not all(s.is_bold for s in strip)
+    return not is_dense and (is_below_bold or is_full or bool(new_values & valued))
+
+
+def _is_header(above: dict[int, list[Span]], own: dict[int, list[Span]]) -> bool:
+    """Whether what stands above a first line of values is no part of their row."""
+    return (
+        any(n in above for n in own if n)
+        or above[min(above)][-1].text.endswith(":")
+        or (above[min(above)][-1].is_bold and not own[min(own)][0].is_bold)
+        or (0 in own and 0 in above and own[0][0].left > above[0][0].left + 2)
+    )
+
+
+def _wraps(above: Span, below: Span) -> bool:
+    if list_label(below.text):
+        return False
+    return is_cut_short(above.text) or bool(
+        re.match(r"[a-z(]", below.text) and not is_value(below.text)
+    )

@@ -1,0 +1,113 @@
+"""Read one page of a PDF into sheets."""
+
+import re
+from functools import cache
+
+import pypdfium2 as pdfium
+
+from clausecheck.extractors.document.pdf import ocr
+from clausecheck.extractors.document.pdf.drawings import Drawing, connected, read_drawing
+from clausecheck.extractors.document.pdf.glyphs import TextLayer
+from clausecheck.extractors.document.pdf.sheets import Piece, Rect, Sheet, Span
+from clausecheck.extractors.document.pdf.spans import set_spans
+
+PANEL_REACH = 4.0  # points between the parts of one drawing
+RULE_JOINT = 1.5
+STAMP_LENGTH = 200  # characters of real text that a scanned page may carry
+SCAN_SHARE = 0.4  # of the page, covered by images
+OUTLINED_TEXT = 300  # paths on a page without text
+SIDEWAYS_MATTER = 60  # characters, from which turned text may be a sheet of its own
+
+
+def read_page(page: pdfium.PdfPage, number: int) -> list[Sheet] | None:
+    """None where the page shows something that cannot be read."""
+    frame = page.get_bbox()
+    layer, drawing = TextLayer(page, frame), read_drawing(page, frame)
+    if layer.is_garbled() or _is_picture_of_text(layer.text, drawing):
+        return _recognised(page, number)
+    turned = cache(drawing.turned)
+    by_turns = layer.pieces(cache(lambda turns: _loose_strokes(turned(turns))))
+    weights = {turns: sum([len(p[4]) for p in pieces]) for turns, pieces in by_turns.items()}
+    sheets: list[Sheet] = []
+    shown = page.get_rotation() // 90
+    for turns in sorted(weights, key=lambda turns: -weights[turns]):
+        sheet = _sheet(number, by_turns[turns], turned(turns), shown - turns)
+        if not sheets or _stands_alone(sheet, sheets[0]):
+            sheets.append(sheet)
+        else:
+            sheets[0].sideways += [_seen_from(sheets[0], sheet, span) for span in sheet.spans]
+    return sorted(sheets, key=lambda sheet: sheet.turns)
+
+
+def _is_picture_of_text(text: str, drawing: Drawing) -> bool:
+    if len(text) > STAMP_LENGTH or re.search(r"^(?:Figure|Diagram|FIGURE) ", text, re.MULTILINE):
+        return False
+    covered = sum(image.width * image.height for image in drawing.images)
+    is_scan = covered > SCAN_SHARE * drawing.width * drawing.height
+    return is_scan or (not text.strip() and (covered > 0 or len(drawing.art) > OUTLINED_TEXT))
+
+
+def _recognised(page: pdfium.PdfPage, number: int) -> list[Sheet] | None:
+    found = ocr.recognise(page) if ocr.is_available() else None
+    if found is None:
+        return None
+    pieces, turns = found
+    sheet = _sheet(number, pieces, Drawing(*page.get_size()).turned(turns), -turns)
+    sheet.ocr = True
+    return [sheet]
+
+
+def _loose_strokes(drawing: Drawing) -> list[Rect]:
+    """The level rules that could strike out text: those that meet no upright rule."""
+    upright = [rule for rule in drawing.rules if rule.height and rule.height > 20]
+    return [
+        rule
+        for rule in drawing.rules
+        if not rule.height
+        and not any(
+            abs(other.left - rule.left) < RULE_JOINT and other.top <= rule.top <= other.bottom
+            for other in upright[:50]
+        )
+    ]
+
+
+def _sheet(number: int, pieces: list[Piece], drawing: Drawing, turns: int) -> Sheet:
+    rules, shades, art = (
+        [rect for rect in rects if not drawing.is_backdrop(rect)]
+        for rects in (drawing.rules, drawing.shades, drawing.art + drawing.images)
+    )
+    across = _merged([rule for rule in rules if not rule.height])
+    flipped = _merged([Rect(r.top, r.left, r.bottom, r.left) for r in rules if r.height])
+    down = [Rect(rule.top, rule.left, rule.top, rule.right) for rule in flipped]
+    art = connected(art, PANEL_REACH)
+    panels = connected(connected(across + down + shades + art, PANEL_REACH), PANEL_REACH)
+    spans = set_spans(pieces, down)
+    return Sheet(number, drawing.width, drawing.height, turns % 4, spans, across, down, art, panels)
+
+
+def _merged(rules: list[Rect]) -> list[Rect]:
+    """Level rules, with those that continue one another as one."""
+    merged: list[Rect] = []
+    for rule in sorted(rules, key=lambda rule: (round(rule.top), rule.left)):
+        last = merged[-1] if merged else None
+        if last and round(last.top) == round(rule.top) and rule.left <= last.right + RULE_JOINT:
+            merged[-1] = last._replace(right=max(last.right, rule.right))
+        else:
+            merged.append(rule)
+    return merged
+
+
+def _stands_alone(sheet: Sheet, main: Sheet) -> bool:
+    """Turned text is a sheet of its own unless it labels a drawing or runs along a margin."""
+    outside = [
+        span
+        for span in sheet.spans
+        if not any(panel.holds_centre(_seen_from(main, sheet, span)) for panel in main.panels)
+    ]
+    has_rows = len({round(span.bottom) for span in sheet.spans}) > 2
+    return has_rows and bool(outside) and sum(len(s.text) for s in sheet.spans) > SIDEWAYS_MATTER
+
+
+def _seen_from(main: Sheet, sheet: Sheet, span: Span) -> Span:
+    rect = Rect(*span[:4]).turned(sheet.turns - main.turns, sheet.width, sheet.height)
+    return Span(*rect, *span[4:])

@@ -1,0 +1,150 @@
+"""Set pieces of words in lines, with their raised and lowered parts."""
+
+from collections.abc import Sequence
+
+from clausecheck.extractors.document.pdf.sheets import ASCENT, DESCENT, Piece, Rect, Span
+from clausecheck.extractors.document.typography import (
+    END_LOWER,
+    END_RAISE,
+    SOFT_HYPHEN,
+    lowered,
+    raised,
+    set_plain,
+)
+
+# All in ems.
+WIDE_GAP = 0.85
+WORD_GAP = 0.13
+SAME_ROW = 0.08
+SCRIPT_SIZE = 0.88
+SCRIPT_RISE = 0.62
+SCRIPT_DROP = 0.45
+SCRIPT_GAP = 0.45
+OVERPRINT_SHIFT = 0.12
+_LONGEST_SCRIPT = 16  # characters
+
+
+def set_spans(pieces: list[Piece], dividers: Sequence[Rect] = ()) -> list[Span]:
+    """The spans of one direction of a page. No span crosses one of the vertical `dividers`."""
+    rows = _rows(pieces)
+    _adopt_scripts(rows)
+    spans = []
+    for row in rows:
+        if row:
+            row.sort()
+            crossing = [d.left for d in dividers if d.top < row[0].base - 2 < d.bottom]
+            spans += [_span(run) for run in _runs(_without_overprints(row), crossing)]
+    return [span for span in spans if span.text]
+
+
+def _rows(pieces: list[Piece]) -> list[list[Piece]]:
+    rows: list[list[Piece]] = []
+    limit = float("-inf")
+    for piece in sorted(pieces, key=lambda piece: piece[2]):
+        if piece[2] > limit:
+            rows.append([])
+            limit = piece.base + SAME_ROW * piece.size
+        rows[-1].append(piece)
+    return rows
+
+
+def _adopt_scripts(rows: list[list[Piece]]) -> None:
+    """Move small text that touches a larger word to that word's row, wrapped as raised or lowered."""
+    bases = [row[0].base for row in rows]
+    largest = [max([piece[3] for piece in row]) for row in rows]
+    for number, row in enumerate(rows):
+        for host in (
+            *range(number + 1, min(number + 6, len(rows))),
+            *range(max(number - 5, 0), number),
+        ):
+            rise = (bases[host] - bases[number]) / largest[host]
+            if not -SCRIPT_DROP < rise < SCRIPT_RISE:
+                continue
+            small = sorted(piece for piece in row if piece.size < SCRIPT_SIZE * largest[host])
+            for run in _runs(small, []):
+                word = _touching(run, rows[host])
+                if word:
+                    text = "".join(
+                        p.text if p is run[0] or p.after != " " else " " + p.text for p in run
+                    )
+                    text = raised(text) if rise > 0 else lowered(text)
+                    rows[host].append(
+                        word._replace(left=run[0].left, right=run[-1].right, text=text, after="\n")
+                    )
+                    row[:] = [piece for piece in row if piece not in run]
+
+
+def _touching(run: list[Piece], words: list[Piece]) -> Piece | None:
+    if sum(len(piece.text) for piece in run) > _LONGEST_SCRIPT:
+        return None
+    left, right = run[0].left, run[-1].right
+    for word in words:
+        # A footnote's own mark may stand a tab away from its text.
+        reach = SCRIPT_GAP * word.size
+        follows = word.left <= left + reach and left <= word.right + reach
+        precedes = -reach <= word.left - right <= 2 * reach
+        if run[0].size < SCRIPT_SIZE * word.size and (follows or precedes):
+            return word
+    return None
+
+
+def _without_overprints(row: list[Piece]) -> list[Piece]:
+    """Text printed twice, slightly shifted, is bold."""
+    kept = row[:1]
+    for piece in row[1:]:
+        last = kept[-1]
+        if piece[4] == last[4] and piece.left - last.left < OVERPRINT_SHIFT * piece.size:
+            kept[-1] = last._replace(bold=True)
+        else:
+            kept.append(piece)
+    return kept
+
+
+def _runs(row: list[Piece], dividers: list[float]) -> list[list[Piece]]:
+    runs: list[list[Piece]] = []
+    edge = float("-inf")
+    for piece in row:
+        left, right = piece[0], piece[1]
+        if left - edge > WIDE_GAP * piece[3] or (
+            dividers and left > edge and any(edge - 0.5 <= x <= left + 0.5 for x in dividers)
+        ):
+            runs.append([])
+        runs[-1].append(piece)
+        if right > edge:
+            edge = right
+    return runs
+
+
+def _span(run: list[Piece]) -> Span:
+    parts = []
+    edge = run[0].left
+    for left, right, _, size, text, _, _, after in run:
+        gap = (left - edge) / size
+        if gap > 2 * WORD_GAP or (gap > WORD_GAP and after == "\n"):
+            parts.append(" " + text)
+        elif (
+            after in " \xa0"
+            and parts
+            and (gap > 0 or not parts[-1].endswith((END_RAISE, END_LOWER)))
+        ):
+            parts.append(" " + text)
+        else:
+            parts.append(text)
+        if right > edge:
+            edge = right
+    text = set_plain("".join(parts))
+    if SOFT_HYPHEN in text[:-1]:
+        text = text[:-1].replace(SOFT_HYPHEN, "-") + text[-1]
+    main = max(run[:4], key=lambda piece: len(piece[4]))
+    top, bottom = main.base - ASCENT * main.size, main.base + DESCENT * main.size
+    bold = _styled_length(parts, [piece.bold for piece in run[:40]])
+    italic = _styled_length(parts, [piece.italic for piece in run[:40]])
+    return Span(run[0].left, top, edge, bottom, main.size, text, bold, italic)
+
+
+def _styled_length(parts: list[str], styled: list[bool]) -> int:
+    """The length of the opening that has a style; a plain number before it is included."""
+    if True not in styled[:2] or not (styled[0] or any(map(str.isdigit, parts[0]))):
+        return 0
+    end = next((n for n in range(1, len(styled)) if not styled[n]), len(parts))
+    return len(set_plain("".join(parts[:end])))
