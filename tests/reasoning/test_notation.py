@@ -1,0 +1,49 @@
+import pytest
+
+from clausecheck.reasoning.clauses import All, Any, Limit, Term
+from clausecheck.reasoning.notation import NotationError, parse_clause, parse_quantity
+from clausecheck.reasoning.quantities import Quantity, format_value
+
+
+def test_and_binds_tighter_than_or():
+    clause = parse_clause('for every door require "a" or "b" and door.width ≥ 900mm')
+    wide = Limit("door.width", ">=", Quantity(900, "mm"))
+    assert clause.requirement == Any((Term("a"), All((Term("b"), wide))))
+
+
+@pytest.mark.parametrize(
+    ("text", "measure", "value"),
+    [
+        ("32 in", "door.width", 0.8128),
+        ("1:20", "ramp.slope", 0.05),
+        ("5 %", "ramp.slope", 0.05),
+        ("100 ft2", "space.floor_area", 9.290304),
+        ("12 m²", "space.floor_area", 12),
+        ("1.5 h", "wall.fire_rating", 90),
+        ("3", "building.storey_count", 3),
+    ],
+)
+def test_quantities_convert_to_the_measures_unit(text, measure, value):
+    assert parse_quantity(text, measure).value == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    ("requirement", "message"),
+    [
+        ("door.widht >= 1 m", "did you mean door.width"),
+        ("door.width >= 900", "its units are m, cm, mm, in, ft"),
+        ("door.width >= 1,100 mm", "door.width cannot be 1"),
+        ("door.width >= 2 m2", "cannot be 2 m2"),
+        ('"open', "closing quote"),
+        ("(" * 500 + '"a"', "nested"),
+    ],
+)
+def test_a_faulty_clause_says_what_was_expected(requirement, message):
+    with pytest.raises(NotationError, match=message):
+        parse_clause(f"for every door require {requirement}")
+
+
+def test_values_are_shown_in_the_codes_own_unit():
+    assert format_value(0.1778, "m", "in") == "7 in"
+    assert format_value(0.19375, "m", "mm") == "193.8 mm"
+    assert format_value(0.1, "ratio", "1:n") == "1:10"
