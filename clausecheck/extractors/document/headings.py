@@ -18,7 +18,9 @@ from clausecheck.extractors.document.provisions import Heading, Standing
 from clausecheck.extractors.document.sentences import ends_clause, is_cut_short, sentence_spans
 
 LONGEST_TITLE = 14  # words, where no type style marks it
+SHORT_TITLE = 4
 BODY_RANK = 1
+_OBLIGATION = re.compile(r"\b(?:shall|should)\b|\d ?(?:mm|m|inches|feet)\b")
 _VERB = re.compile(
     r"\b(?:shall|must|should|may|can|will|is|are|has|have|means|applies|apply|needs?|do|does)\b"
     r"|^(?:Provide|Ensure|Use|Make|Keep|See|Refer|Comply|Fit|Install|Avoid|Design|Construct) [a-z\d]"
@@ -37,8 +39,11 @@ def reads_as_title(text: str) -> bool:
     )
 
 
-def title_length(paragraph: Paragraph, start: int) -> int:
-    """The length of the title that begins at `start`, after a section number."""
+def title_length(paragraph: Paragraph, start: int, is_customary: bool) -> int:
+    """The length of the title that begins at `start`, after a section number.
+
+    A first sentence in plain type is a title where such titles are customary, or if very short.
+    """
     rest = paragraph.text[start:]
     if not rest or list_label(rest):
         return 0
@@ -49,13 +54,26 @@ def title_length(paragraph: Paragraph, start: int) -> int:
     if marked and after[:1] in (".", ":"):
         marked, after = marked + after[0], after[1:]
     stands_apart = not after.lstrip()[:1].islower() and not is_cut_short(marked)
-    if len(marked) > 2 and stands_apart and (after or not _VERB.search(marked)):
+    is_statement = _VERB.search(marked) and (not after or _OBLIGATION.search(marked))
+    if len(marked) > 2 and stands_apart and not is_statement:
         return len(marked)
     dashed = re.match(r"(.{3,80}?)(?: ?— ?| – |:[-–] ?)(?=[A-Z(])", rest)
     if dashed and reads_as_title(dashed[1]) and ". " not in dashed[1]:
         return dashed.end()
     first = rest[: sentence_spans(rest)[0][1]]
-    return len(first) if reads_as_title(first) and "following" not in first else 0
+    is_short = first.count(" ") < SHORT_TITLE and first != rest
+    is_likely = is_customary or is_short or not first.endswith(".")
+    return len(first) if is_likely and reads_as_title(first) and "following" not in first else 0
+
+
+def are_titles_customary(blocks: Sequence[Block], numbers: dict[int, Number]) -> bool:
+    """Whether most numbered paragraphs open with a title."""
+    titled = [
+        title_length(block, number.end, is_customary=True) > 0
+        for position, number in list(numbers.items())[:200]
+        if isinstance(block := blocks[position], Paragraph) and not block.rank
+    ]
+    return sum(titled) > len(titled) / 2
 
 
 def find_sections(blocks: Sequence[Block]) -> dict[int, Number]:
@@ -166,6 +184,8 @@ class Outline:
         for depth, entry in enumerate(self._entries):
             if entry.number:
                 ends = not entry.number.holds(number) and not _outranks(entry, number, rank)
+                # A part that is merely quoted is printed smaller than the sections after it.
+                ends |= entry.number.word in CONTAINERS and rank > max(entry.rank, 2 * BODY_RANK)
             else:
                 ends = number.word in CONTAINERS or entry.rank < rank or entry.rank == rank > 1
             if ends:

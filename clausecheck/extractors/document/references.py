@@ -23,6 +23,9 @@ _QUANTITY = re.compile(
     r" ?(?:%|°|:\d|(?:[mck]?m|ft|inch|feet|foot|milli|met|per|deg|min|hour|sec|times|k?[NW]|"
     r"square|pound|lux|lit|l/|person|riser)(?:\b|[a-z²³]{1,7}\b(?<!must)(?<!may)))"
 )
+_OTHER_DOCUMENT = re.compile(
+    r"\b(?:Document|Act|BS|EN|ISO|AS|NFPA|ASTM|ASME|ANSI|CFR)(?: [A-Z\d][\w.:-]*){0,4},? $"
+)
 _ELSEWHERE = re.compile(
     r"(?:\(\w+\))* (?:of|in|to) (?!this\b|these\b)(?:the )?(?!Table|Section)[A-Z]"
 )
@@ -50,6 +53,10 @@ def _cited(text: str, sections: "nx.DiGraph[str]", captions: set[str]) -> Iterat
         is_bare = not word and not citation["sign"]
         if _ELSEWHERE.match(text, citation.end()) or (is_bare and not _is_cued(citation)):
             continue
+        if _OTHER_DOCUMENT.search(text[max(citation.start() - 60, 0) : citation.start()]):
+            continue
+        if word in ("subsection", "paragraph") and "." not in citation["numbers"]:
+            continue  # of the same section
         if word in ("table", "diagram", "figure"):
             for number in re.findall(_CITED, citation["numbers"]):
                 names = (f"{word.title()} {n}" for n in (number, number.partition("(")[0]))
@@ -73,7 +80,7 @@ def _is_cued(citation: re.Match[str]) -> bool:
     return (
         len(citation["numbers"].split()[0].rstrip(",")) > 2
         and bool(_CUE.search(text[max(start - 8, 0) : start]))
-        and not _QUANTITY.match(text, citation.end())
+        and not _QUANTITY.match(text, citation.end() - citation[0].endswith("m"))
     )
 
 

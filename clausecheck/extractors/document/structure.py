@@ -9,6 +9,7 @@ from clausecheck.extractors.document.definitions import defined_term
 from clausecheck.extractors.document.headings import (
     BODY_RANK,
     Outline,
+    are_titles_customary,
     find_sections,
     reads_as_title,
     title_length,
@@ -50,6 +51,7 @@ class _Builder:
         self.outline = Outline()
         self._blocks = blocks
         self._numbers = find_sections(blocks)
+        self._has_titles = are_titles_customary(blocks, self._numbers)
         self._position = 0
         self._consumed = -1
         self._lists = OpenLists()
@@ -103,7 +105,7 @@ class _Builder:
         self._lists, self._aside_lists, self._pending = OpenLists(), OpenLists(), None
 
     def _take_section(self, block: Paragraph, number: Number) -> None:
-        start = number.end + title_length(block, number.end)
+        start = number.end + title_length(block, number.end, self._has_titles)
         title, rank = block.text[number.end : start], block.rank
         if number.end == len(block.text):
             title, rank = self._title_below(rank, number)

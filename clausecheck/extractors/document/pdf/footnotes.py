@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from clausecheck.extractors.document.pdf.regions import PROSE_WORDS
 from clausecheck.extractors.document.pdf.sheets import SMALL, Span, joined
+from clausecheck.extractors.document.sentences import ends_clause
 from clausecheck.extractors.document.typography import leading_mark, raised, take_marks
 from clausecheck.extractors.document.wordlists import word_list
 
@@ -20,6 +22,14 @@ def split_footnotes(
         start -= 1
     lines = [_with_raised_mark(joined(row), marks) for row in rows[start:]]
     first = next((n for n, line in enumerate(lines) if leading_mark(line.text)), len(lines))
+    if lines and start:
+        # Small print under an unfinished sentence needs no mark to be a footnote.
+        above = joined(rows[start - 1])
+        is_unfinished = (
+            above.words >= PROSE_WORDS and not above.bold and not ends_clause(above.text)
+        )
+        if is_unfinished and lines[0].top - above.bottom > above.size:
+            first = 0
     return rows[: start + first], [[line] for line in lines[first:]]
 
 

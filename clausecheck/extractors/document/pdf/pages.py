@@ -1,5 +1,6 @@
 """Read a whole PDF."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pypdfium2 as pdfium
@@ -12,7 +13,11 @@ from clausecheck.extractors.document.pdf.files import open_pdf
 from clausecheck.extractors.document.pdf.flow import flow_blocks
 from clausecheck.extractors.document.pdf.scanning import read_page
 from clausecheck.extractors.document.pdf.sheets import Sheet
+from clausecheck.extractors.document.provisions import Standing
 from clausecheck.progress import Progress
+
+FEWEST_WITH_COVER = 8  # pages
+MOST_COVER_WORDS = 120
 
 
 def pdf_blocks(path: Path, progress: Progress) -> tuple[list[Block], str, list[int]]:
@@ -30,7 +35,20 @@ def pdf_blocks(path: Path, progress: Progress) -> tuple[list[Block], str, list[i
         cure = "OCR could not read them" if ocr.is_available() else f"for OCR, {ocr.CURE}"
         raise InputError(path, f"the pages have no usable text (a scan, or unmapped fonts); {cure}")
     blocks = flow_blocks(sheets)
-    return blocks, _title(blocks), unreadable
+    return _with_cover_set_aside(blocks, sheets), _title(blocks), unreadable
+
+
+def _with_cover_set_aside(blocks: list[Block], sheets: list[Sheet]) -> list[Block]:
+    """A cover's large words head nothing."""
+    words = sum(span.words for sheet in sheets if sheet.page == 1 for span in sheet.spans)
+    if len(sheets) < FEWEST_WITH_COVER or words > MOST_COVER_WORDS:
+        return blocks
+    return [
+        replace(block, standing=Standing.FIGURE)
+        if isinstance(block, Paragraph) and block.rank and block.lines[0][1].page == 1
+        else block
+        for block in blocks
+    ]
 
 
 def _read(document: pdfium.PdfDocument, number: int) -> list[Sheet] | None:

@@ -251,7 +251,7 @@ def caption_rows(rows: Sequence[list[Span]], limit: float | None) -> list[list[S
         last, line = titled[-1][-1], joined(row)
         found = caption(joined(titled[-1]).text)
         is_bare = found is not None and not found.title
-        is_alike = abs(line.size - last.size) < 0.3 and line.is_bold == last.is_bold
+        is_alike = abs(line.size - last.size) < 0.3 and (line.is_bold or not last.is_bold)
         gap = (line.top - last.bottom) / line.size
         if limit is not None:
             goes_on = line.bottom < limit + 2 and gap < 1.5
