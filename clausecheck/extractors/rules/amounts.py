@@ -39,12 +39,16 @@ _UNIT = rf"""(?:
       (?![\w²³])
 )"""
 _UNIT_AFTER = re.compile(rf"[-\s]?{_UNIT}", re.VERBOSE)
-_UNIT_IN_HEADING = re.compile(rf"(?:[(\[,]\ ?|\bin\ |\ (?=W/|Btu|mm\b)){_UNIT}", re.VERBOSE)
+_UNIT_IN_HEADING = re.compile(
+    rf"(?:[(\[]\ ?(?:in\ |net\ )?|(?:,\ ?|^)(?![Mm]in\b)|\bin\ ?|\ (?=W/|Btu|mm\b)){_UNIT}(?=[\ .]*(?:$|[()\],/]|of\b|for\b|above\b|from\b))",
+    re.VERBOSE,
+)
 _START = re.compile(
     rf"""(?<![\w.,/:])(?:
-      (?:R?EI?[12]?[-\ ]|R?EI?|EW\ ?|FD\ ?|R\ ?)(?P<fire>15|20|30|45|60|90|120|180|240)(?:\ ?S[am]?)?\b
+      (?:R?EI?[12]?[-\ ]|R?EI?|EW\ ?|FD?\ ?|R\ ?)(?P<fire>15|20|30|45|60|90|120|180|240)(?:\ ?S[am]?)?\b
     | (?P<levels>(?:(?:\d{{2,3}}|[-–—])/){{2}}(?:\d{{2,3}}|[-–—]))(?![\d/])
     | U-(?P<u_factor>\d?\.\d{{1,3}})
+    | R-?(?P<r_value>\d{{1,2}}(?:\.\d)?)(?<!R-[1-4])(?<!R\d)(?![.\w]\w|\d)
     | (?P<number>{NUMBER})
     )""",
     re.VERBOSE,
@@ -54,7 +58,7 @@ _RUN = re.compile(
     (?P<run>{NUMBER})(?:\ (?:units?\ )?horizontal(?:ly)?)?(?![.:]\d)""",
     re.VERBOSE,
 )
-_NEXT_NUMBER = re.compile(rf"[-,]?\ ?(?:and\ )?(?P<number>{NUMBER})", re.VERBOSE)
+_NEXT_NUMBER = re.compile(rf"\ ?[-,]?\ ?(?:and\ )?(?P<number>{NUMBER})", re.VERBOSE)
 _DIGITS_REPEATED = re.compile(r" \([\d.,/ ]{1,9}\)")
 _PER_FOOT = re.compile(r"(?: \([^()]{1,12}\))? (?:per|to the|in 12) (?:foot|ft|inches)\b")
 _BRACKET = re.compile(r"(?P<between> ?(?:[a-z]{3,9} )?)[(\[] ?")
@@ -100,7 +104,9 @@ def find_amounts(
     for found in _ranged(text, list(_scan(text, start))):
         span = range(bisect_right(starts, found.start) - 1, bisect_left(starts, found.stop))
         quantity = found.quantity
-        if quantity.unit == BARE:
+        if quantity.unit == "ratio" and cell_unit and cell_unit != BARE:
+            quantity = replace(quantity, unit=cell_unit)
+        elif quantity.unit == BARE:
             if _names_something(text, found, stems, span):
                 continue
             if cell_unit and not _is_counted(stems, span):
@@ -139,18 +145,26 @@ def _read(text: str, match: re.Match[str]) -> tuple[Quantity, int]:
         return Quantity(
             max(map(float, re.findall(r"\d+", match["levels"])), default=0), "min"
         ), position
+    if match["r_value"]:
+        return Quantity(float(match["r_value"]), "R"), position
     if match["u_factor"]:
         return Quantity(float(match["u_factor"]), "Btu/hft2F"), position
     value = number_value(match["number"])
     if match["number"][0].isalpha() and (digits := _DIGITS_REPEATED.match(text, position)):
         position = digits.end()
-    if (run := _RUN.match(text, position)) and not _UNIT_AFTER.match(text, run.end()):
+    if (run := _RUN.match(text, position)) and not _has_length_unit(text, run.end()):
         length = number_value(run["run"])
         if value and length:
             return Quantity(length / value, RUN_PER_RISE), run.end()
     if not (unit := _UNIT_AFTER.match(text, position)):
-        return Quantity(value, BARE), position
+        is_share = 0 < value < 1 and not re.search(r"[.,]", match["number"])
+        return Quantity(value, "ratio" if is_share else BARE), position
     return _completed(text, Quantity(value, _unit_of(unit)), unit.end())
+
+
+def _has_length_unit(text: str, position: int) -> bool:
+    unit = _UNIT_AFTER.match(text, position)
+    return unit is not None and Quantity(1, _unit_of(unit)).dimension == "m"
 
 
 def _completed(text: str, quantity: Quantity, position: int) -> tuple[Quantity, int]:
@@ -230,16 +244,24 @@ def _is_counted(stems: Sequence[str], span: range) -> bool:
 
 
 def _bare_number_limits(text: str, stems: Sequence[str], span: range) -> bool:
-    if _COMPARING.length_before(stems, span.start) and stems[span.start - 1] not in (
-        "under",
-        "within",
-        "above",
-    ):
+    """Whether a number with no unit is compared, counts something, or is a coefficient."""
+    before, number = stems[span.start - 1] if span.start else "", stems[span.start]
+    if _COMPARING.length_before(stems, span.start) and before not in ("under", "within", "above"):
         return True
     if _TRAILING.length_at(stems, span.stop):
         return True
-    if stems[span.start] != "one" and PLAIN["counted"].occur(
-        stems, range(span.stop, span.stop + 2)
+    counted = PLAIN["counted"].occur(
+        stems, range(span.stop, span.stop + (1 if number == "one" else 4))
+    )
+    if (
+        counted
+        and not re.search(r"\.\d+\.|\.[^5]", number)
+        and stems[span.stop] not in ("of", "the", ",", ".")
     ):
-        return stems[span.start][0].isalpha() or stems[span.start].isdigit()
-    return stems[span.start - 1] in ("of", "be", "is", "to") and bool(_UNITLESS.search(text))
+        return (
+            number[0].isalpha()
+            or _is_counted(stems, span)
+            or (stems[span.stop].isalpha() and before not in ("with", "in", "by"))
+        )
+    is_value = before in ("of", "be", "is", "to") or number.startswith("0.")
+    return is_value and bool(_UNITLESS.search(text))

@@ -1,22 +1,17 @@
 """From a document to its rulebook."""
 
-from collections import defaultdict
-
 from clausecheck.extractors.document.provisions import Document, Place, Standing, Table
 from clausecheck.extractors.language.analyses import Networks
 from clausecheck.extractors.rules.assembly import assemble
 from clausecheck.extractors.rules.code import Code
 from clausecheck.extractors.rules.demands import (
-    complete_cases,
-    either_of,
     join_options,
     limit_drafts,
-    rival_groups,
 )
 from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.exceptions import apply_exceptions
 from clausecheck.extractors.rules.ledger import Ledger
-from clausecheck.extractors.rules.lexicon import JOINTS
+from clausecheck.extractors.rules.lists import join_lists
 from clausecheck.extractors.rules.passages import survey
 from clausecheck.extractors.rules.presence import presence_drafts
 from clausecheck.extractors.rules.scope import apply_scope
@@ -24,7 +19,6 @@ from clausecheck.extractors.rules.sentences import Sentence, analyse
 from clausecheck.extractors.rules.stated import stated_limits
 from clausecheck.extractors.rules.tables import TableText, apply_notes, table_drafts, table_excerpts
 from clausecheck.progress import Progress, silent
-from clausecheck.reasoning.clauses import Term
 from clausecheck.reasoning.rules import LedgerEntry, Rule, Rulebook, StatedLimit
 
 _STAGE = "Building rules"
@@ -76,35 +70,14 @@ def _standing(table: Table, document: Document) -> Standing:
 
 
 def _draft_provisions(code: Code) -> None:
-    drafts: list[Draft] = []
-    by_index: dict[int, list[Draft]] = defaultdict(list)
-    for index, sentence in code.sentences.items():
-        found = limit_drafts(sentence, code.bind) + presence_drafts(sentence, code.bind)
-        by_index[index] = join_options(sentence, found)
-        drafts += by_index[index]
-    for index, items in code.survey.items.items():
-        options = [by_index[item] for item in items]
-        if not any(options):
-            continue
-        for rivals in rival_groups([draft for option in options for draft in option]):
-            complete_cases(rivals)
-        if _lists_options(code, index, items):
-            texts = [
-                Term(code.document.provisions[item].text.removesuffix(" or").rstrip(" .;,"))
-                for item in items
-            ]
-            drafts = either_of(drafts, options, texts)
-    for draft in drafts:
+    by_index = {
+        index: join_options(
+            sentence, limit_drafts(sentence, code.bind) + presence_drafts(sentence, code.bind)
+        )
+        for index, sentence in code.sentences.items()
+    }
+    for draft in join_lists(code, by_index):
         code.file(draft, draft.sentence.source.section)
-
-
-def _lists_options(code: Code, lead_in: int, items: list[int]) -> bool:
-    """ "One of the following", or items that end in "or"."""
-    excerpts = code.survey.excerpts
-    endings = [excerpts[item].words.stems[-1:] for item in items]
-    return len(items) > 1 and (
-        excerpts[lead_in].words.has(JOINTS["alternative"]) or ("or",) in endings
-    )
 
 
 def _accounts(

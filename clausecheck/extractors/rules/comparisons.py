@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from clausecheck.extractors.rules.amounts import Amount
 from clausecheck.extractors.rules.lexicon import (
+    ANY_BEARER,
     ANY_MEASURE,
     COMPARING,
     DISTANT,
@@ -29,10 +30,11 @@ _SPHERE = MEASURE_WORDS["guard.opening"].names
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    """`span` covers the quantity and the comparing words that touch it."""
+    """`span` covers the quantity and the comparing words that touch it; others are `implied`."""
 
     comparator: Comparator | None
     span: range
+    implied: bool = False
 
 
 def read_comparison(sentence: Sentence, amount: Amount, demanded: bool) -> Wording:
@@ -50,7 +52,7 @@ def read_comparison(sentence: Sentence, amount: Amount, demanded: bool) -> Wordi
         return Wording(trailing, range(amount.span.start, stop))
     if leading and not _belongs_to_earlier(words, start):
         return _with_negation(sentence, leading, range(start, amount.span.stop), demanded)
-    return Wording(_implied(sentence, amount, demanded), amount.span)
+    return Wording(_implied(sentence, amount, demanded), amount.span, implied=True)
 
 
 def _listed(lists: dict[str, Phrases], phrase: str) -> Comparator | None:
@@ -120,7 +122,8 @@ def is_negated(sentence: Sentence, index: int) -> bool:
     places.update(
         i for i in statement.front if words.at(i) == "no" and i <= statement.front.start + 1
     )
-    places.update(i for span in words.find(_EMPHATIC, statement.span) for i in span)
+    places.update(i for span in words.find(_EMPHATIC) for i in span)
+    places.update(i for i in statement.span[:2] if words.at(i) == "nor")
     has_own_verb = limb.start > verb and words.at(words.trimmed(limb).start) in _AUXILIARIES
     if not has_own_verb or words.at(limb.start) in ("or", "nor"):
         places.update(range(verb, verb + 3))
@@ -132,7 +135,9 @@ def is_negated(sentence: Sentence, index: int) -> bool:
         for i in places
     ):
         return True
-    if words.has(FORCE["forbidding"], range(index, statement.span.stop)):
+    if words.has(FORCE["forbidding"], statement.predicate) or words.has(
+        FORCE["preventing"], range(limb.start, index)
+    ):
         return True
     lead_in = sentence.lead_in
     if lead_in is None or words.has(FORCE["modal"]):
@@ -165,7 +170,12 @@ def _implied(sentence: Sentence, amount: Amount, demanded: bool) -> Comparator |
         if other.quantity.dimension == amount.quantity.dimension and not sentence.outline.aside_at(
             other.span.start
         ):
-            return None if other.end else read_comparison(sentence, other, demanded).comparator
+            same_thing = not words.has(ANY_BEARER, range(since, amount.span.start))
+            return (
+                None
+                if other.end or not same_thing
+                else read_comparison(sentence, other, demanded).comparator
+            )
     if found := _distant(words, range(since)):
         return found
     if sentence.is_cell:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from clausecheck.extractors.document.provisions import Provision, Standing
-from clausecheck.extractors.rules.bearers import Support, find_cues, support
 from clausecheck.extractors.rules.bindings import Binding
 from clausecheck.extractors.rules.code import Code
+from clausecheck.extractors.rules.cues import find_cues
 from clausecheck.extractors.rules.demands import rival_groups
 from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.lexicon import (
@@ -22,9 +22,11 @@ from clausecheck.extractors.rules.lexicon import (
 )
 from clausecheck.extractors.rules.moods import is_relaxing, is_waiving
 from clausecheck.extractors.rules.outline import Statement
+from clausecheck.extractors.rules.passages import heading_texts
 from clausecheck.extractors.rules.qualifiers import Qualifiers, hanging_aside
 from clausecheck.extractors.rules.sentences import Sentence
 from clausecheck.extractors.rules.simplify import conjuncts, terms_of
+from clausecheck.extractors.rules.support import Support, support
 from clausecheck.reasoning.clauses import Limit, Node, Term, all_of, any_of, walk
 from clausecheck.reasoning.measures import MEASURES
 from clausecheck.reasoning.quantities import Quantity
@@ -42,15 +44,19 @@ class Relief:
     sentence: Sentence
     statement: Statement
     limits: tuple[Binding, ...]
+    others: tuple[Binding, ...]
 
 
 def reliefs(code: Code, sentence: Sentence) -> Iterator[Relief]:
     for statement in sentence.outline.statements:
+        bindings = [b for b in code.bind(sentence) if b.anchor in statement.span]
         limits = tuple(
-            b for b in code.bind(sentence) if b.role == "exception" and b.anchor in statement.span
+            b
+            for b in bindings
+            if b.role == "exception" or (b.demanded and is_relaxing(sentence, statement))
         )
         if limits or is_relaxing(sentence, statement):
-            yield Relief(sentence, statement, limits)
+            yield Relief(sentence, statement, limits, tuple(b for b in bindings if b not in limits))
 
 
 def apply_exceptions(code: Code) -> None:
@@ -84,17 +90,34 @@ def _targets(code: Code, provision: Provision, relief: Relief) -> list[Draft]:
         and not speaker.words.has(FORCE["waiving"])
     ):
         speaker, provision = speaker.lead_in, code.document.provisions[provision.lead_in]
-    sections = _named_sections(code, provision, speaker)
-    if not sections:
-        home = provision.modifies or provision.section
-        sections = [home if provision.modifies else code.nearest_with_rules(home)]
-        if (
-            relief.limits
-            and not provision.modifies
-            and not any(_touches(relief, d) for d in code.under(sections[0]) if not d.relaxing)
-        ):
-            sections = [code.sections.parent(home) or home]
-    return list(dict.fromkeys(draft for section in sections for draft in code.under(section)))
+    sections = _named_sections(code, provision, speaker) or [
+        provision.modifies or provision.section
+    ]
+    found = list(dict.fromkeys(draft for section in sections for draft in code.under(section)))
+    unattached = sections == [provision.section] and not any(
+        not d.relaxing and _touches(relief, d) for d in found
+    )
+    has_rules = any(not draft.relaxing for draft in found)
+    replaces = any(binding.limit for binding in relief.limits) and not provision.modifies
+    waives = (
+        is_waiving(speaker, speaker.outline.statements[0])
+        or provision.standing is Standing.EXCEPTION
+    )
+    if unattached and (replaces or (waives and not has_rules)):
+        # A paragraph of its own relaxes its neighbours under the same heading.
+        headings = heading_texts(
+            tuple(h for h in provision.headings if h.number != provision.section)
+        )
+        shared = (
+            headings
+            if replaces is False
+            else headings[:-1]
+            if provision.headings and not provision.headings[-1].number
+            else headings
+        )
+        neighbours = code.under(code.sections.parent(provision.section) or provision.section)
+        return [d for d in neighbours if d.sentence.source.headings[: len(shared)] == shared]
+    return found
 
 
 def _named_sections(code: Code, provision: Provision, sentence: Sentence) -> list[str]:
@@ -131,7 +154,14 @@ def relieve(code: Code, relief: Relief, targets: Iterable[Draft]) -> None:
     offered = [d for d in code.under(home) if d.sentence is sentence and d.relaxing]
     nearby = code.under(code.sections.lineage(home)[-1])
     for draft in targets:
-        is_own = draft.sentence is sentence and (draft.relaxing or not relief.limits)
+        is_own = draft.sentence is sentence and (
+            draft.relaxing
+            or (
+                draft.places[0] in relief.statement.span
+                and not any(b.role == "exception" for b in relief.limits)
+            )
+        )
+        is_own = is_own or any(b in draft.bindings for b in relief.limits)
         if is_own or not _touches(relief, draft):
             continue
         replacements = [other for other in offered if _replaces(other, draft)]
@@ -207,6 +237,15 @@ def _touches(relief: Relief, draft: Draft) -> bool:
             for limit in draft.limits
         )
     words = sentence.words
+    unread = [
+        b
+        for b in relief.others
+        if b.role in ("none", "info") and not sentence.outline.aside_at(b.anchor)
+    ]
+    if any(
+        _limit_touches(sentence, b, limit) for b in unread for limit in draft.limits
+    ) and words.has(FORCE["permitting"]):
+        return True
     opening = [
         s
         for s in words.find(ANY_MEASURE, statement.subject[:4])

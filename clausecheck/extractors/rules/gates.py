@@ -91,9 +91,11 @@ def _complying(code: Code, provision: Provision, sentence: Sentence) -> Iterator
         if verb and not is_relaxing(sentence, statement) and "following" not in words.stems:
             targets += code.meant_by(provision, range(verb.stop, statement.span.stop))
         start = statement.predicate.start
-        direct = verb is not None and verb.start <= start + 3
+        direct = verb is not None and verb.start <= start + 3 and not words.is_imperative(start)
         for target in dict.fromkeys(targets):
-            yield Gate(sentence, target, _reach(code, provision, target), start, direct=direct)
+            yield Gate(
+                sentence, target, _reach(code, provision, target, direct), start, direct=direct
+            )
 
 
 def _complying_verb(sentence: Sentence, statement: Statement) -> range | None:
@@ -104,9 +106,12 @@ def _complying_verb(sentence: Sentence, statement: Statement) -> range | None:
     return None
 
 
-def _reach(code: Code, provision: Provision, target: str) -> Reach:
+def _reach(code: Code, provision: Provision, target: str, direct: bool) -> Reach:
     sections, home = code.sections, provision.section
     if target == EVERYWHERE or target not in sections or target in sections.lineage(home):
         return Reach.OWN
-    introduces = home in sections.lineage(target) or sections.follows_beside(target, home)
-    return Reach.BESIDE if introduces else Reach.FAR
+    leads_on = (
+        sections.parent(target) == sections.parent(home)
+        and sections.next_beside(home) in provision.references
+    )
+    return Reach.BESIDE if home in sections.lineage(target) or (direct and leads_on) else Reach.FAR

@@ -4,11 +4,12 @@ import re
 from functools import lru_cache
 
 from clausecheck.extractors.rules.lexicon import (
+    ANY_BEARER,
     ANY_MEASURE,
     ANY_PLAIN_KIND,
     HEADINGS,
     KIND_WORDS,
-    plain_words,
+    NO_PHRASES,
 )
 from clausecheck.extractors.rules.outline import fragment_asides
 from clausecheck.extractors.rules.terms import TermReader, fragment_condition
@@ -18,19 +19,7 @@ from clausecheck.reasoning.clauses import Node, all_of, any_of
 _LABEL = re.compile(
     r"(?i)^(?:chapter|section|part|article|division|table|diagram|volume|requirement)\s+[A-Z]?[\d.]+\w?\b[\s:.–—-]*"
 )
-_ABSTRACT_ENDINGS = (
-    "tion",
-    "sion",
-    "ity",
-    "ance",
-    "ence",
-    "ment",
-    "ness",
-    "ing",
-    "ics",
-    "al",
-    "ive",
-)
+_NAMES = HEADINGS["class"] | ANY_BEARER
 _PLACING = (
     "for",
     "in",
@@ -102,24 +91,18 @@ def _names_host(reader: TermReader, span: range) -> bool:
 
 
 def _subject(reader: TermReader, span: range) -> Node | None:
-    """ "Width of spiral stairs" narrows by what follows "of"; one topical item makes a list topical."""
+    """ "Width of spiral stairs" narrows by what follows "of"; a topical item makes a list topical."""
     words = reader.words
     of = next(
-        (
-            i
-            for i in span
-            if words.at(i) == "of" and words.at(i - 1) not in ("mean", "change", "block")
-        ),
-        None,
+        (i for i in span[1:] if words.at(i) == "of" and words.starts(_NAMES, i - 1) < 3), None
     )
     if of is not None and _is_topical(reader, range(span.start, of)):
         return _subject(reader, range(of + 1, span.stop))
     joints = {i for i in span if words.at(i) in (",", "and", "or", "&", "/")}
     items = [item for run in runs(span, joints) if (item := words.trimmed(run))]
-    own = [item for item in items if reader.kind and words.has(KIND_WORDS[reader.kind].nouns, item)]
-    shares_head = len(items) > 1 and not words.is_plural(items[0][-1]) and len(items[-1]) > 1
-    judged = items[-1:] if shares_head and own == items[-1:] else own or items
-    if not items or any(_is_topical(reader, item) for item in judged):
+    nouns = KIND_WORDS[reader.kind].nouns if reader.kind else NO_PHRASES
+    own = [item for item in items if words.has(nouns, item) and words.is_plural(item[-1])]
+    if not items or any(_is_topical(reader, item) for item in own or items):
         return None
     return reader.phrase(span)
 
@@ -130,26 +113,23 @@ def _names_class(reader: TermReader, span: range) -> bool:
 
 
 def _is_topical(reader: TermReader, item: range) -> bool:
-    words = reader.words
+    """What narrows is a class of buildings, a subtype of the kind, or things of another name."""
+    words, stop = reader.words, item.stop
     if reader.is_plain(item):
         return True
     if _names_class(reader, item):
         return False
-    last = item[-1]
-    if reader.kind and KIND_WORDS[reader.kind].plain.length_before(words.stems, last + 1):
+    kind = KIND_WORDS[reader.kind] if reader.kind else None
+    for noun in words.find(kind.plain, item) if kind else ():
+        modifiers = range(item.start, noun.stop)
         return all(
-            reader.is_plain(range(i, i + 1)) or words.at(i) in HEADINGS["harmless"] for i in item
+            reader.is_plain(range(i, i + 1)) or words.at(i) in HEADINGS["harmless"]
+            for i in modifiers
         )
-    if any(len(found) == len(item) for found in words.find(_TOPICAL | ANY_PLAIN_KIND, item)):
+    if (_TOPICAL | ANY_PLAIN_KIND).length_before(words.stems, stop) == len(item):
         return True
-    if reader.kind and KIND_WORDS[reader.kind].types.length_before(words.stems, last + 1):
+    if kind and kind.types.length_before(words.stems, stop):
         return False
-    abstract = words.at(last).endswith(_ABSTRACT_ENDINGS) and not words.is_plural(last)
-    known = (_TOPICAL | ANY_PLAIN_KIND).length_before(words.stems, last + 1) or words.at(
-        last
-    ) in plain_words(None)
-    subtype = reader.kind and any(
-        not reader.is_plain(range(item.start, noun.stop))
-        for noun in words.find(KIND_WORDS[reader.kind].plain, item)
-    )
-    return bool(abstract or known) and not subtype
+    if (_TOPICAL | ANY_PLAIN_KIND).length_before(words.stems, stop):
+        return not words.has(HEADINGS["rooms"], item)
+    return not words.is_plural(stop - 1) and not words.has(HEADINGS["rooms"], item)

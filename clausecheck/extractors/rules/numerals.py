@@ -10,12 +10,25 @@ _ONES = (
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _WHOLE = {word: n for n, word in enumerate(_ONES)} | {w: 10 * n for n, w in enumerate(_TENS, 2)}
 _SCALES = {"hundred": 100, "thousand": 1000}
-_PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "eighth": 8, "tenth": 10}
+_PARTS = {
+    "half": 2,
+    "third": 3,
+    "quarter": 4,
+    "fourth": 4,
+    "fifth": 5,
+    "sixth": 6,
+    "seventh": 7,
+    "eighth": 8,
+    "ninth": 9,
+    "twelfth": 12,
+    "twentieth": 20,
+    "tenth": 10,
+}
 _GLYPHS = "¼½¾⅓⅔⅛⅜⅝⅞"
 _SPACES = " \u00a0\u2009\u202f"
 
 _WORD = "|".join(sorted(_WHOLE, key=lambda word: -len(word)))
-_PART = rf"(?:(?:{_WORD}|a)[- ](?:{'|'.join(_PARTS)})s?|half(?:\ an?\b)?)"
+_PART = rf"(?:(?:{_WORD}|a)[- ](?:{'|'.join(_PARTS)})s?|half)(?:(?:\ of)?\ an?(?=\ (?:inch|hour|foot|met)))?"
 _CARDINAL = (
     rf"(?:{_WORD})(?:[- ](?:hundred|thousand)(?:\ and(?=\ (?:{_WORD})))?|[- ](?:{_WORD})){{0,4}}"
 )
@@ -23,7 +36,7 @@ _THOUSANDS = rf"[1-9]\d{{0,2}}(?:,\d{{3}}){{1,3}}|[1-9]\d?(?:[{_SPACES}]\d{{3}})
 
 NUMBER = rf"""(?:
       (?:{_THOUSANDS})(?:\.\d{{1,6}})?(?![\d/])
-    | (?:\d{{1,4}}[- ])?\d{{1,2}}[/⁄][1-9]\d?(?![\d/])
+    | (?:\d{{1,4}}[- ])?\d{{1,2}}[/⁄][1-9]\d{{0,2}}(?![\d/])
     | (?:\d{{1,4}}\ ?)?[{_GLYPHS}]
     | (?:\d{{1,9}}(?:[.,]\d{{1,6}})?|\.\d{{1,6}})(?!\d)
     | (?i:(?:{_CARDINAL}\ and\ )?{_PART}|{_CARDINAL})\b
@@ -44,7 +57,7 @@ def number_value(text: str) -> float:
 
 
 def _spelt_value(text: str) -> float:
-    if part := re.search(rf"(?:\b(\w+)[- ])??({'|'.join(_PARTS)})s?(?: an?)?$", text):
+    if part := re.search(rf"(?:\b(\w+)[- ])??({'|'.join(_PARTS)})s?(?:(?: of)? an?)?$", text):
         whole = text[: part.start()].removesuffix("and ").strip()
         share = _WHOLE.get(part[1], 1) / _PARTS[part[2]]
         return share + (_spelt_value(whole) if whole else 0)

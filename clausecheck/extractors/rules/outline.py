@@ -6,7 +6,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal, TypeAlias
 
 from clausecheck.extractors.rules.lexicon import (
@@ -14,7 +14,6 @@ from clausecheck.extractors.rules.lexicon import (
     COMPARING,
     FORCE,
     JOINTS,
-    PLAIN,
     PREPOSITIONS,
     TRAILING,
     union,
@@ -26,6 +25,7 @@ _SENSES: tuple[Sense, ...] = ("conditional", "exempting", "measuring", "remarkin
 _OPENERS = union(JOINTS[sense] for sense in _SENSES)
 _COMPARING, _TRAILING = union(COMPARING.values()), union(TRAILING.values())
 _CLAUSE_OPENERS = ("where", "when", "if", "unless", "that", "which", "who", "wherever", "whose")
+_LONGEST_LIST_ITEM = 4
 _BREAKS = (",", ";", ":", "then")
 
 
@@ -109,16 +109,19 @@ def _cell_outline(words: Words, demanded: Collection[int]) -> Outline:
 def _main_verb(words: Words, span: range) -> int | None:
     modals = [i for i in span if words.starts(FORCE["modal"], i) and not _is_month(words, i)]
     verbs = modals or [i for i in span if words.is_finite(i)]
-    imperative = next(
-        (i for i in span if _opens_clause(words, span, i) and words.is_imperative(i)), None
-    )
     verb = next((i for i in verbs if not _is_subordinate(words, span, i, verbs)), None)
-    if verb is None and modals:
-        verb = modals[-1]
-    if imperative is None or (verb is not None and (verb < imperative or modals)):
-        return imperative if imperative == span.start and "that" not in words.stems[:3] else verb
-    # "Ensure that the door is ..." is read as "the door is ...".
-    return verb if verb is not None and _after_that(words, imperative) else imperative
+    starts = (i for i in span if _opens_clause(words, span, i))
+    imperative = next((i for i in starts if words.is_imperative(i)), None)
+    if imperative is None:
+        return verb if verb is not None else next(reversed(modals), None)
+    if reported := _after_that(words, imperative):
+        # "Ensure that the door is ..." is read as "the door is ...".
+        inner = _main_verb(words, range(reported, span.stop))
+        return imperative if inner is None else inner
+    fronted = words.at(span.start) in PREPOSITIONS or words.starts(_OPENERS, span.start) > 0
+    if verb is None or imperative == span.start or (fronted and not modals):
+        return imperative
+    return verb
 
 
 def _is_month(words: Words, index: int) -> bool:
@@ -131,11 +134,8 @@ def _opens_clause(words: Words, span: range, index: int) -> bool:
 
 def _after_that(words: Words, imperative: int) -> int:
     """Where the clause after "ensure that" starts; 0 after any other verb."""
-    for phrase in ("ensure that", "make sure that", "check that", "ensure", "make sure"):
-        stop = imperative + phrase.count(" ") + 1
-        if words.phrase(range(imperative, stop)) == phrase:
-            return stop
-    return 0
+    length = words.starts(FORCE["reporting"], imperative)
+    return imperative + length if length else 0
 
 
 def _is_subordinate(words: Words, span: range, verb: int, verbs: list[int]) -> bool:
@@ -163,12 +163,27 @@ def _asides(
         length = words.starts(_OPENERS, index)
         opener = words.phrase(range(index, index + length))
         sense = next((s for s in _SENSES if opener in JOINTS[s]), None)
-        if sense is None or index in compared or _is_predicate(words, index, sense):
+        if (
+            sense is None
+            or index in compared
+            or _is_predicate(words, index, sense)
+            or _opens_relief(words, index, verb)
+        ):
             index += 1
             continue
         stop = _aside_end(words, range(index, span.stop), length, sense, verb, demanded)
         yield Aside(sense, range(index, stop), range(index + length, stop))
         index = max(stop, index + 1)
+
+
+def _opens_relief(words: Words, index: int, verb: int | None) -> bool:
+    """ "..., except that a store may be smaller" is a statement of its own."""
+    later = verb is not None and index > verb and words.at(index) == "except"
+    return (
+        later
+        and words.at(index + 1) not in JOINTS["conditional"]
+        and words.has(FORCE["modal"], range(index, len(words.stems)))
+    )
 
 
 def _is_predicate(words: Words, index: int, sense: Sense) -> bool:
@@ -304,6 +319,10 @@ def _statement_spans(words: Words, verb: int | None, hidden: set[int]) -> list[r
     """A later modal starts a statement at the joint before its subject."""
     starts, previous = [0], verb
     for index in range(len(words.stems) if verb is None else verb + 1, len(words.stems)):
+        if words.at(index - 1) in (":", ";") and words.is_imperative(index) and index not in hidden:
+            starts.append(index - 1)
+            previous = index
+            continue
         is_verb = words.starts(FORCE["modal"], index) and index not in hidden
         if previous is None or not is_verb or words.at(index - 1) in JOINTS["relative"]:
             continue
@@ -332,6 +351,8 @@ def _statement_joint(words: Words, between: range, hidden: set[int]) -> int | No
         and (words.at(i) in (",", ";", ":") or _coordinates(words, i))
         and not words.starts(_TRAILING, i)
     ]
+    if reliefs := [i for i in between if words.at(i) == "except" and i not in hidden]:
+        return reliefs[0]
     strong = [i for i in joints if words.at(i) == ";" or (words.at(i) == "," and i + 1 in joints)]
     if joints and joints[-1] == between.stop - 1 and not strong:
         return joints[-1]
@@ -356,11 +377,21 @@ def _statement(
     else:
         stop = verb
     start = _subject_start(words, range(inner.start, stop), hidden)
+    if _lists_cases(words, range(start, stop), hidden, demanded):
+        stop = start
     subject = range(start, stop)
     if before and not any(i not in hidden and words.is_noun(i) for i in subject):
         subject = before[-1].subject
     limbs = _limbs(words, range(stop, span.stop), hidden, demanded)
     return Statement(span, range(inner.start, start), subject, verb, limbs, optional)
+
+
+def _lists_cases(words: Words, subject: range, hidden: set[int], demanded: Collection[int]) -> bool:
+    """ "A width of 1 m in flats and 2 m in shops shall be provided" has its limbs before the verb."""
+    anchors = [anchor for anchor in sorted(demanded) if anchor not in hidden]
+    if len(anchors) < 2 or not all(anchor in subject for anchor in anchors):
+        return False
+    return not words.has(FORCE["waiving"] | FORCE["permitting"] | FORCE["forbidding"])
 
 
 def _subject_start(words: Words, span: range, hidden: set[int]) -> int:
@@ -369,11 +400,17 @@ def _subject_start(words: Words, span: range, hidden: set[int]) -> int:
     while start < span.stop:
         if start in hidden or words.is_mark(start) or words.at(start) == "then":
             start += 1
-        elif words.starts(FORCE["contrasting"], start) and words.at(start + 1) == ",":
-            start += 2
+        elif contrast := words.starts(FORCE["contrasting"], start):
+            if words.at(start) in ("notwithstanding", "despite"):
+                contrast = _fronted_phrase_end(words, range(start, span.stop), hidden) - start
+            start += contrast
         elif reported := _after_that(words, start):
             start = reported
-        elif words.at(start) in PREPOSITIONS and not words.starts(_COMPARING, start):
+        elif (
+            words.at(start) in PREPOSITIONS
+            and not words.amounts_in(range(start, start + 3))
+            and words.at(start + 1) not in ("least", "most")
+        ):
             start = _fronted_phrase_end(words, range(start, span.stop), hidden)
         else:
             break
@@ -383,11 +420,23 @@ def _subject_start(words: Words, span: range, hidden: set[int]) -> int:
 def _fronted_phrase_end(words: Words, span: range, hidden: set[int]) -> int:
     breaks = [i for i in span if words.at(i) in (",", ":") and i not in hidden]
     for index in breaks:
-        listed = any(_coordinates(words, i) for i in range(index + 1, breaks[-1]))
+        listed = _list_continues(words, range(index, breaks[-1]))
         if not listed or words.at(index + 1) in ("the", "each", "every", "no", "all"):
             return index
     subjects = (i for i in span[2:] if _starts_subject(words, i) and not _coordinates(words, i - 1))
     return next(subjects, span.stop)
+
+
+def _list_continues(words: Words, span: range) -> bool:
+    """Whether the comma that opens the span leads, through short items, to an "and" or an "or"."""
+    length = 0
+    for index in span[1:]:
+        length = 0 if words.at(index) == "," else length + 1
+        if _coordinates(words, index):
+            return True
+        if length > _LONGEST_LIST_ITEM or words.at(index) in JOINTS["relative"]:
+            break
+    return False
 
 
 def _limbs(
@@ -400,7 +449,7 @@ def _limbs(
             starts.add(
                 _joint_before(words, range(first.span.stop, second.span.start)) or predicate.start
             )
-    visible = (i for i in predicate[1:] if i not in hidden)
+    visible = (i for i in predicate[1:] if i not in hidden and i + 1 not in hidden)
     starts.update(i for i in visible if _starts_other_demand(words, i, predicate))
     # A comma and the conjunction after it are one joint.
     starts -= {i for i in starts if i - 1 in starts and words.at(i - 1) in (",", ";")}
@@ -412,35 +461,22 @@ def _limbs(
 
 def _starts_other_demand(words: Words, index: int, predicate: range) -> bool:
     """A conjunction before a verb, a predicate adjective or an attribute with its own value."""
-    if not (_coordinates(words, index) or words.at(index) in (",", ";")):
+    is_joint = _coordinates(words, index) or words.at(index) in (",", ";")
+    if not is_joint or words.starts(_TRAILING, index):
         return False
-    following = index + 1
-    if words.starts(_TRAILING, index) or (
-        words.at(index - 1) in PLAIN["neutral"] | ANY_MEASURE
-        and words.tag(index - 1).startswith("V")
-    ):
-        return False
+    following, measured = index + 1, bool(words.amounts_in(range(predicate.start, index)))
     if _opens_predicate(words, following):
-        return True
-    if words.tag(following) in ("JJ", "VBN"):
-        return (
-            index > predicate.start + 2
-            and not any(
-                words.is_noun(following + n)
-                for n in (1, 2)
-                if not words.is_mark(following + 1) and words.at(following + 1) not in PREPOSITIONS
-            )
-            and words.tag(index - 1) != "JJ"
-        ) or (
-            bool(words.amounts_in(range(index - 8, index)))
-            and words.at(index - 1) in ANY_MEASURE
-            and following + 1 < predicate.stop
-            and not words.is_noun(following + 1)
-        )
+        # "Shall be designed and built to ..." is one verb group.
+        return not words.tag(index - 1).startswith("V")
+    if words.tag(following) in ("JJ", "VBN") and not words.starts(_COMPARING, following):
+        is_modifier = any(map(words.is_noun, _until_preposition(words, following)))
+        return not is_modifier and (measured or words.tag(index - 1) not in ("JJ", "VBN"))
     ahead = words.amounts_in(range(following, following + 10))
-    attribute = bool(ahead) and _opens_limb(words, following, ahead[0].span.start)
-    return (
-        attribute
-        and words.at(index - 1) not in ANY_MEASURE
-        and not words.amounts_in(range(predicate.start, index))
+    has_value = bool(ahead) and _opens_limb(words, following, ahead[0].span.start)
+    return has_value and not measured and words.at(index - 1) not in ANY_MEASURE
+
+
+def _until_preposition(words: Words, start: int) -> Iterator[int]:
+    return takewhile(
+        lambda i: words.at(i) not in PREPOSITIONS and not words.is_mark(i), range(start, start + 4)
     )

@@ -90,9 +90,10 @@ def _excerpt(provision: Provision, document: Document, earlier: dict[int, Excerp
 
 
 def _may_scope(words: Words) -> bool:
-    return words.has(FORCE["waiving"]) or (
-        words.has(FORCE["applying"]) and words.has(FORCE["division"])
+    governs = words.has(FORCE["applying"]) or (
+        words.has(FORCE["complying"]) and words.has(ANY_KIND) and "this" in words.stems
     )
+    return words.has(FORCE["waiving"]) or (governs and words.has(FORCE["division"]))
 
 
 def _is_wanted(excerpt: Excerpt, obliging: bool, cites: bool) -> bool:

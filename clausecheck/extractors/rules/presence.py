@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from clausecheck.extractors.rules.bearers import context_of
 from clausecheck.extractors.rules.comparisons import is_negated
+from clausecheck.extractors.rules.cues import context_of
 from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.existence import holder_kind
 from clausecheck.extractors.rules.lexicon import (

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from statistics import fmean
 
 from clausecheck.extractors.rules.bindings import Binding
@@ -44,6 +45,10 @@ class Narrowing:
         return all_of((self.inherited, self.front, self.subject, self.limb))
 
 
+def listed_cases(section: str) -> Term:
+    return Term(f"the cases listed in {section}".strip())
+
+
 def hanging_aside(sentence: Sentence) -> Aside | None:
     """A closing "where:" or "if all of the following apply", whose body is the list below."""
     words = sentence.words
@@ -78,9 +83,13 @@ class Qualifiers:
         guess = next((b.guess for b in self._demands if b.anchor == index), None)
         chances = guess.qualifying if guess else ()
         reader = self._reader(chances)
-        own = [self._stretch(reader, limb.span), *self._shared(reader, statement, limb, chances)]
-        if aside := outline.aside_at(index):
-            own.append(self._stretch(reader, aside.body, skipped=aside))
+        aside = outline.aside_at(index)
+        own = [
+            self._stretch(reader, limb.span, aside),
+            *self._shared(reader, statement, limb, chances),
+        ]
+        if aside:
+            own.append(self._stretch(reader, aside.body))
         return Narrowing(
             self._front(reader, statement),
             self._subject(reader, statement),
@@ -92,7 +101,11 @@ class Qualifiers:
         """What a lead-in asks of each of its items."""
         statement = self.sentence.outline.statements[-1]
         reader, hanging = self._reader(()), hanging_aside(self.sentence)
-        limbs = (self._stretch(reader, limb.span, hanging) for limb in statement.limbs[-1:])
+        limbs = (
+            self._stretch(reader, limb.span, hanging)
+            for limb in statement.limbs
+            if limb is statement.limbs[-1] or self._halves(limb)[0] == limb.span
+        )
         heads = (self._front(reader, statement, hanging), self._subject(reader, statement, hanging))
         return all_of((self._inherited(statement), *heads, *limbs))
 
@@ -154,11 +167,13 @@ class Qualifiers:
 
     def _aside(self, reader: TermReader, aside: Aside) -> Node | None:
         if aside is hanging_aside(self.sentence):
-            listed = Term(f"the cases listed in {self.sentence.source.section}".strip())
+            listed = listed_cases(self.sentence.source.section)
             return listed if aside.sense == "conditional" else Not(listed)
         relaxed = [b for b in self._demands if b.anchor in aside.span]
         if relaxed and aside.sense == "exempting":
-            # "Except that bathrooms may have 2.1 m" exempts the bathrooms.
+            if any(binding.role == "exception" and binding.limit for binding in relaxed):
+                return None
+            # "Except 2.1 m in bathrooms" exempts the bathrooms, if it is no rule of its own.
             inner = self._stretch(reader, aside.body)
             return Not(inner or reader.term(aside.body))
         return reader.aside(aside)
@@ -258,7 +273,7 @@ class Qualifiers:
         words, subject = self.sentence.words, span if subject is None else subject
         if words.has(JOINTS["anaphor"], span):
             return True
-        if self.kind is None or not subject:
+        if self.kind is None or not subject or words.at(subject.start) == "there":
             return False
         nouns = words.find(KIND_WORDS[self.kind].nouns, subject)
         if not nouns:
@@ -266,34 +281,22 @@ class Qualifiers:
         return words.at(nouns[0].start - 1) == "the"
 
     def _verbs(self) -> Iterator[int]:
-        """The verb group of each limb, whatever its words, and a fronted "however"."""
-        words = self.sentence.words
-        for statement in self.sentence.outline.statements:
+        """The verb group of each limb, whatever its words, and the words that set the mood."""
+        words, outline = self.sentence.words, self.sentence.outline
+        for statement in outline.statements:
             for limb in statement.limbs:
-                index = words.trimmed(limb.span).start
-                while index < limb.span.stop and self._is_verbal(index):
-                    yield index
-                    index += 1
-            if words.at(statement.subject.start) in ("no", "neither"):
-                yield statement.subject.start
-            yield from (
-                range(statement.front.stop - 2, statement.front.stop)
-                if words.at(statement.front.stop - 1) == "that"
-                else ()
-            )
-        for phrases in (
-            FORCE["contrasting"],
-            JOINTS["anaphor"],
-            FORCE["waiving"],
-            FORCE["forbidding"],
-        ):
-            for span in words.find(phrases):
-                statement = self.sentence.outline.statement_at(span.start)
-                negative = "not" in words.phrase(span) and (
-                    span.start < statement.predicate.start
-                    or self.sentence.outline.aside_at(span.start)
+                yield from takewhile(
+                    self._is_verbal, range(words.trimmed(limb.span).start, limb.span.stop)
                 )
-                yield from () if negative else span
+            if words.at(statement.subject.start) in ("no", "neither", "only"):
+                yield statement.subject.start
+        for span in words.find(FORCE["contrasting"] | JOINTS["anaphor"] | FORCE["reporting"]):
+            yield from span
+        for span in words.find(FORCE["waiving"] | FORCE["forbidding"]):
+            in_predicate = span.start >= outline.statement_at(span.start).predicate.start
+            yield from span if in_predicate and not outline.aside_at(span.start) else ()
+        if self.measure == "guard.opening":
+            yield from (i for i in words.whole if words.at(i) == "not" and not outline.aside_at(i))
 
     def _is_verbal(self, index: int) -> bool:
         words = self.sentence.words
@@ -337,7 +340,8 @@ class Qualifiers:
         """What a predicate says is to be complied with is a demand, not a qualifier."""
         words, outline = self.sentence.words, self.sentence.outline
         for span in words.find(FORCE["complying"]):
-            if span.start < outline.statement_at(span.start).predicate.start or outline.aside_at(
+            in_subject = span.start < outline.statement_at(span.start).predicate.start
+            if (in_subject and words.at(span.start) != "compliance") or outline.aside_at(
                 span.start
             ):
                 continue

@@ -6,7 +6,7 @@ from clausecheck.extractors.rules.code import EVERYWHERE, Code
 from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.gates import Gate, Reach, find_gates
 from clausecheck.extractors.rules.headings import heading_condition
-from clausecheck.extractors.rules.lexicon import HEADINGS, KIND_WORDS, PLAIN
+from clausecheck.extractors.rules.lexicon import HEADINGS, JOINTS, KIND_WORDS, PLAIN
 from clausecheck.extractors.rules.qualifiers import Qualifiers
 from clausecheck.extractors.rules.simplify import conjuncts, terms_of
 from clausecheck.extractors.rules.words import Words
@@ -19,15 +19,18 @@ _MOST_TERMS_OF_CODE = 2
 
 
 def apply_scope(code: Code) -> None:
-    for draft in code.drafts:
-        for heading in draft.sentence.source.headings:
-            title = heading == code.document.title
-            link = ScopeLink("heading", draft.sentence.source.section, heading)
-            draft.narrow(heading_condition(heading, draft.subject_kind, draft.measure, title), link)
     chains = _Chains(code)
     for section in chains.gates:
         for draft in code.under(section):
             chains.narrow(draft, section)
+    for draft in code.drafts:
+        for heading in draft.sentence.source.headings:
+            if (draft, heading) not in chains.superseded:
+                title = heading == code.document.title
+                link = ScopeLink("heading", draft.sentence.source.section, heading)
+                draft.narrow(
+                    heading_condition(heading, draft.subject_kind, draft.measure, title), link
+                )
 
 
 class _Chains:
@@ -36,15 +39,28 @@ class _Chains:
     def __init__(self, code: Code) -> None:
         self._code = code
         self.gates = find_gates(code)
+        self.superseded: set[tuple[Draft, str]] = set()
+        """A section's title says less than its own sentence on what it is for."""
+        self._titles = {
+            h.number: h.text for p in code.document.provisions for h in p.headings if h.number
+        }
         self._ways: dict[tuple[Gate, str, str | None], Node | None] = {}
 
     def narrow(self, draft: Draft, section: str) -> None:
         chosen = own = self._reaching(section, Reach.OWN, draft)
         condition = self._any_way_in(draft, section, own, {section})
+        if condition is not None and section in self._titles and all(gate.stated for gate in own):
+            self.superseded.add((draft, self._titles[section]))
         if own and condition is None:
             # A section that opens with a bare "stairs shall comply with it" waits to be cited.
-            chosen = [g for g in self._reaching(section, Reach.FAR, draft) if g.speaks_of(draft)]
-            condition = self._any_way_in(draft, section, chosen, {section})
+            chosen = self._reaching(section, Reach.FAR, draft)
+            condition = (
+                self._any_way_in(draft, section, chosen, {section})
+                if all(g.speaks_of(draft) for g in chosen)
+                else Term("")
+            )
+            if condition is not None and (len(chosen) > 1 or not chosen[0].speaks_of(draft)):
+                condition = Term(f"subject to {section}")
         elif not own and not self._is_scoped_above(section):
             chosen = self._reaching(section, Reach.BESIDE, draft)
             condition = self._any_way_in(draft, section, chosen, {section})
@@ -111,7 +127,8 @@ class _Chains:
 
 def _names_place(node: Node) -> bool:
     known = HEADINGS["class"] | KIND_WORDS["space"].types
-    return any(Words.of(term.phrase).has(known) for term in terms_of(node))
+    phrases = [Words.of(term.phrase) for term in terms_of(node)]
+    return any(words.at(0) in JOINTS["placing"] and words.has(known) for words in phrases)
 
 
 def _stands_alone(draft: Draft) -> bool:

@@ -8,11 +8,11 @@ from clausecheck.extractors.document.provisions import Document
 class Sections:
     def __init__(self, document: Document) -> None:
         self._tree = document.sections
-        self._order = {number: place for place, number in enumerate(self._tree)}
+
         self.lineage = cache(self._lineage)
 
     def __contains__(self, number: str) -> bool:
-        return number in self._order
+        return number in self._tree
 
     def parent(self, number: str) -> str | None:
         return next(iter(self._tree.predecessors(number)), None) if number in self else None
@@ -24,9 +24,13 @@ class Sections:
             found.append(parent)
         return tuple(found)
 
-    def follows_beside(self, number: str, other: str) -> bool:
-        """Whether `number` comes after `other`, under the same parent."""
-        if number not in self or other not in self or self._order[number] <= self._order[other]:
-            return False
-        parent = self.parent(other)
-        return self.parent(number) is None if parent is None else parent in self.lineage(number)
+    def next_beside(self, number: str) -> str | None:
+        """The section that follows under the same parent."""
+        parent = self.parent(number)
+        siblings = (
+            [n for n in self._tree if not self.parent(n)]
+            if parent is None
+            else list(self._tree[parent])
+        )
+        following = siblings[siblings.index(number) + 1 :] if number in siblings else []
+        return next(iter(following), None)

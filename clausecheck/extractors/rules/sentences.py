@@ -9,6 +9,7 @@ from clausecheck.extractors.rules.outline import Outline, outline
 from clausecheck.extractors.rules.words import Words
 from clausecheck.reasoning.rules import Source
 
+_MAY_BE_DEMANDED = 0.35
 _STANDING_HEADINGS = {
     Standing.EXCEPTION: "Exception",
     Standing.NOTE: "Note",
@@ -78,19 +79,24 @@ def _passage(excerpt: Excerpt, excerpts: Mapping[int, Excerpt]) -> Passage:
     previous = None if excerpt.previous is None else excerpts.get(excerpt.previous)
     return Passage(
         words=tuple(token.text for token in excerpt.words.tokens),
-        anchors=tuple(amount.span.start for amount in excerpt.words.amounts),
+        anchors=tuple(_anchor(excerpt.words, amount.span) for amount in excerpt.words.amounts),
         headings=(*excerpt.source.headings, *([label] if label else [])),
         lead_in=excerpt.source.lead_in,
         previous=previous.words.text if previous else "",
     )
 
 
+def _anchor(words: Words, span: range) -> int:
+    """The heads know "REI 60" by its number."""
+    is_class = words.at(span.start).isalpha() and words.at(span.start + 1)[:1].isdigit()
+    return span.start + (is_class and len(span) > 1 and words.tokens[span.start].text.isupper())
+
+
 def _demanded(words: Words, guesses: Sequence[LimitGuess]) -> set[int]:
     return {
         amount.span.start
         for amount, guess in zip(words.amounts, guesses, strict=True)
-        if guess.roles["require"] + guess.roles["exception"]
-        > guess.roles["condition"] + guess.roles["none"]
+        if guess.roles["require"] + guess.roles["exception"] > _MAY_BE_DEMANDED
     }
 
 

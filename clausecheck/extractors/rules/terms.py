@@ -4,6 +4,7 @@ The reading is residual: whatever is not known to be plain becomes a term. Terms
 only where the structure is certain; an ambiguous phrase stays whole, as one question.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,8 +12,10 @@ from itertools import pairwise
 
 from clausecheck.extractors.rules.bindings import Binding
 from clausecheck.extractors.rules.lexicon import (
+    ANY_KIND,
     ANY_MEASURE,
     ANY_PLAIN_KIND,
+    FORCE,
     FUNCTION_WORDS,
     JOINTS,
     KIND_WORDS,
@@ -74,7 +77,7 @@ class TermReader:
         if self.is_plain(span):
             return None
         if not self._is_measured(span):
-            return self.term(span)
+            return self._predication(span)
         compared = {index for binding in self.conditions for index in binding.span}
         joints = [i for i in span if self.words.at(i) in ("and", "or", "but") and i not in compared]
         kinds = {self.words.at(i) == "or" for i in joints}
@@ -82,6 +85,34 @@ class TermReader:
             return self.term(span)
         parts = [self._comparison(part) for part in runs(span, set(joints))]
         return _either(parts) or self.term(span) if True in kinds else all_of(parts)
+
+    def _predication(self, span: range) -> Node:
+        """ "That are not toilets" is the opposite of "toilets"; "it is a store" is "a store"."""
+        words = self.words
+        copula = next((i for i in span if words.at(i) in ("is", "are")), span.stop)
+        negated = words.at(copula + 1) == "not"
+        subject, said = range(span.start, copula), range(copula + 1 + negated, span.stop)
+        joined = any(words.at(i) in JOINTS["coordinating"] or words.at(i) == "," for i in said)
+        if (
+            not said
+            or not self.is_plain(subject)
+            or (joined and (negated or words.has(FORCE["finite"], said)))
+            or self._denies(said)
+        ):
+            return self.term(span)
+        own = KIND_WORDS[self.kind].plain if self.kind else NO_PHRASES
+        speaks_of_other = any(
+            words.phrase(noun) not in own for noun in words.find(ANY_KIND | ANY_MEASURE, subject)
+        )
+        opening = (
+            f"{words.printed(range(span.start, copula + 1))} "
+            if speaks_of_other or self.is_plain(said)
+            else ""
+        )
+        term = Term(opening + words.printed(said))
+        if joined and not opening and not any(words.at(i) in PREPOSITIONS for i in said[2:]):
+            return self._listed(said) or term
+        return Not(term) if negated else term
 
     def term(self, span: range) -> Term:
         return Term(self.words.printed(self.words.trimmed(span)))
@@ -92,28 +123,50 @@ class TermReader:
     @cached_property
     def _plain(self) -> list[bool]:
         words = self.words
-        plain = [words.is_mark(index) or index in self.excused for index in words.whole]
+        plain = [
+            words.is_mark(index) or index in self.excused or self._is_symbol(index)
+            for index in words.whole
+        ]
         for span in (*words.find(plain_words(self.kind, self.measure)), *words.find(self.also)):
             if not self._singles_out(span):
                 plain[span.start : span.stop] = [True] * len(span)
         return plain
 
+    def _is_symbol(self, index: int) -> bool:
+        """The "h" of "Height (h)", as opposed to the "B" of "Group B"."""
+        return (
+            bool(re.fullmatch(r"[b-z]\d?", self.words.tokens[index].text))
+            and self.words.at(index - 1) not in PLAIN["reference"]
+        )
+
     def _singles_out(self, span: range) -> bool:
-        """The "steep" of "steep ramps" and the "fire" of "fire doors" are no attributes."""
+        """Words that are plain elsewhere narrow in "steep ramps", "top floor", "walls between"."""
         words, phrase = self.words, self.words.phrase(span)
         if phrase == "required" and words.at(span.start - 1) in JOINTS["conditional"]:
             return True
-        if self.kind is None or not (noun := words.starts(KIND_WORDS[self.kind].plain, span.stop)):
+        if self.kind is None or phrase in self.also:
             return False
-        sized = any(amount.span.stop == span.start for amount in words.amounts)
+        nouns = KIND_WORDS[self.kind].plain | KIND_WORDS["building"].plain
+        if phrase in PLAIN["relating"]:
+            return (
+                bool(nouns.length_before(words.stems, span.start))
+                and span.start not in self.excused
+            )
+        noun = words.starts(nouns | KIND_WORDS[self.kind].parts, span.stop)
         if (
-            sized
+            not noun
             or words.starts(ANY_MEASURE, span.stop + noun)
-            or words.starts(ANY_MEASURE, span.stop) > noun
+            or words.starts(ANY_MEASURE, span.stop) >= noun
         ):
             return False
-        harmless = FUNCTION_WORDS | PLAIN["neutral"] | KIND_WORDS[self.kind].plain | self.also
-        return phrase in PLAIN["narrowing"] or phrase not in harmless | KIND_WORDS[self.kind].parts
+        if not words.starts(nouns, span.stop):
+            return phrase in PLAIN["narrowing"]
+        is_verb = words.tag(span[-1]) in ("VB", "VBZ", "VBP", "VBG") or words.is_imperative(
+            span.start
+        )
+        sized = any(amount.span.stop == span.start for amount in words.amounts)
+        harmless = FUNCTION_WORDS | PLAIN["harmless"] | nouns | KIND_WORDS[self.kind].parts
+        return phrase in PLAIN["narrowing"] or not (is_verb or sized or phrase in harmless)
 
     def _denies(self, span: range) -> bool:
         """ "Stairs without landings" and "that are not fixed" narrow, whatever their words."""
@@ -155,7 +208,7 @@ class TermReader:
         return binding.limit if carrier in holders or in_room else None
 
     def _comparison(self, span: range) -> Node | None:
-        """The limits in the stretch, and the stretch as a term too if it says any more."""
+        """The limits in the stretch; a term if it says any more, for then they may not be its own."""
         bindings = [b for b in self.conditions if b.anchor in span and self._readable(b)]
         limits = [binding.limit for binding in bindings if binding.limit]
         compared = {index for binding in bindings for index in binding.span}
@@ -170,7 +223,7 @@ class TermReader:
             self.excused | compared,
             plain_words(self.kind, self.measure),
         )
-        return all_of((*limits, None if rest.is_plain(span) else self.term(span)))
+        return all_of(limits) if rest.is_plain(span) else self.term(span)
 
     def _denies_beyond(self, span: range, compared: set[int]) -> bool:
         negating = JOINTS["negating"]
@@ -197,7 +250,11 @@ class TermReader:
             return Not(self._listed(span[1:]) or self.term(span[1:]))
         if simple and words.at(span.start) not in JOINTS["relative"] and not self._denies(span):
             return self._listed(span)
-        return self.term(span)
+        return (
+            self._predication(span)
+            if words.at(span.start) in JOINTS["relative"]
+            else self.term(span)
+        )
 
     def _listed(self, span: range) -> Node | None:
         """ "Kitchens, bathrooms and stores" is any of the three."""

@@ -84,7 +84,7 @@ class Words:
             return False
         listed = self.starts(FORCE["imperative"], index) > 0
         before_object = self.at(index + 1) in JOINTS["determiner"] or self.at(index + 1) == "that"
-        tagged = self.tag(index) == "VB"
+        tagged = self.tag(index) == "VB" or (listed and self.tag(index) == "VBP")
         return listed + before_object + tagged >= 2 or (listed and not self.pos)
 
     def trimmed(self, span: range) -> range:
