@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from contextlib import closing
 from pathlib import Path
 
+from clausecheck.extractors.building.circulation import railing_survey, walkway_survey
 from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
 from clausecheck.extractors.building.files.opening import open_source
 from clausecheck.extractors.building.outlines import draw_outlines
@@ -22,12 +23,15 @@ from clausecheck.extractors.building.rooms import (
     storeys,
     windows,
 )
+from clausecheck.extractors.building.routes import dead_ends, exits, travel
 from clausecheck.extractors.building.stored import ratings
 from clausecheck.progress import Progress, silent
 from clausecheck.reasoning.elements import Building
 
 SURVEYORS: tuple[Surveyor, ...] = (
     inventory.SURVEYOR,
+    walkway_survey.SURVEYOR,
+    railing_survey.SURVEYOR,
     exposure.SURVEYOR,
     doors.SURVEYOR,
     clearances.SURVEYOR,
@@ -35,6 +39,9 @@ SURVEYORS: tuple[Surveyor, ...] = (
     room_plans.SURVEYOR,
     ceilings.SURVEYOR,
     glazing.SURVEYOR,
+    travel.SURVEYOR,
+    exits.SURVEYOR,
+    dead_ends.SURVEYOR,
     fabric.SURVEYOR,
     fixtures.SURVEYOR,
     massing.SURVEYOR,

@@ -105,7 +105,7 @@ def _locate(book: Fieldbook, product: Product, element: Element) -> Aperture | N
         return None
     normal, upright = _normal(book.scene.frame(product), shape, wall)
     to_local = facing(normal, (shape.low + shape.high) / 2)
-    local = Mesh(body.triangles, body.solids).transformed(to_local) if body else None
+    local = _in_pieces(body).transformed(to_local) if body else None
     hole_box = _box_in(to_local, hole) if hole and upright else None
     if local and hole_box is not None and not _overlap(hole_box, local):
         book.fault(product.guid, "It lies outside its opening")
@@ -116,6 +116,12 @@ def _locate(book: Fieldbook, product: Product, element: Element) -> Aperture | N
     if faces is None or faces[1] - faces[0] > _THICKEST_WALL:
         faces = _box_in(to_local, shape)[:, 1]
     return Aperture(product, element, host, to_local, upright, hole_box, local, tuple(faces))
+
+
+def _in_pieces(body: Mesh) -> Mesh:
+    """Some exporters put frame, leaf and glass into one shape."""
+    bare = Mesh(body.triangles, body.solids)
+    return bare if body.solids.any() else Mesh.joined(bare.bodies())
 
 
 def _overlap(box: Floats, body: Mesh) -> bool:

@@ -9,11 +9,11 @@ from shapely.geometry.base import BaseGeometry
 
 from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.files.products import Product
+from clausecheck.extractors.building.geometry.groups import groups_of
 from clausecheck.extractors.building.geometry.meshes import Mesh
-from clausecheck.extractors.building.geometry.plans import polygons_of
+from clausecheck.extractors.building.geometry.plans import polygons_of, projection
 from clausecheck.extractors.building.geometry.scene import STAIRS
 from clausecheck.extractors.building.rooms.apertures import find_doors, find_windows
-from clausecheck.extractors.building.rooms.door_leaves import solid_boxes
 from clausecheck.extractors.building.rooms.inventory import FIXTURE_CLASSES
 from clausecheck.extractors.building.rooms.spaces import Room
 
@@ -136,13 +136,18 @@ class Level:
 
     def _rails(self, mesh: Mesh) -> BaseGeometry:
         """Each bar's own hull, since the hull of a bent railing would cover the floor it guards."""
-        low, high, _ = solid_boxes(mesh)
-        reaching = (low[:, 2] < self._z + _RAIL_HEIGHT) & (high[:, 2] > self._z + _UNDERFOOT)
-        bars = [body for body, used in zip(mesh.bodies(), reaching, strict=True) if used]
-        hulls = [_hull(bar) for bar in bars]
+        heights = mesh.triangles[:, :, 2]
+        low = (heights.min(axis=1) < self._z + _RAIL_HEIGHT) & (
+            heights.max(axis=1) > self._z + _UNDERFOOT
+        )
+        if not low.any():
+            return shapely.Polygon()
+        triangles = mesh.triangles[low]
+        bars = [triangles[group] for group in groups_of(mesh.solids[low])]
+        hulls = [_hull(Mesh.of(bar)) for bar in bars]
         return shapely.union_all(
             [
-                hull if hull.area < _SLENDER * hull.length else bar.footprint
+                hull if hull.area < _SLENDER * hull.length else projection(bar)
                 for bar, hull in zip(bars, hulls, strict=True)
             ]
         )

@@ -4,6 +4,7 @@ import numpy as np
 
 from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
 from clausecheck.extractors.building.geometry.floors import BUILD_UP, finished_floor
+from clausecheck.extractors.building.geometry.frames import at_height
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.scene import FLOORS
 from clausecheck.extractors.building.rooms.inventory import listed
@@ -12,7 +13,6 @@ from clausecheck.extractors.building.rooms.spaces import (
     SAME_LEVEL,
     Room,
     Rooms,
-    at_height,
     sample_points,
     split_like,
 )

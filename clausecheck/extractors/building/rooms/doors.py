@@ -7,8 +7,15 @@ import numpy as np
 from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
 from clausecheck.extractors.building.files.products import Product
 from clausecheck.extractors.building.geometry.floors import finished_floor
+from clausecheck.extractors.building.geometry.meshes import Mesh
 from clausecheck.extractors.building.rooms.apertures import PROBES, Aperture, find_doors
-from clausecheck.extractors.building.rooms.door_leaves import THICKEST_LEAF, Joinery, read_joinery
+from clausecheck.extractors.building.rooms.door_leaves import (
+    HIGHEST_THRESHOLD,
+    THICKEST_LEAF,
+    Joinery,
+    read_joinery,
+    solid_boxes,
+)
 from clausecheck.extractors.building.rooms.inventory import listed
 from clausecheck.extractors.building.rooms.nominal_sizes import (
     AGREEING,
@@ -96,9 +103,21 @@ def _above_floor(door: Aperture, height: Reading, floors: list[float]) -> Readin
     above = top - floor
     if above > height.high - AGREEING:
         return height
-    if door.body and door.body.low[2] < floor - AGREEING and door.hole is not None:
+    foot = _foot(door.body) if door.body else floor
+    if foot < floor - AGREEING and door.hole is not None:
         return between(above, height.high, "its opening, whose foot lies under the floor finish")
+    if foot > floor + HIGHEST_THRESHOLD:
+        return between(
+            top - foot, above, "the head of its opening over its own foot and over the slab"
+        )
     return between(min(above, height.low), above, "the finished floor to the head of its opening")
+
+
+def _foot(body: Mesh) -> float:
+    """Where its leaf and jambs begin; a packer may reach on down to the slab."""
+    low, high, _ = solid_boxes(body)
+    heights = (high - low)[:, 2]
+    return float(low[heights > heights.max() / 2, 2].min())
 
 
 def _measure_passage(
@@ -113,7 +132,7 @@ def _measure_passage(
     # A stall door hangs clear of the floor; the foot of a hatch in a wall is a step.
     step = foot if door.hole is not None and not element.traits.get("stall") else floor
     head = joinery.inner_head - (0 if _shows_frame(joinery) else UNSEEN_FRAME)
-    lowest = head - max(floor, step, joinery.threshold or floor)
+    lowest = head - max(floor, step, *(joinery.threshold or ()))
     if element.traits.get("stall"):
         book.record(element, "door.clear_height", between(lowest, None, "a stall is open above"))
     else:
@@ -121,7 +140,7 @@ def _measure_passage(
         book.record(element, "door.clear_height", reading)
 
     if joinery.threshold is not None and floors:
-        over = [max(joinery.threshold - level, 0) for level in floors]
+        over = [max(top - level, 0) for top in joinery.threshold for level in floors]
         reading = between(min(over), max(over), "its top over the floor on either side")
         book.record(element, "door.threshold_height", reading)
     else:

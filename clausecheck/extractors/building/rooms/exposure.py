@@ -40,11 +40,10 @@ def door_ways(book: Fieldbook) -> dict[Product, Way]:
     doors, ground = book.shared(find_doors), book.shared(ground_storey)
     ways = {}
     for product, external in book.shared(external_doors).items():
-        door = doors.get(product)
-        declared = stored_flag(book, product, *spellings("fire_exit"))
-        declared = declared or is_named(product, "emergency_exit")
+        door, declared = doors.get(product), _declared_exit(book, product)
         at_grade = bool(door and ground and abs(door.box[0, 2] - ground.z) <= AT_GRADE)
-        if external and door and is_doorway(door) and (declared or (at_grade and _swings(door))):
+        overhead = operation(product) == "ROLLINGUP" or is_named(product, "overhead")
+        if external and door and is_doorway(door) and (declared or (at_grade and not overhead)):
             ways[product] = Way.EXIT
         elif external is False and not declared:
             ways[product] = Way.NO_EXIT
@@ -53,16 +52,15 @@ def door_ways(book: Fieldbook) -> dict[Product, Way]:
     return ways
 
 
+def _declared_exit(book: Fieldbook, door: Product) -> bool:
+    """False is the default of several exporters, and says nothing."""
+    return stored_flag(book, door, *spellings("fire_exit")) or is_named(door, "emergency_exit")
+
+
 def is_doorway(door: Aperture) -> bool:
     """Whether one walks through it upright."""
     tall = np.ptp(door.box[:, 2]) >= _LOWEST_DOORWAY
     return door.upright and bool(tall) and not door.element.traits.get("hatch")
-
-
-def _swings(door: Aperture) -> bool:
-    """A garage door or a patio slider is no exit to most codes."""
-    rolls = operation(door.product) == "ROLLINGUP" or is_named(door.product, "overhead")
-    return not rolls and door.element.traits.get("swinging", True)
 
 
 def _externals(
@@ -112,11 +110,9 @@ def _known_indoor(room: Room) -> bool:
 
 def _run(book: Fieldbook) -> None:
     if book.wants_kind("door"):
-        ways = book.shared(door_ways)
         for product, external in book.shared(external_doors).items():
-            element = book.elements[product.guid]
-            settle(element, external=external)
-            settle(element, exit={Way.EXIT: True, Way.NO_EXIT: False}.get(ways[product]))
+            settle(book.elements[product.guid], external=external)
+        _settle_exits(book)
         for door in book.shared(find_doors).values():
             _settle_kind(door)
     if book.wants_kind("window"):
@@ -124,6 +120,22 @@ def _run(book: Fieldbook) -> None:
             settle(book.elements[product.guid], external=external)
         for window in book.shared(find_windows).values():
             window.element.traits.setdefault("skylight", not window.upright)
+
+
+def _settle_exits(book: Fieldbook) -> None:
+    """One gets out by a garden door, but only a declared exit, or the only one, must be one."""
+    ways = book.shared(door_ways)
+    only = sum(way is not Way.NO_EXIT for way in ways.values()) == 1
+    for product, way in ways.items():
+        if _declared_exit(book, product) or (only and way is Way.EXIT):
+            book.elements[product.guid].traits["exit"] = True
+        elif way is Way.NO_EXIT and not _into_stair(book.shared(find_doors).get(product)):
+            book.elements[product.guid].traits["exit"] = False
+
+
+def _into_stair(door: Aperture | None) -> bool:
+    """To many codes the door of a stair enclosure is an exit."""
+    return door is not None and any(room and "stair" in room.element.uses for room in door.rooms)
 
 
 def _settle_kind(door: Aperture) -> None:

@@ -57,7 +57,7 @@ class Passage:
         return self._cores[width]
 
 
-def edges_of(area: BaseGeometry) -> Floats:
+def ring_edges(area: BaseGeometry) -> Floats:
     """The (n, 2, 2) edges of all its rings."""
     points, ring = shapely.get_coordinates(shapely.get_rings(polygons_of(area)), return_index=True)
     return np.stack([points[:-1], points[1:]], axis=1)[ring[:-1] == ring[1:]]
@@ -65,7 +65,7 @@ def edges_of(area: BaseGeometry) -> Floats:
 
 def _chords(plan: BaseGeometry) -> list[float]:
     """The distances from corners to edges, in order: the narrowest place is one of them."""
-    edges = edges_of(plan)
+    edges = ring_edges(plan)
     if not len(edges):
         return []
     starts, spans = edges[:, 0], edges[:, 1] - edges[:, 0]

@@ -9,6 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.geometry.floors import BUILD_UP, finished_floor
+from clausecheck.extractors.building.geometry.frames import at_height
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.plans import polygons_of
 from clausecheck.extractors.building.rooms.inventory import listed
@@ -85,10 +86,6 @@ def sample_points(plan: BaseGeometry, count: int) -> Floats:
 def _centres(start: float, end: float, spacing: float, most: int) -> Floats:
     count = int(np.clip(round((end - start) / spacing), 2, 2 * most))
     return start + (np.arange(count) + 0.5) * (end - start) / count
-
-
-def at_height(points: Floats, z: float) -> Floats:
-    return np.column_stack([points[:, :2], np.full(len(points), z)])
 
 
 def split_like(values: Floats, groups: list[Floats]) -> list[Floats]:
