@@ -10,9 +10,7 @@ import click
 
 from clausecheck import __version__
 from clausecheck.errors import InputError
-
-BAD_INPUT = 2
-INTERRUPTED = 130
+from clausecheck.pipeline.statuses import BAD_INPUT, INTERRUPTED, THRESHOLDS
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _FILE = click.Path(path_type=Path, readable=False)
@@ -35,7 +33,7 @@ format_option = click.option(
 )
 fail_on_option = click.option(
     "--fail-on",
-    type=click.Choice(["fail", "review", "unknown", "never"]),
+    type=click.Choice(list(THRESHOLDS)),
     default="review",
     help="The mildest outcome that gives exit status 1.",
 )
@@ -198,6 +196,71 @@ def explain(sentence: str, tagger: str, device: str) -> None:
     from clausecheck.pipeline.extract import NetworkChoice, explain_text
 
     click.echo(explanation(explain_text(sentence, NetworkChoice(tagger, device))))
+
+
+@main.command()
+@click.argument("old", type=_FILE)
+@click.argument("new", type=_FILE)
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    type=_FILE,
+    metavar="MODEL",
+    help="Also list the findings on this building that the new edition changes.",
+)
+@project_option
+@click.option(
+    "-o",
+    "--output",
+    "reports",
+    multiple=True,
+    type=_FILE,
+    metavar="REPORT",
+    help="An .html or .json file. Repeatable.",
+)
+@tagger_options
+def diff(
+    old: Path,
+    new: Path,
+    models: tuple[Path, ...],
+    project: Path | None,
+    reports: tuple[Path, ...],
+    tagger: str,
+    device: str,
+) -> None:
+    """Show what a new edition of a code changes, whatever its numbering."""
+    from clausecheck.pipeline.diff.run import compare_editions
+    from clausecheck.pipeline.extract import NetworkChoice
+    from clausecheck.pipeline.terminal import progress_bars
+
+    choice = NetworkChoice(tagger, device)
+    with progress_bars() as progress:
+        difference = compare_editions(old, new, models, project, reports, choice, progress)
+    click.echo(difference)
+
+
+@main.command()
+@click.argument("jobs_file", type=_FILE, metavar="JOBS.toml")
+@click.option("-o", "--output", type=_FILE, metavar="DIR", help="In place of the file's `output`.")
+@click.option("--jobs", type=click.IntRange(min=1), help="Local processes; one a core, up to 4.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead.")
+@fail_on_option
+def batch(
+    jobs_file: Path, output: Path | None, jobs: int | None, scheduler: str | None, fail_on: str
+) -> None:
+    """Check many buildings against many codes. A rerun does only what is left."""
+    from clausecheck.pipeline.batch.run import run_batch
+    from clausecheck.pipeline.terminal import progress_bars
+
+    if jobs and scheduler:
+        raise click.UsageError("Give --jobs or --scheduler, not both.")
+    with progress_bars() as progress:
+        overview = run_batch(jobs_file, output, jobs, scheduler, progress)
+    for error in overview.errors:
+        click.echo(f"clausecheck: {error}", err=True)
+    click.echo(overview)
+    sys.exit(overview.exit_status(fail_on))
 
 
 @main.command("cache")

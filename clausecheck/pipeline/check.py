@@ -1,8 +1,7 @@
 """Check one building against its codes."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,21 +9,20 @@ from clausecheck.errors import InputError
 from clausecheck.pipeline.extract import DEFAULT_NETWORKS, NetworkChoice, extract_codes
 from clausecheck.pipeline.files import content_hash, write_atomically
 from clausecheck.pipeline.measure import measure_models
+from clausecheck.pipeline.project.amendments import amended
 from clausecheck.pipeline.project.answers import describe_facts, gather_facts, unused_answers
 from clausecheck.pipeline.project.edits import corrected, decided, limited_to
 from clausecheck.pipeline.project.file import Project, ProjectError, read_project
 from clausecheck.pipeline.project.selection import Selector
 from clausecheck.pipeline.project.template import project_template
+from clausecheck.pipeline.statuses import status_of
 from clausecheck.progress import Progress, silent
 from clausecheck.reasoning.elements import Building
 from clausecheck.reasoning.evaluation import assess
-from clausecheck.reasoning.findings import Assessment, Outcome
+from clausecheck.reasoning.findings import Assessment
 from clausecheck.reasoning.measures import relation_name
 from clausecheck.reasoning.needs import needs_of
 from clausecheck.reasoning.rules import Rulebook
-
-FOUND_BREACHES = 1
-NOTHING_CHECKED = 3
 
 _log = logging.getLogger(__name__)
 
@@ -45,21 +43,30 @@ def check_models(
     rulebooks = extract_codes(codes, choice, progress)
     wanted = _wanted(rulebooks, project, drawings)
     building = measure_models(models, wanted, drawings=drawings, progress=progress)
-    with _blaming(project_file):
-        return assess_project(rulebooks, building, models, project)
+    return assess_project(rulebooks, building, models, project, project_file)
 
 
 def assess_project(
-    rulebooks: Sequence[Rulebook], building: Building, models: Sequence[Path], project: Project
+    rulebooks: Sequence[Rulebook],
+    building: Building,
+    models: Sequence[Path],
+    project: Project,
+    project_file: Path | None,
 ) -> Assessment:
-    rulebooks = corrected(rulebooks, project.corrections)
-    rules = [rule for book in rulebooks for rule in book.rules]
+    try:
+        rulebooks, superseded = amended(rulebooks, project.amends)
+        rulebooks = corrected(rulebooks, project.corrections)
+        rules = [rule for book in rulebooks for rule in book.rules]
+        facts = gather_facts(project, rules, building, Selector(building, models))
+        rulebooks = limited_to(rulebooks, project.sections)
+    except ProjectError as error:
+        raise InputError(project_file or "project file", str(error)) from None
     for warning in unused_answers(project, rules):
-        _log.warning("project file: %s", warning)
-    facts = gather_facts(project, rules, building, Selector(building, models))
-    assessment = assess(limited_to(rulebooks, project.sections), building, facts)
+        _log.warning("%s: %s", project_file, warning)
+    assessment = assess(rulebooks, building, facts)
     findings = decided(assessment.findings, project.decisions)
-    return replace(assessment, findings=findings, facts=describe_facts(project))
+    described = describe_facts(project)
+    return replace(assessment, findings=findings, facts=described, superseded=superseded)
 
 
 def start_project(
@@ -77,13 +84,14 @@ def start_project(
     return len(questions)
 
 
+def open_outcomes(assessment: Assessment) -> tuple[str, ...]:
+    """The outcomes of the findings that no decision accepts."""
+    return tuple(sorted({f.outcome.value for f in assessment.findings if not f.accepted}))
+
+
 def exit_status(assessment: Assessment, fail_on: str) -> int:
-    """`fail_on` is the mildest outcome that counts, or "never". Accepted findings do not count."""
-    outcomes = list(Outcome)
-    counted = [] if fail_on == "never" else outcomes[: outcomes.index(Outcome(fail_on)) + 1]
-    if any(f.outcome in counted and not f.accepted for f in assessment.findings):
-        return FOUND_BREACHES
-    return NOTHING_CHECKED if assessment.why_nothing_checked else 0
+    checked = not assessment.why_nothing_checked
+    return status_of(open_outcomes(assessment), fail_on, checked=checked)
 
 
 def _wanted(rulebooks: Sequence[Rulebook], project: Project, drawings: bool) -> set[str]:
@@ -95,11 +103,3 @@ def _wanted(rulebooks: Sequence[Rulebook], project: Project, drawings: bool) -> 
         kinds = {clause.kind for clause in clauses} - {"space", "corridor", "storey", "building"}
         wanted |= {relation_name(kind, "space") for kind in kinds}
     return wanted
-
-
-@contextmanager
-def _blaming(project_file: Path | None) -> Iterator[None]:
-    try:
-        yield
-    except ProjectError as error:
-        raise InputError(project_file or "project file", str(error)) from None

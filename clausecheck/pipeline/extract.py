@@ -1,8 +1,9 @@
 """A code, as a document or a stored rulebook, to its rules."""
 
+import os
 import shutil
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -39,7 +40,7 @@ def extract_code(
     if is_rulebook(code):
         return read_rulebooks(code)
     sha256 = content_hash(code)
-    name = rulebook_key(code, sha256, choice)
+    name = cache.key("rulebook", code.name, sha256, reader_identity(choice))
     if stored := cache.load(name):
         return load_rulebooks(stored)
     rulebook = replace(_read(code, choice, progress), sha256=sha256)
@@ -50,12 +51,15 @@ def extract_code(
 def extract_codes(
     codes: Sequence[Path], choice: NetworkChoice = DEFAULT_NETWORKS, progress: Progress = silent
 ) -> list[Rulebook]:
+    return distinct_codes(book for code in codes for book in extract_code(code, choice, progress))
+
+
+def distinct_codes(rulebooks: Iterable[Rulebook]) -> list[Rulebook]:
     """Findings cite a code by its file's name, so two codes cannot share one."""
     by_name: dict[str, Rulebook] = {}
-    for code in codes:
-        for book in extract_code(code, choice, progress):
-            if by_name.setdefault(book.name, book) != book:
-                raise InputError(code, f"another code is called {book.name} too; rename one")
+    for book in rulebooks:
+        if by_name.setdefault(book.name, book) != book:
+            raise InputError(book.name, "is the name of two different codes; rename one")
     return list(by_name.values())
 
 
@@ -87,11 +91,12 @@ def explain_text(text: str, choice: NetworkChoice = DEFAULT_NETWORKS) -> Ruleboo
     return build_rulebook(document, load_networks(choice.tagger, choice.device))
 
 
-def rulebook_key(code: Path, sha256: str, choice: NetworkChoice) -> str:
+def reader_identity(choice: NetworkChoice) -> object:
+    """All but the document that could change a rulebook."""
     own_tagger = cache.folder_hash(Path(choice.tagger)) if Path(choice.tagger).is_dir() else None
     program = cache.program_hash(_PACKAGES, _LIBRARIES)
-    can_read_scans = bool(shutil.which("tesseract"))
-    return cache.key("rulebook", code.name, sha256, choice, own_tagger, program, can_read_scans)
+    encoder = os.environ.get("CLAUSECHECK_ENCODER")
+    return choice, own_tagger, encoder, program, bool(shutil.which("tesseract"))
 
 
 def _read(code: Path, choice: NetworkChoice, progress: Progress) -> Rulebook:
@@ -100,6 +105,8 @@ def _read(code: Path, choice: NetworkChoice, progress: Progress) -> Rulebook:
     document = read_document(code, progress)
 
     from clausecheck.extractors.language.networks import load_networks
+    from clausecheck.extractors.rules.amending import deleted_sections, extended_sections
     from clausecheck.extractors.rules.builder import build_rulebook
 
-    return build_rulebook(document, load_networks(choice.tagger, choice.device), progress)
+    book = build_rulebook(document, load_networks(choice.tagger, choice.device), progress)
+    return replace(book, deletes=deleted_sections(document), adds_to=extended_sections(document))

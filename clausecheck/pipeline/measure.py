@@ -27,12 +27,12 @@ def measure_models(
     identity = _identity(models)
     name = cache.key("building", identity, None if wanted is None else sorted(wanted), drawings)
     if stored := cache.load(name) or cache.load(cache.key("building", identity, None, True)):
-        return _BUILDING.validate_json(stored)
+        return load_building(stored)
 
     from clausecheck.extractors.building.survey import measure_building
 
     building = measure_building(models, wanted, drawings=drawings, progress=progress)
-    cache.store(name, _BUILDING.dump_json(building))
+    cache.store(name, dump_building(building))
     return building
 
 
@@ -49,6 +49,18 @@ def select_guids(models: Sequence[Path], selector: str) -> list[str]:
     return guids
 
 
+def dump_building(building: Building) -> bytes:
+    return _BUILDING.dump_json(building, exclude_defaults=True)
+
+
+def load_building(content: bytes) -> Building:
+    return _BUILDING.validate_json(content)
+
+
+def surveyor_identity() -> object:
+    """All but the model that could change a reading."""
+    return cache.program_hash(_PACKAGES, _LIBRARIES)
+
+
 def _identity(models: Sequence[Path]) -> object:
-    files = [(model.name, content_hash(model)) for model in models]
-    return files, cache.program_hash(_PACKAGES, _LIBRARIES)
+    return [(model.name, content_hash(model)) for model in models], surveyor_identity()

@@ -43,6 +43,8 @@ class _StoredCode(BaseModel, from_attributes=True):
     ledger: tuple[LedgerEntry, ...] = ()
     sections: tuple[str, ...] = ()
     unreadable_pages: tuple[int, ...] = ()
+    deletes: tuple[str, ...] = ()
+    adds_to: tuple[str, ...] = ()
 
     def rulebook(self) -> Rulebook:
         return Rulebook(**dict(self) | {"rules": tuple(Rule(**dict(r)) for r in self.rules)})

@@ -88,6 +88,10 @@ def any_of(parts: Iterable[Node | None]) -> Node | None:
     return _joined(Any, parts)
 
 
+def conjuncts(node: Node | None) -> tuple[Node, ...]:
+    return node.parts if isinstance(node, All) else (node,) if node else ()
+
+
 def _joined(junction: type[All] | type[Any], parts: Iterable[Node | None]) -> Node | None:
     flat: dict[Node, None] = {}
     for part in parts:

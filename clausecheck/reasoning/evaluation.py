@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from clausecheck.reasoning import truth
-from clausecheck.reasoning.clauses import All, Clause, Node, Term, all_of, walk
+from clausecheck.reasoning.clauses import Clause, Node, Term, all_of, conjuncts, walk
 from clausecheck.reasoning.elements import Building, Element
 from clausecheck.reasoning.evidence import Evidence
 from clausecheck.reasoning.facts import Facts
@@ -140,8 +140,7 @@ def _reconciled(results: list[_Result], rules: list[Rule], evidence: Evidence) -
 
 def _shared_condition(rules: list[Rule]) -> Node | None:
     """What every alternative asks: the scope of the whole table."""
-    conditions = [rule.clause.condition for rule in rules]
-    parts = [c.parts if isinstance(c, All) else (c,) for c in conditions]
+    parts = [conjuncts(rule.clause.condition) for rule in rules]
     return all_of(part for part in parts[0] if all(part in others for others in parts))
 
 

@@ -99,7 +99,10 @@ class LedgerEntry:
 
 @dataclass(frozen=True, slots=True)
 class Rulebook:
-    """One code. `name` is its file's name; `sections` are the numbers that it prints, in order."""
+    """One code. `name` is its file's name; `sections` are the numbers that it prints, in order.
+
+    Where it amends another code, it `deletes` some sections of that one and only `adds_to` others.
+    """
 
     name: str
     sha256: str = ""
@@ -109,3 +112,5 @@ class Rulebook:
     ledger: tuple[LedgerEntry, ...] = ()
     sections: tuple[str, ...] = ()
     unreadable_pages: tuple[int, ...] = ()
+    deletes: tuple[str, ...] = ()
+    adds_to: tuple[str, ...] = ()

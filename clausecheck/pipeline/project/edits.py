@@ -1,7 +1,7 @@
 """Apply a project file's corrections and choice of sections to rulebooks, and its decisions."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from clausecheck.pipeline.project.file import Correction, Decision, ProjectError
@@ -31,15 +31,16 @@ def limited_to(rulebooks: Sequence[Rulebook], sections: Sequence[str]) -> list[R
         if not any(_covers(section, number) for number in printed):
             raise ProjectError(f'sections: no code has a requirement in "{section}"')
     kept = {number for number in printed if any(_covers(s, number) for s in sections)}
-    return [
-        replace(
-            book,
-            rules=tuple(rule for rule in book.rules if rule.source.section in kept),
-            limits=tuple(limit for limit in book.limits if limit.source.section in kept),
-            ledger=tuple(entry for entry in book.ledger if entry.source.section in kept),
-        )
-        for book in rulebooks
-    ]
+    return [keeping(book, kept) for book in rulebooks]
+
+
+def keeping(book: Rulebook, sections: Container[str]) -> Rulebook:
+    return replace(
+        book,
+        rules=tuple(rule for rule in book.rules if rule.source.section in sections),
+        limits=tuple(limit for limit in book.limits if limit.source.section in sections),
+        ledger=tuple(entry for entry in book.ledger if entry.source.section in sections),
+    )
 
 
 def decided(findings: Sequence[Finding], decisions: Sequence[Decision]) -> tuple[Finding, ...]:

@@ -1,0 +1,93 @@
+"""What a batch found, as an index page, JSON, CSV and a few lines for the terminal."""
+
+import io
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from clausecheck.pipeline.batch.tasks import Result
+from clausecheck.pipeline.files import write_atomically
+from clausecheck.pipeline.listings import Row, write_rows
+from clausecheck.pipeline.reports.templating import render_page
+from clausecheck.pipeline.statuses import BAD_INPUT, status_of
+from clausecheck.reasoning.findings import Outcome
+
+FORMAT = 1
+_PAIR_COUNTS = (*(outcome.value for outcome in Outcome), "not_applicable", "not_checked")
+_CODE_COUNTS = ("rules", "requirements", "manual")
+
+
+@dataclass(frozen=True)
+class CodeRow:
+    code: str
+    files: Sequence[Path]
+    result: Result
+
+
+@dataclass(frozen=True)
+class PairRow:
+    building: str
+    code: str
+    files: Sequence[Path]
+    result: Result
+
+
+@dataclass(frozen=True)
+class Overview:
+    folder: Path
+    codes: Sequence[CodeRow]
+    pairs: Sequence[PairRow]
+
+    @property
+    def errors(self) -> list[str]:
+        results = (*(row.result for row in self.codes), *(row.result for row in self.pairs))
+        return list(dict.fromkeys(result.error for result in results if result.error))
+
+    def exit_status(self, fail_on: str) -> int:
+        if self.errors:
+            return BAD_INPUT
+        outstanding = [outcome for row in self.pairs for outcome in row.result.outstanding]
+        checked = not self.pairs or any(not row.result.remark for row in self.pairs)
+        return status_of(outstanding, fail_on, checked=checked)
+
+    def __str__(self) -> str:
+        read = sum(not row.result.error for row in self.codes)
+        done = [row.result for row in self.pairs if not row.result.error]
+        failing = sum(Outcome.FAIL in result.outstanding for result in done)
+        return (
+            f"{read} of {len(self.codes)} codes read, {len(done)} of {len(self.pairs)} checks done, "
+            f"{failing} with a fail: see {self.folder / 'index.html'}"
+        )
+
+
+def write_overview(overview: Overview) -> None:
+    folder = overview.folder
+    codes = [_row(row, _CODE_COUNTS, folder) for row in overview.codes]
+    pairs = [{"building": r.building} | _row(r, _PAIR_COUNTS, folder) for r in overview.pairs]
+    summary = {"kind": "clausecheck batch", "format": FORMAT, "codes": codes, "checks": pairs}
+    write_atomically(folder / "summary.json", json.dumps(summary, indent=1).encode() + b"\n")
+    table = io.StringIO()
+    write_rows(pairs or codes, "csv", (), table)
+    write_atomically(folder / "summary.csv", table.getvalue().encode("utf-8-sig"))
+    page = render_page(
+        "batch.html",
+        codes=codes,
+        errors=overview.errors,
+        buildings=list(dict.fromkeys(row.building for row in overview.pairs)),
+        columns=list(dict.fromkeys(row.code for row in overview.pairs)),
+        cells={(row["building"], row["code"]): row for row in pairs},
+    )
+    write_atomically(folder / "index.html", page)
+
+
+def _row(row: CodeRow | PairRow, counts: Sequence[str], folder: Path) -> Row:
+    result = row.result
+    file = min(row.files, key=lambda path: path.suffix != ".html", default=None)
+    return {
+        "code": row.code,
+        **{name: result.counts.get(name) for name in counts},
+        "file": file.relative_to(folder).as_posix() if file and not result.error else None,
+        "remark": result.remark,
+        "error": result.error,
+    }

@@ -1,0 +1,101 @@
+"""The three kinds of task. Workers exchange files in the output folder, and nothing else."""
+
+import threading
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from clausecheck.errors import InputError
+from clausecheck.pipeline.check import assess_project, open_outcomes
+from clausecheck.pipeline.extract import NetworkChoice, distinct_codes, extract_code
+from clausecheck.pipeline.files import blaming, write_atomically
+from clausecheck.pipeline.measure import dump_building, load_building, measure_models
+from clausecheck.pipeline.project.file import read_project
+from clausecheck.pipeline.reports.formats import write_reports
+from clausecheck.pipeline.rulebook_file import dump_rulebooks, load_rulebooks
+
+# PDFium is not safe in threads, and a Dask worker may have several.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Result:
+    """`outstanding` are the outcomes that no decision accepts. `remark` is no error."""
+
+    counts: dict[str, int] = field(default_factory=dict)
+    outstanding: tuple[str, ...] = ()
+    remark: str | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Extraction:
+    code: Path
+    choice: NetworkChoice
+    outputs: tuple[Path]
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        return (self.code,)
+
+    def run(self) -> Result:
+        books = extract_code(self.code, self.choice)
+        write_atomically(self.outputs[0], dump_rulebooks(books))
+        statuses = Counter(entry.status for book in books for entry in book.ledger)
+        rules = sum(len(book.rules) for book in books)
+        counts = {"rules": rules, "requirements": statuses.total(), "manual": statuses["manual"]}
+        unreadable = ", ".join(str(page) for book in books for page in book.unreadable_pages)
+        return Result(counts, remark=f"unreadable pages: {unreadable}" if unreadable else None)
+
+
+@dataclass(frozen=True)
+class Measurement:
+    inputs: tuple[Path, ...]
+    outputs: tuple[Path]
+
+    def run(self) -> Result:
+        building = measure_models(self.inputs)
+        write_atomically(self.outputs[0], dump_building(building))
+        return Result({"elements": len(building.elements)})
+
+
+@dataclass(frozen=True)
+class Comparison:
+    extractions: tuple[Extraction, ...]
+    measurement: Measurement
+    project: Path | None
+    outputs: tuple[Path, ...]
+
+    @property
+    def needs(self) -> tuple[Extraction | Measurement, ...]:
+        return (*self.extractions, self.measurement)
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        sources = tuple(path for task in self.needs for path in task.inputs)
+        return (*sources, self.project) if self.project else sources
+
+    def run(self) -> Result:
+        project = read_project(self.project)
+        books = distinct_codes(b for task in self.extractions for b in load_rulebooks(_made(task)))
+        building = load_building(_made(self.measurement))
+        models = self.measurement.inputs
+        assessment = assess_project(books, building, models, project, self.project)
+        write_reports(assessment, self.outputs, [task.code for task in self.extractions])
+        return Result(assessment.counts, open_outcomes(assessment), assessment.why_nothing_checked)
+
+
+Task = Extraction | Measurement | Comparison
+
+
+def perform(task: Task) -> Result:
+    try:
+        with _ONE_AT_A_TIME:
+            return task.run()
+    except InputError as error:
+        return Result(error=str(error))
+
+
+def _made(task: Extraction | Measurement) -> bytes:
+    with blaming(task.outputs[0]):
+        return task.outputs[0].read_bytes()
