@@ -45,7 +45,7 @@ def unmodelled_foot(scene: Scene, mesh: Mesh, first: float, riser: float) -> flo
 def unmodelled_head(
     scene: Scene, mesh: Mesh, edge: Floats, last: float, riser: float
 ) -> float | None:
-    """With no floor in the model: the level that a last riser leads to, if there is such a riser."""
+    """With no floor in the model: the level that a last riser leads to, if it has one."""
     expected = last + riser
     if (level := storey_level(scene, expected, _ON_LEVEL)) is not None:
         return level

@@ -53,6 +53,10 @@ class Run:
         return bool((self.turns <= PARALLEL).all())
 
     @property
+    def gradient(self) -> float:
+        return float((self.head - self.middles[0, 2]) / self.distances[-1])
+
+    @property
     def head(self) -> float:
         return float(self.middles[-1, 2])
 

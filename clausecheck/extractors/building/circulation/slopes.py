@@ -7,6 +7,7 @@ import shapely
 
 from clausecheck.extractors.building.circulation.runs import Landing, Run
 from clausecheck.extractors.building.geometry.frames import at_height, leftwards, unit
+from clausecheck.extractors.building.geometry.groups import corner_numbers, groups_of, linked
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 from clausecheck.extractors.building.geometry.plans import (
     cut_segments,
@@ -25,7 +26,6 @@ _NARROWEST = 0.3
 _SAME_GRADIENT = 0.001
 _SQUARE = 0.002
 _CONTOURS = 25
-_SAME_CORNER = 0.001
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,19 +70,10 @@ def _gradients(mesh: Mesh) -> Floats:
 
 def _patches(triangles: Floats) -> list[tuple[Mesh, shapely.Polygon]]:
     """Groups of triangles that share edges, wide enough to walk on."""
-    import networkx as nx
-
-    corners = np.round(triangles / _SAME_CORNER).astype(np.int64).tolist()
-    graph = nx.Graph()
-    for number, (a, b, c) in enumerate(corners):
-        sides = (frozenset((tuple(p), tuple(q))) for p, q in ((a, b), (b, c), (c, a)))
-        graph.add_edges_from((number, side) for side in sides)
-    groups = sorted(
-        sorted(node for node in group if isinstance(node, int))
-        for group in nx.connected_components(graph)
-    )
+    start = corner_numbers(triangles)
+    end = start[:, (1, 2, 0)]
     patches = []
-    for group in groups:
+    for group in groups_of(linked(np.minimum(start, end) * start.size + np.maximum(start, end))):
         area = max(polygons_of(projection(triangles[group])), key=shapely.area, default=None)
         if area and not area.buffer(-_NARROWEST / 2).is_empty:
             patches.append((Mesh.of(triangles[group]), area))

@@ -42,7 +42,7 @@ def find_walkways(book: Fieldbook) -> list[Walkway]:
 
 def _walkway(scene: Scene, product: Product) -> Walkway:
     own = [product, *scene.catalogue.parts(product)]
-    mesh = _walking_mesh(scene, own)
+    mesh = _walking_mesh(scene, product)
     runs: list[Run] = []
     landings: list[Landing] = []
     if mesh and kind_of(product) == "ramp":
@@ -53,11 +53,9 @@ def _walkway(scene: Scene, product: Product) -> Walkway:
     return Walkway(product, kind_of(product), mesh, tuple(runs), tuple(landings), flights)
 
 
-def _walking_mesh(scene: Scene, own: list[Product]) -> Mesh | None:
-    """Treads may be parts of any class, so all but the railings are taken."""
-    railings = [part for part in own if part.is_a("IfcRailing")]
-    apart = {*railings, *(part for each in railings for part in scene.catalogue.parts(each))}
-    parts = [part for part in own if part not in apart and scene.bodies.has_body(part)]
+def _walking_mesh(scene: Scene, whole: Product) -> Mesh | None:
+    """Treads may be parts of any class, beside a body of the stair's own."""
+    parts = dict.fromkeys([*scene.carriers(whole), *scene.solid_parts(whole)])
     meshes = [mesh for part in parts if (mesh := scene.mesh(part))]
     return Mesh.joined(meshes) if meshes else None
 

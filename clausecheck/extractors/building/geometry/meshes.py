@@ -10,6 +10,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
+from clausecheck.extractors.building.geometry.groups import corner_numbers, groups_of, linked
 from clausecheck.extractors.building.geometry.plans import projection, slice_at
 from clausecheck.extractors.building.geometry.rays import Spans, spans_through
 
@@ -86,10 +87,12 @@ class Mesh:
         return Mesh(self.triangles, self.solids, (*self.voids, *voids))
 
     def bodies(self) -> list["Mesh"]:
-        """Each solid as a mesh of its own."""
-        order = np.argsort(self.solids, kind="stable")
-        groups = np.split(order, np.flatnonzero(np.diff(self.solids[order])) + 1)
-        return [Mesh.of(self.triangles[group]).with_voids(self.voids) for group in groups]
+        """Each solid as a mesh of its own; a solid of several loose shells gives one for each."""
+        corners = corner_numbers(self.triangles)
+        shells = linked(corners + self.solids[:, None] * corners.size)
+        return [
+            Mesh.of(self.triangles[group]).with_voids(self.voids) for group in groups_of(shells)
+        ]
 
     @cached_property
     def footprint(self) -> BaseGeometry:

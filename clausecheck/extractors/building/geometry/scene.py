@@ -1,6 +1,6 @@
 """The building's meshes, made when first asked for, and queries across them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,12 +8,15 @@ import shapely
 from numpy.typing import ArrayLike, NDArray
 
 from clausecheck.extractors.building.files.products import Catalogue, Product
+from clausecheck.extractors.building.geometry.groups import groups_of
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 from clausecheck.extractors.building.shapes.bodies import Bodies
 
 FLOORS = ("IfcSlab", "IfcCovering", "IfcFooting", "IfcRoof", "IfcPavement")
 WALLS = ("IfcWall", "IfcCurtainWall", "IfcColumn")
 STAIRS = ("IfcStair", "IfcStairFlight", "IfcRamp", "IfcRampFlight")
+_BATCH = 20_000
+"""Rays looked up at once: in a tower each meets a box on every storey."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,9 +64,14 @@ class Scene:
 
     def carriers(self, product: Product) -> list[Product]:
         """The product if it has a body; otherwise those of its parts that have."""
-        if self.bodies.has_body(product):
-            return [product]
-        return [part for part in self.catalogue.parts(product) if self.bodies.has_body(part)]
+        return [product] if self.bodies.has_body(product) else self.solid_parts(product)
+
+    def solid_parts(self, product: Product) -> list[Product]:
+        """Its parts that have a body. A stair's railings are things of their own."""
+        parts = self.catalogue.parts(product)
+        railings = [] if product.is_a("IfcRailing") else [p for p in parts if p.is_a("IfcRailing")]
+        apart = {*railings, *(part for each in railings for part in self.catalogue.parts(each))}
+        return [part for part in parts if part not in apart and self.bodies.has_body(part)]
 
     def box(self, product: Product) -> Floats | None:
         """The low and high corner, (2, 3), of a box that holds it, even where its shape fails.
@@ -96,13 +104,9 @@ class Scene:
         """
         sign, limit = np.sign(reach), abs(reach)
         nearest, unsure = np.full((2, len(points)), np.inf)
-        owner = np.full(len(points), -1)
-        ends = np.concatenate([points, points + np.array([0, 0, reach])])
-        near = self.near(ends.min(axis=0), ends.max(axis=0), classes) if len(points) else []
-        for number, product in enumerate(near):
-            low, high = box = self.box(product)  # type: ignore[misc]
-            rays = np.flatnonzero(((points >= low) & (points <= high))[:, :2].all(axis=1))
-            if product in ignore or not len(rays):
+        owners = np.full(len(points), None)
+        for product, box, rays in self._in_the_way(points, reach, classes):
+            if product in ignore:
                 continue
             mesh = self.mesh(product)
             if mesh is None:
@@ -112,15 +116,29 @@ class Scene:
             spans = mesh.spans(points[rays])
             rays = rays[spans.ray]
             distance = _distance(points[rays, 2], spans.bottom, spans.top, sign)
-            before = nearest.copy()
+            owners[rays[(distance < nearest[rays]) & (distance <= limit)]] = product
             np.minimum.at(nearest, rays, distance)
-            owner[nearest < before] = number
-        met = nearest <= limit
-        return Hits(
-            np.where(met, points[:, 2] + sign * nearest, np.nan),
-            [near[number] if hit else None for number, hit in zip(owner, met, strict=True)],
-            unsure < np.minimum(nearest, limit),
-        )
+        z = np.where(nearest <= limit, points[:, 2] + sign * nearest, np.nan)
+        return Hits(z, owners.tolist(), unsure < np.minimum(nearest, limit))
+
+    def _in_the_way(
+        self, points: Floats, reach: float, classes: Sequence[str]
+    ) -> Iterator[tuple[Product, Floats, NDArray[np.intp]]]:
+        """Each product whose box some rays meet, with the box and those rays."""
+        bottom, top = points[:, 2] + min(reach, 0), points[:, 2] + max(reach, 0)
+        places = shapely.points(points[:, :2])
+        for index in map(self._index, classes):
+            pairs = [np.empty((2, 0), dtype=np.intp)]
+            for start in range(0, len(points) if index.products else 0, _BATCH):
+                ray, row = index.tree.query(places[start : start + _BATCH])
+                ray += start
+                level = (index.boxes[row, 0, 2] <= top[ray]) & (
+                    index.boxes[row, 1, 2] >= bottom[ray]
+                )
+                pairs.append(np.array([ray[level], row[level]]))
+            ray, row = np.concatenate(pairs, axis=1)
+            for group in groups_of(row):
+                yield index.products[row[group[0]]], index.boxes[row[group[0]]], ray[group]
 
     def _index(self, ifc_class: str) -> _Index:
         if ifc_class not in self._indexes:

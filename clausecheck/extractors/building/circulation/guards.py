@@ -1,0 +1,135 @@
+"""The measures of a guard."""
+
+import numpy as np
+import shapely
+
+from clausecheck.extractors.building.circulation.flanks import Flank, band
+from clausecheck.extractors.building.circulation.flights import Flight
+from clausecheck.extractors.building.circulation.handrails import heights_of
+from clausecheck.extractors.building.circulation.railings import Railing
+from clausecheck.extractors.building.circulation.recording import record_all
+from clausecheck.extractors.building.fieldbook import Fieldbook
+from clausecheck.extractors.building.geometry.meshes import Mesh
+from clausecheck.extractors.building.geometry.plans import polygons_of
+from clausecheck.extractors.building.geometry.scene import STAIRS, WALLS
+from clausecheck.extractors.building.rooms.readings import between
+from clausecheck.reasoning.elements import Element, Reading
+
+METHODS = {
+    "guard.height": (
+        "The top rail or panel above the nosing line, or above the higher of the finished floors "
+        "300 mm to either side; the storey's level where no floor is modelled. One reading for each "
+        "run and level stretch. A railing is a guard if it has posts or infill, and neither a wall "
+        "nor the same floor lies behind it. Parapet walls are not listed as guards."
+    ),
+    "guard.opening": (
+        "The largest circle in the gaps of each straight stretch, seen in elevation with the walls, "
+        "kerbs and stringers under it. On a stair the triangles between the steps and the nosing "
+        "line count only towards the high end, since codes allow them more. On a curve, no reading."
+    ),
+    "guard.drop": (
+        "The greatest fall from the walking surface to a slab, stair or terrain 300 mm outside. "
+        "Where the ground is not modelled, the high end is open."
+    ),
+}
+
+_INFILL = 0.15
+"""Whatever is this close to the top rail's plane helps to close it."""
+_CLOSING = (*WALLS, *STAIRS, "IfcRailing", "IfcSlab", "IfcBeam", "IfcPlate", "IfcMember")
+_UNDER_TOP = 0.002
+_PRECISION = 0.00002
+
+
+def measure_guard(book: Fieldbook, element: Element, railing: Railing) -> None:
+    unmeasured = [] if railing.complete else [None]
+    heights = [each for f in railing.standing for each in heights_of(f, f.top, book.drawings)]
+    record_all(
+        book, element, "guard.height", heights + unmeasured, "no floor or flight lies beside it"
+    )
+    if book.wants("guard.opening"):
+        openings = [_opening(railing, flank) for flank in railing.standing]
+        record_all(
+            book, element, "guard.opening", [_largest(openings + unmeasured)], "it follows a curve"
+        )
+    record_all(book, element, "guard.drop", [_drop(railing)], "no ground is modelled below it")
+
+
+def _drop(railing: Railing) -> Reading | None:
+    drops = np.ravel(railing.drops)
+    known = drops[~np.isnan(drops)]
+    if not known.any() and (len(known) < len(drops) or not len(drops)):
+        return None
+    # The stations stop short of a run's head, where the drop is greatest.
+    unseen = max((flank.run.head - flank.path(0.0)[-1, 2] for flank in railing.standing), default=0)
+    high = known.max() + unseen if len(known) == len(drops) else None
+    return between(known.max(), high, "to the surface outside it")
+
+
+def _largest(openings: list[tuple[float, float | None] | None]) -> Reading | None:
+    found = [opening for opening in openings if opening]
+    if not found:
+        return None
+    highs = [high for _, high in found if high is not None]
+    high = max(highs) if len(highs) == len(openings) else None
+    return between(max(low for low, _ in found), high, "largest circle in its elevation")
+
+
+def _opening(railing: Railing, flank: Flank) -> tuple[float, float | None] | None:
+    run, scene = flank.run, railing.scene
+    if not run.straight or railing.mesh is None:
+        return None
+    length, climb, height = run.distances[-1], run.head - run.middles[0, 2], flank.top.heights[0]
+    own = flank.shadow(railing.mesh, flank.top.x, _INFILL)
+    west, _, east, _ = own.intersection(band(length, climb, height / 2, height)).bounds
+    if np.isnan(west):
+        return None
+    path = flank.path(flank.top.x, np.array([0.0, 1.0]))
+    low, high = path.min(axis=0) - _INFILL, path.max(axis=0) + np.array([_INFILL, _INFILL, height])
+    others = [
+        scene.mesh(each) for each in scene.near(low, high, _CLOSING) if each is not railing.product
+    ]
+    above = band(length, climb, 0.0, height - _UNDER_TOP)
+    region = above.union(_under_nosing_line(run)) if isinstance(run, Flight) else above
+    gaps = region.intersection(shapely.box(west, -1, east, climb + height)).difference(own)
+    for mesh in filter(None, others):
+        gaps = gaps.difference(_obstruction(mesh, flank))
+    widest = _widest(gaps)
+    least = _widest(gaps.intersection(above)) if isinstance(run, Flight) else widest
+    return (0.0 if None in others else least), widest
+
+
+def _obstruction(mesh: Mesh, flank: Flank) -> shapely.Geometry:
+    """A neighbour's shadow, and its section too: the faces of a thick parapet are too far to cast one."""
+    section = mesh.transformed(flank.facing).section(flank.depth_of(flank.top.x))
+    return section if mesh.voids else section.union(flank.shadow(mesh, flank.top.x, _INFILL))
+
+
+def _under_nosing_line(flight: Flight) -> shapely.Geometry:
+    x, y = flight.distances, flight.middles[:, 2] - flight.middles[0, 2]
+    corners = np.array(
+        [
+            (x[:-1], y[:-1]),
+            (x[1:], y[:-1]),
+            (x[1:], y[1:] + _UNDER_TOP),
+            (x[:-1], y[:-1] + _UNDER_TOP),
+        ]
+    )
+    return shapely.union_all(shapely.polygons(corners.transpose(2, 0, 1)))
+
+
+def _widest(gaps: shapely.Geometry) -> float:
+    """The largest inscribed diameter, by shrinking: a search for the centre is slow between parallel bars."""
+    parts = np.array(polygons_of(gaps), dtype=object)
+    if not len(parts):
+        return 0.0
+    bounds = shapely.bounds(parts)
+    low, high = 0.0, float((bounds[:, 2:] - bounds[:, :2]).min(axis=1).max())
+    trial = high - _PRECISION  # Between upright bars, this first guess is right.
+    while high - low > 2 * _PRECISION:
+        fits = ~shapely.is_empty(shapely.buffer(parts, -trial / 2, quad_segs=8))
+        if fits.any():
+            low, parts = trial, parts[fits]
+        else:
+            high = trial
+        trial = (low + high) / 2
+    return high

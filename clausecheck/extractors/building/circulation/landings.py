@@ -1,0 +1,94 @@
+"""The measures of landings between runs."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import shapely
+
+from clausecheck.extractors.building.circulation.recording import record_all
+from clausecheck.extractors.building.circulation.runs import PARALLEL, Landing, Run
+from clausecheck.extractors.building.circulation.treads import FINISH, find_treads
+from clausecheck.extractors.building.fieldbook import Fieldbook
+from clausecheck.extractors.building.files.products import Product
+from clausecheck.extractors.building.geometry.frames import angle_between, leftwards
+from clausecheck.extractors.building.geometry.meshes import Floats
+from clausecheck.extractors.building.geometry.plans import edges_of, polyline
+from clausecheck.extractors.building.rooms.readings import between
+from clausecheck.reasoning.elements import Element, Reading, Sketch
+
+METHODS = {
+    "landing.length": (
+        "The exposed top of a landing slab, or of a landing within a stair's body, along the centre "
+        "lines of the runs that it joins. With no run, an interval from its shorter side to its "
+        "longer. A floor at the end of a flight is not listed as a landing."
+    ),
+    "landing.width": "Across the first run's direction, through the landing's middle.",
+}
+
+_TOUCHING = 0.45
+"""A flight may end with a tread, so its last nosing lies a going short of the landing."""
+_FAR = 100.0
+
+
+def slab_landing(book: Fieldbook, slab: Product, known: Iterable[Landing]) -> Landing | None:
+    """The landing that a slab carries: one found with its stair, or else its own top."""
+    mesh = book.scene.mesh(slab)
+    if mesh is None:
+        return None
+    for landing in known:
+        on_top = mesh.low[2] <= landing.z <= mesh.high[2] + FINISH
+        if on_top and landing.area.intersection(mesh.footprint).area > landing.area.area / 4:
+            return landing
+    top = max(find_treads(mesh), key=lambda tread: tread.area.area, default=None)
+    return top and Landing(top.area, top.z)
+
+
+def entrances(landing: Landing, run: Run) -> list[tuple[Floats, Floats]]:
+    """Where the run meets the landing, and the way onto it from there."""
+    ends = ((run.head, -1, 1), (run.foot, 0, -1))
+    return [
+        (run.middles[rung, :2], run.headings[rung] * way)
+        for z, rung, way in ends
+        if abs(z - landing.z) <= FINISH
+        and landing.area.distance(shapely.Point(run.middles[rung, :2])) <= _TOUCHING
+    ]
+
+
+def measure_landings(
+    book: Fieldbook, element: Element, landings: list[Landing], runs: list[Run]
+) -> None:
+    sizes = [_sizes(landing, runs, book.drawings) for landing in landings]
+    for number, measure in enumerate(METHODS):
+        record_all(book, element, measure, (size[number] for size in sizes), "it has no level top")
+
+
+def _sizes(landing: Landing, runs: list[Run], drawings: bool) -> tuple[Reading, Reading]:
+    ways = [way for run in runs for way in entrances(landing, run)]
+    if not ways:
+        sides = np.linalg.norm(
+            np.diff(edges_of(landing.area.minimum_rotated_rectangle), axis=1), axis=2
+        )
+        either = between(sides.min(), sides.max(), "no run shows which way it is crossed")
+        return either, either
+    ahead = ways[0][1]
+    in_line = [way for way in ways if angle_between(way[1], ahead) % (180 - PARALLEL) <= PARALLEL]
+    along = [_chord(landing.area, start, direction) for start, direction in in_line]
+    across = _chord(landing.area, shapely.get_coordinates(along[0]).mean(axis=0), leftwards(ahead))
+    return (
+        _reading(along, "along the runs", drawings),
+        _reading([across], "across the runs", drawings),
+    )
+
+
+def _chord(area: shapely.Polygon, through: Floats, direction: Floats) -> shapely.LineString:
+    """The stretch of a line within the area that is nearest to the point."""
+    line = shapely.LineString(through + np.outer([-_FAR, _FAR], direction))
+    pieces = shapely.get_parts(shapely.line_merge(line.intersection(area)))
+    nothing = shapely.LineString([through, through])
+    return min(pieces, key=shapely.Point(through).distance, default=nothing)
+
+
+def _reading(chords: list[shapely.LineString], note: str, drawings: bool) -> Reading:
+    shortest = min(chords, key=shapely.length)
+    sketch = Sketch("path", polyline(shapely.get_coordinates(shortest))) if drawings else None
+    return between(shortest.length, shapely.length(chords).max(), note, sketch)

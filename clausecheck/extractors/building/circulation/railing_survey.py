@@ -1,0 +1,131 @@
+"""Lists guards and handrails, takes their measures, and ties them to their flights."""
+
+from collections import defaultdict
+
+from clausecheck.extractors.building.circulation import guards, handrails
+from clausecheck.extractors.building.circulation.flanks import STATIONS, Flank
+from clausecheck.extractors.building.circulation.flights import Flight
+from clausecheck.extractors.building.circulation.railings import (
+    Railing,
+    find_railings,
+    railing_products,
+)
+from clausecheck.extractors.building.circulation.recording import record_all
+from clausecheck.extractors.building.circulation.runs import Run
+from clausecheck.extractors.building.circulation.stored_sizes import compare_stored
+from clausecheck.extractors.building.circulation.surroundings import locate
+from clausecheck.extractors.building.circulation.walkways import find_walkways
+from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
+from clausecheck.extractors.building.files.products import Product
+from clausecheck.extractors.building.geometry.plans import rings_of
+from clausecheck.extractors.building.rooms.inventory import settle
+from clausecheck.extractors.building.rooms.readings import between, lacks_shape
+from clausecheck.reasoning.elements import Element, Reading
+
+_SIDES = (
+    "The sides, of two, that have a handrail along the whole {0}. A rail that covers only part of "
+    "it, or may be no handrail, counts only towards the high end. No reading in a model that has no "
+    "railings."
+)
+_SIDE_METHODS = {
+    "stair.handrail_sides": _SIDES.format("flight"),
+    "ramp.handrail_sides": _SIDES.format("run"),
+}
+_KINDS = {"guard": guards.METHODS, "handrail": handrails.METHODS}
+_AT_THE_SIDE = 0.4
+_INSIDE = 0.3
+
+Beside = dict[Run, list[tuple[Railing, Flank]]]
+
+
+def _run(book: Fieldbook) -> None:
+    if not book.wants_kind(*_KINDS) and not book.wants(*_SIDE_METHODS):
+        for product in railing_products(book.catalogue):
+            book.add(product, [], list(_KINDS))
+        return
+    railings = book.shared(find_railings)
+    beside: Beside = defaultdict(list)
+    for railing in railings:
+        _measure(book, railing)
+        for flank in railing.climbing:
+            beside[flank.run].append((railing, flank))
+    shapeless = [railing.product for railing in railings if railing.mesh is None]
+    for walkway in book.shared(find_walkways):
+        for flight, runs in walkway.flights.items():
+            element = book.add(flight, [walkway.kind])
+            doubtful = _near_any(book, flight, shapeless)
+            sides = [
+                _sides(beside[run], doubtful) for run in runs if railings and len(run.rungs) > 1
+            ]
+            why = "no steps or slope were found" if railings else "the model has no railings"
+            record_all(book, element, f"{walkway.kind}.handrail_sides", sides, why)
+            if runs and not doubtful:
+                _relate(book, element, walkway.kind, [pair for run in runs for pair in beside[run]])
+
+
+def _measure(book: Fieldbook, railing: Railing) -> None:
+    answers = {"guard": railing.is_guard, "handrail": railing.is_handrail}
+    kinds = [kind for kind, answer in answers.items() if answer is not False]
+    element = book.add(railing.product, [kind for kind in kinds if answers[kind]], kinds)
+    for kind in kinds:
+        if railing.mesh is None:
+            lacks_shape(book, railing.product, element, _KINDS[kind])
+        elif kind == "guard":
+            guards.measure_guard(book, element, railing)
+        else:
+            handrails.measure_handrail(book, element, railing)
+    if railing.flanks:
+        stepped = {isinstance(flank.run, Flight) for flank in railing.climbing}
+        settle(element, on_stair=True in stepped, on_ramp=False in stepped)
+    if railing.product.is_a("IfcRailing"):
+        _describe(book, element, railing, kinds)
+
+
+def _describe(book: Fieldbook, element: Element, railing: Railing, kinds: list[str]) -> None:
+    measured = any(element.readings.values())
+    for kind in kinds[:1] if measured else kinds:
+        compare_stored(book, railing.product, element, kind)
+    if railing.flanks:
+        places = [flank.path(flank.top.x + _INSIDE).mean(axis=0) for flank in railing.flanks]
+        locate(book, element, places, railing.product)
+    if book.drawings and railing.mesh:
+        element.outline = rings_of(railing.mesh.footprint)
+
+
+def _near_any(book: Fieldbook, flight: Product, shapeless: list[Product]) -> bool:
+    """Whether a railing with no usable shape may be this flight's."""
+    box = book.scene.box(flight) if shapeless else None
+    near = (
+        [] if box is None else book.scene.near(box[0] - _INSIDE, box[1] + _INSIDE, ["IfcRailing"])
+    )
+    return any(each in near or not book.scene.failed(each) for each in shapeless)
+
+
+def _sides(beside: list[tuple[Railing, Flank]], doubtful: bool) -> Reading:
+    sure: dict[bool, set[int]] = {True: set(), False: set()}
+    possible = set()
+    for railing, flank in beside:
+        answer = railing.offers_grip(flank)
+        if answer is not False and flank.grip.x <= _AT_THE_SIDE:
+            possible.add(flank.left)
+            sure[flank.left] |= {cut.station for cut in flank.grip.cuts if answer}
+    whole = sum(len(stations) == len(STATIONS) for stations in sure.values())
+    return between(whole, 2 if doubtful else len(possible), "railings that follow the run")
+
+
+def _relate(
+    book: Fieldbook, flight: Element, kind: str, beside: list[tuple[Railing, Flank]]
+) -> None:
+    found = {
+        "guard": [railing for railing, flank in beside if flank in railing.standing],
+        "handrail": [
+            railing for railing, flank in beside if railing.offers_grip(flank) is not False
+        ],
+    }
+    for role, railings in found.items():
+        book.relate(flight, role, [railing.product.guid for railing in railings])
+        for railing in railings:
+            book.relate(book.elements[railing.product.guid], kind, [flight.guid])
+
+
+SURVEYOR = Surveyor("Railings", handrails.METHODS | _SIDE_METHODS | guards.METHODS, _run)

@@ -1,0 +1,199 @@
+"""Every railing, with what it runs beside, and whether it is a guard, a handrail or both."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from clausecheck.extractors.building.circulation.flanks import BESIDE, Flank, find_flanks
+from clausecheck.extractors.building.circulation.runs import Run, Walkway
+from clausecheck.extractors.building.circulation.stretches import (
+    Stretch,
+    level_stretches,
+    top_lines,
+)
+from clausecheck.extractors.building.circulation.walkways import find_walkways
+from clausecheck.extractors.building.fieldbook import Fieldbook
+from clausecheck.extractors.building.files.products import Catalogue, Product
+from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
+from clausecheck.extractors.building.geometry.scene import FLOORS, STAIRS, WALLS, Scene
+from clausecheck.extractors.building.stored.words import find_words, words_of
+
+_HEIGHTS = (0.4, 1.8)
+_BUILT_IN_HEIGHTS = (0.55, 1.5)
+"""Within a stair's own body, lower cuts are stringers and higher ones the next flight."""
+_SHORTEST_STRETCH, _SHORTEST_CHORD = 0.25, 0.08
+_SHORTEST_BESIDE_RUN = 0.6
+"""On a railing that climbs, shorter level pieces are only its bends and ends."""
+_HIGHEST_HANDRAIL = 1.05
+_STANDING = 0.3
+"""A railing that reaches this far below its top has posts or infill, not just brackets."""
+_NEAR_RAIL = 0.15
+_NO_DROP = 0.1
+_OUTSIDE = np.array([0.1, 0.18, 0.3])
+_KNEE = 0.5
+_DEEPEST = 100.0
+_GROUND = (*FLOORS, *STAIRS, "IfcSite", "IfcGeographicElement")
+
+
+@dataclass(frozen=True, eq=False)
+class Railing:
+    """An IfcRailing, or the railing within a stair's body, whose `product` is then the stair.
+
+    It is `complete` unless it has a level stretch with no floor beside it.
+    """
+
+    scene: Scene
+    product: Product
+    mesh: Mesh | None
+    flanks: tuple[Flank, ...] = ()
+    complete: bool = True
+
+    @property
+    def climbing(self) -> list[Flank]:
+        return [flank for flank in self.flanks if not isinstance(flank.run, Stretch)]
+
+    @cached_property
+    def standing(self) -> list[Flank]:
+        """The flanks along which it is a barrier."""
+        return [flank for flank in self.flanks if self.mesh and _stands(self.mesh, flank)]
+
+    @cached_property
+    def drops(self) -> list[Floats]:
+        """For each standing flank, the drop outside it at each station; NaN where none shows."""
+        return [_drops(self.scene, flank) for flank in self.standing]
+
+    @cached_property
+    def is_guard(self) -> bool | None:
+        if not self.flanks:
+            return self._named("guard") or (False if self._named("handrail") else None)
+        if not self.standing:
+            return False
+        protects = any(not (drops <= _NO_DROP).all() for drops in self.drops)
+        return protects or self._named("guard") or None
+
+    @cached_property
+    def is_handrail(self) -> bool | None:
+        if not self.flanks:
+            return self._named("handrail") or (False if self._named("guard") else None)
+        answers = {self.offers_grip(flank) for flank in self.flanks}
+        return True in answers or (None if None in answers else False)
+
+    def offers_grip(self, flank: Flank) -> bool | None:
+        """Whether it is a handrail along this flank."""
+        grip, on_brackets = flank.grip, flank.grip is not flank.top or flank not in self.standing
+        if isinstance(flank.run, Stretch):
+            if self.climbing:
+                return None if any(map(self.offers_grip, self.climbing)) else False
+            return grip.graspable and on_brackets and (flank not in self.standing or None)
+        if not grip.graspable:
+            return None if self.product.is_a("IfcRailing") and not self._named("guard") else False
+        if on_brackets or grip.heights[0] <= _HIGHEST_HANDRAIL or self._named("handrail"):
+            return True
+        return False if self._named("guard") else None
+
+    def _named(self, kind: str) -> bool:
+        """`PredefinedType` HANDRAIL is a default in some tools, so only names say "handrail"."""
+        product = self.product
+        declared = kind == "guard" and product.predefined_type in ("GUARDRAIL", "BALUSTRADE")
+        names = words_of(f"{product.name} {product.type_name}")
+        return declared or bool(find_words("railing_names", kind, names))
+
+
+def railing_products(catalogue: Catalogue) -> list[Product]:
+    """Without the posts and rails that some tools export as railings within a railing."""
+    return [
+        product
+        for product in catalogue.products("IfcRailing")
+        if not ((whole := catalogue.whole(product)) and whole.is_a("IfcRailing"))
+    ]
+
+
+def find_railings(book: Fieldbook) -> list[Railing]:
+    """Call it through `book.shared`."""
+    scene, walkways = book.scene, book.shared(find_walkways)
+    beside: dict[Product, list[Walkway]] = defaultdict(list)
+    for walkway in walkways:
+        if walkway.mesh:
+            margin = np.array([BESIDE, BESIDE, _HEIGHTS[1]])
+            for each in scene.near(
+                walkway.mesh.low - margin, walkway.mesh.high + margin, ["IfcRailing"]
+            ):
+                beside[scene.catalogue.whole(each) or each].append(walkway)
+                beside[each].append(walkway)
+    separate = [_separate(scene, each, beside[each]) for each in railing_products(book.catalogue)]
+    return separate + [each for walkway in walkways for each in _built_in(scene, walkway)]
+
+
+def _separate(scene: Scene, product: Product, walkways: list[Walkway]) -> Railing:
+    mesh = scene.mesh(product)
+    if mesh is None:
+        return Railing(scene, product, None)
+    runs = [run for walkway in dict.fromkeys(walkways) for run in walkway.runs]
+    flanks = [
+        each
+        for run in runs
+        if _within_reach(mesh, run)
+        for each in find_flanks(mesh, run, _HEIGHTS)
+    ]
+    lines = top_lines(mesh, _SHORTEST_BESIDE_RUN if flanks else _SHORTEST_STRETCH)
+    lines = lines or ([] if flanks else top_lines(mesh, _SHORTEST_CHORD))
+    stretches = level_stretches(scene, lines, [run.head for run in runs], on_floors=True)
+    level = [
+        each for run in stretches if run for each in find_flanks(mesh, run, _HEIGHTS) if each.left
+    ]
+    return Railing(scene, product, mesh, (*flanks, *level), None not in stretches)
+
+
+def _within_reach(mesh: Mesh, run: Run) -> bool:
+    low, high = run.rungs.min(axis=(0, 1)), run.rungs.max(axis=(0, 1))
+    return bool(
+        (mesh.high >= low - (BESIDE, BESIDE, 0)).all()
+        and (mesh.low <= high + (BESIDE, BESIDE, 1)).all()
+    )
+
+
+def _built_in(scene: Scene, walkway: Walkway) -> list[Railing]:
+    mesh, railings = walkway.mesh, []
+    for product, runs in walkway.flights.items():
+        if (
+            mesh is None
+            or not runs
+            or mesh.high[2] < max(r.head for r in runs) + _BUILT_IN_HEIGHTS[0]
+        ):
+            continue
+        flanks = [each for run in runs for each in find_flanks(mesh, run, _BUILT_IN_HEIGHTS)]
+        if flanks:
+            lines = top_lines(mesh, _SHORTEST_BESIDE_RUN)
+            stretches = level_stretches(scene, lines, [each.z for each in walkway.landings], False)
+            for run in filter(None, stretches):
+                flanks += [
+                    each
+                    for each in find_flanks(mesh, run, _BUILT_IN_HEIGHTS)
+                    if each.left and each.top.x < _NEAR_RAIL
+                ]
+            railings.append(Railing(scene, product, mesh, tuple(flanks)))
+    return railings
+
+
+def _stands(mesh: Mesh, flank: Flank) -> bool:
+    if flank.top.profile.depth >= _STANDING:
+        return True
+    path = flank.path(flank.top.x, np.linspace(0, 1, 25))
+    line, points = shapely.LineString(path), np.unique(mesh.points, axis=0)
+    near = shapely.contains_xy(line.buffer(_NEAR_RAIL, cap_style="square"), points[:, :2])
+    along = shapely.line_locate_point(line, shapely.points(points[near]), normalized=True)
+    heights = points[near, 2] - np.interp(along, np.linspace(0, 1, len(path)), path[:, 2])
+    return bool(((heights > -_KNEE) & (heights < flank.top.heights[0] - _STANDING)).any())
+
+
+def _drops(scene: Scene, flank: Flank) -> Floats:
+    """No drop where a wall stands just behind the railing."""
+    lanes = np.array([flank.path(flank.top.x - offset) for offset in _OUTSIDE])
+    starts = lanes + np.array([0, 0, _KNEE])
+    walls = scene.cast(starts.reshape(-1, 3), -_NO_DROP, WALLS).z.reshape(lanes.shape[:2])
+    ground = scene.cast(starts[-1], -_DEEPEST, _GROUND)
+    drops = np.where(ground.doubtful, np.nan, np.maximum(lanes[-1, :, 2] - ground.z, 0))
+    return np.where(np.isfinite(walls).any(axis=0), 0.0, drops)
