@@ -129,6 +129,8 @@ def _is_plain_section(
     is_title = reads_as_title(rest) and not rest.endswith(".")
     if re.fullmatch(r"(?:19|20)\d\d", number.text) and not heads_next:
         return False
+    if number.has_stop and rest.startswith("(1)") and block.text[number.end - 1] != " ":
+        return True
     if block.rank:
         is_subheading = number.has_stop and last is not None and not last.is_plain
         return heads_next or bool(rest and not (is_subheading and block.rank <= BODY_RANK))

@@ -36,7 +36,7 @@ _LABEL = re.compile(
     r"|(?P<bullet>[•●○◦▪■□·‣➢►]) ?|(?P<dash>[-–—*]) )"
 )
 _CAPTION = re.compile(
-    r"(?P<word>Table|TABLE|Diagram|DIAGRAM|Figure|FIGURE|Fig\.|FIG\.) ?(?:No\. )?"
+    r"(?P<word>Table|TABLE|Diagram|DIAGRAM|Figure|FIGURE|Fig\.|FIG\.)(?: |(?=\d))(?:No\. )?"
     rf"(?P<number>(?:{NUMBER}|{_ROMAN}|[A-Z])(?:[a-z]\b|\.?-[A-Z]\b| ?\(\w{{1,2}}\))*)"
     r"(?:\.?\s*[:—–-]\s*|\.?\s+|\.?$|(?=\x02))"
 )

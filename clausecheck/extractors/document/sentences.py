@@ -10,6 +10,7 @@ from clausecheck.extractors.document.wordlists import word_list
 if TYPE_CHECKING:
     from nltk.tokenize.punkt import PunktSentenceTokenizer
 
+OBLIGATION = re.compile(r"\b(?:shall|must|should)\b")
 _POSSIBLE_BREAK = re.compile(r"[.?!][\"'”’)\]]*\s+[^\sa-z]")
 _SENTENCE_END = re.compile(r"[.?!][\"'”’)\]]*$")
 _CLAUSE_END = re.compile(r"(?:[.?!:;—][\"'”’)\]]*|[;,] (?:and|or|and/or|but)|\s[-–]|:[-–])$")

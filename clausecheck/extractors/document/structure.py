@@ -16,7 +16,7 @@ from clausecheck.extractors.document.headings import (
 )
 from clausecheck.extractors.document.lists import Level, OpenLists
 from clausecheck.extractors.document.numbering import Label, Number, list_label, standing_label
-from clausecheck.extractors.document.provisions import Document, Provision, Standing, Table
+from clausecheck.extractors.document.provisions import Document, Heading, Provision, Standing, Table
 from clausecheck.extractors.document.references import link_references
 from clausecheck.extractors.document.sentences import ends_sentence, sentence_spans
 from clausecheck.extractors.document.tables import interpret_grid
@@ -56,6 +56,9 @@ class _Builder:
         self._consumed = -1
         self._lists = OpenLists()
         self._aside_lists = OpenLists()
+        self._idle: list[
+            tuple[tuple[Heading, ...], int, Paragraph]
+        ] = []  # headings over nothing yet
         self._pending: Standing | None = None  # of a label that stood alone on its line
 
     def run(self) -> None:
@@ -65,6 +68,7 @@ class _Builder:
             if isinstance(block, Grid):
                 table = interpret_grid(block, self.outline.section, len(self.provisions))
                 self.tables.append(replace(table, headings=self.outline.headings))
+                self._idle = []
             elif block.standing is not Standing.TEXT:
                 self._take_aside(block)
             elif self._position in self._numbers:
@@ -73,10 +77,11 @@ class _Builder:
                 self.outline.open_subheading(
                     block.text.rstrip(":"), block.rank, self._heads_section()
                 )
-                self._end_lists()
+                self._after_heading(block)
             else:
                 self._aside_lists = OpenLists()
                 self._take_text(block, 0, self._lists)
+        self._release_idle(())
 
     def _ahead(self) -> list[tuple[int, Paragraph]]:
         start = self._position + 1
@@ -101,8 +106,25 @@ class _Builder:
             label[2] == len(block.text) and block.rank > BODY_RANK and self._heads_section()
         )
 
-    def _end_lists(self) -> None:
+    def _after_heading(self, block: Paragraph) -> None:
         self._lists, self._aside_lists, self._pending = OpenLists(), OpenLists(), None
+        self._release_idle(self.outline.headings)
+        self._idle.append((self.outline.headings, self._position, block))
+
+    def _release_idle(self, reaching: tuple[Heading, ...]) -> None:
+        """What ended without heading anything may have been no heading, and is kept as text."""
+        for headings, position, block in self._idle:
+            number, text = headings[-1].number, headings[-1].text
+            if headings[-1] in reaching[:-1] or (number and not re.search(r"\d", text)):
+                continue
+            section = next((h.number for h in reversed(headings) if h.number), "")
+            index = len(self.provisions)
+            self.provisions.append(
+                Provision(
+                    index, text, section, position, headings=headings[:-1], place=block.place()
+                )
+            )
+        self._idle = [idle for idle in self._idle if idle[0][-1] in reaching[:-1]]
 
     def _take_section(self, block: Paragraph, number: Number) -> None:
         start = number.end + title_length(block, number.end, self._has_titles)
@@ -110,7 +132,7 @@ class _Builder:
         if number.end == len(block.text):
             title, rank = self._title_below(rank, number)
         self.outline.open_section(number, title.strip(" .:—–-*"), rank)
-        self._end_lists()
+        self._after_heading(block)
         self._take_text(block, start, self._lists)
 
     def _title_below(self, rank: float, number: Number) -> tuple[str, float]:
@@ -191,8 +213,10 @@ class _Builder:
         text = block.text[start:]
         if not re.search(r"\w", text):
             return False
-        term = ""
-        if standing is Standing.TEXT:
+        term, self._idle = "", []
+        if standing is Standing.TEXT and (
+            lead_in is None or self.provisions[lead_in].text[-1] != ":"
+        ):
             defined = defined_term(text, block.emphasis - start, self.outline.headings)
             if defined is not None:
                 standing, term = Standing.DEFINITION, defined

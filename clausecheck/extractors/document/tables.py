@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from typing import TypeAlias
 
 from clausecheck.extractors.document.blocks import Grid, Paragraph, Slot
@@ -94,7 +96,8 @@ class _MarkReader:
 
         def take(match: re.Match[str]) -> str:
             mark = match[1] or match[2]
-            if mark not in self._known or not match.start():
+            is_in_name = mark.isalpha() and text[: match.start()][-2:].isupper()  # as in "TP(a)"
+            if mark not in self._known or not match.start() or is_in_name:
                 return match[0]
             typed.append(mark)
             return ""
@@ -108,7 +111,7 @@ class _MarkReader:
 
 
 def _footnotes(paragraphs: Sequence[Paragraph]) -> list[tuple[str, str, Paragraph]]:
-    notes = []
+    notes: list[tuple[str, str, Paragraph]] = []
     for paragraph in paragraphs:
         mark, text = paragraph.mark, paragraph.text
         if label := standing_label(text) or re.match(r"Notes? (?:to|on|for) [^:]*:?$", text):
@@ -120,7 +123,10 @@ def _footnotes(paragraphs: Sequence[Paragraph]) -> list[tuple[str, str, Paragrap
             mark, text = raised
         elif typed := _NOTE_MARK.match(text):
             mark, text = next(filter(None, typed.groups())), text[typed.end() :]
-        if text:
+        if mark.isalpha() and notes and notes[-1][0].isdigit():
+            # A lettered list inside a numbered note.
+            notes[-1] = (notes[-1][0], f"{notes[-1][1]} {paragraph.text}", notes[-1][2])
+        elif text:
             notes.append((mark, take_marks(text)[0], paragraph))
     return notes
 
@@ -152,10 +158,15 @@ def _header_depth(rows: Sequence[Row]) -> int:
             shares_stub = not row[0].text or row[0] is above[0]
             is_units = all(re.fullmatch(r"\(.*\)", slot.text) for slot in filled[1:] or filled)
             is_bold = all(slot.bold for slot in filled) and not _is_banner(row)
-            is_header = (shares_stub and (is_divided or not has_values)) or (
-                not has_values
-                and not _is_banner(row)
-                and (is_divided or has_gaps or is_units or is_bold)
+            names_stub = is_bold or (not is_value(row[0].text) and is_value(rows[-1][0].text))
+            is_header = (
+                (is_divided and names_stub)
+                or (shares_stub and (is_divided or not has_values))
+                or (
+                    not has_values
+                    and not _is_banner(row)
+                    and (is_divided or has_gaps or is_units or is_bold)
+                )
             )
         if not is_header:
             break
@@ -169,14 +180,21 @@ def _heads_numbers(row: Row) -> bool:
 
 
 def _spread_headings(header: Sequence[Row]) -> list[Row]:
-    """Where cells are not merged, an upper heading covers the blank cells on its right."""
+    """Where cells are not merged, an upper heading covers the blank cells on its right.
+
+    One that is alone over the value columns covers them all.
+    """
     spread: list[Row] = []
-    for row, below in zip(header, header[1:], strict=False):
+    for row, below in pairwise(header):
         slots = list(row)
+        lone = {slot for slot in row[1:] if slot.text}
         for n in range(1, len(slots)):
-            reaches = n > 1 or _is_banner(row)
-            if not slots[n].text and below[n].text and below[n - 1].text and reaches:
+            if slots[n].text or not below[n].text:
+                continue
+            if below[n - 1].text and slots[n - 1].text and (n > 1 or not lone):
                 slots[n] = slots[n - 1]
+            elif len(lone) == 1 and row.index(*lone) == n + 1 == 2 and below[n + 1].text:
+                slots[n] = row[n + 1]
         spread.append(slots)
     return [*spread, *header[-1:]]
 
@@ -189,7 +207,15 @@ def _stub_width(body: Sequence[Row], header: Sequence[Row]) -> int:
     holds_values = [_holds_values([row[n] for row in rows]) for n in range(len(rows[0]))]
     if holds_values[0] and len(rows) == 1 and header and header[-1][0].text:
         return 0
-    return max(holds_values.index(True), 1) if any(holds_values) else 1
+    if any(holds_values[1:]):
+        return holds_values.index(True, 1)
+    # Among words alone, as many columns as it takes to tell the rows apart.
+    width = 1
+    while width < len(rows[0]) - 1 and len({tuple(_texts(row[:width])) for row in rows}) < len(
+        rows
+    ):
+        width += 1
+    return width
 
 
 def _holds_values(column: Sequence[Slot]) -> bool:
@@ -198,23 +224,26 @@ def _holds_values(column: Sequence[Slot]) -> bool:
 
 
 def _with_row_headings(body: Sequence[Row], stubs: int) -> list[tuple[Row, list[Slot]]]:
-    """Each row of values, with its banners and its stubs; a blank stub repeats the one above."""
+    """Each row of values, with its banner and its stubs; a blank stub repeats the one above."""
     result: list[tuple[Row, list[Slot]]] = []
-    banner: Slot | None = None
-    members: list[Slot] = []
+    banners: list[Slot] = []
+    first_indent: float | None = None
     above: list[Slot] = []
     for number, row in enumerate(body):
-        if _is_banner(row) and number + 1 < len(body):
-            banner, members, above = row[0], [], []
+        if _is_banner(row) and not all(map(_is_banner, body[number + 1 : number + 3])):
+            is_nested = number > 0 and _is_banner(body[number - 1])
+            banners, first_indent, above = [*banners[-1:] * is_nested, row[0]], None, []
             continue
-        if _is_banner(row):
-            result.append(([Slot()] * stubs + [row[0]], []))
-            continue
-        if banner and members and members[0].indent - _INDENT_STEP > row[0].indent and row[0].text:
-            banner = None
-        members.append(row[0])
         own = list(row[:stubs])
+        if not any(slot.text and slot not in own for slot in row[stubs:]):
+            # A row without values is kept, as one cell.
+            text = " ".join(dict.fromkeys(filter(None, _texts(row))))
+            result.append(([Slot()] * stubs + [replace(row[0], text=text)], banners))
+            continue
+        first_indent = row[0].indent if first_indent is None else first_indent
+        if row[0].text and row[0].indent < first_indent - _INDENT_STEP:
+            banners = []
         blank = next((n for n, slot in enumerate(own) if slot.text), stubs)
         above = above[:blank] + own[len(above[:blank]) :]
-        result.append((row, [banner, *above] if banner else above))
+        result.append((row, banners + above))
     return result

@@ -21,7 +21,13 @@ _LETTERS = str.maketrans(
     | dict.fromkeys("\u2010\u2011", "-")
     # Word processors leave the Symbol and Wingdings fonts in the private use area.
     | dict.fromkeys("\uf0b7\uf0a7\uf0d8\uf06e\uf0fc\uf076", "•")
-    | dict(zip("\uf0a3\uf0b3\uf0b0\uf0b1\uf0b4\uf03c\uf03e\uf02d\uf020", "≤≥°±×<>– ", strict=True))
+    | dict(
+        zip(
+            "\uf0d7\uf0a3\uf0b3\uf0b0\uf0b1\uf0b4\uf03c\uf03e\uf02d\uf020",
+            "·≤≥°±×<>– ",
+            strict=True,
+        )
+    )
 )
 _FRACTIONS = (
     re.compile(r"\x02(\d{1,2})\x03 ?\x02?[/⁄∕]\x03? ?\x0e?(\d{1,2})(?!\d)\x0f?"),
@@ -33,10 +39,12 @@ _DENOMINATOR_FIRST = re.compile(r"\x0e(\d{1,2})\x0f ?\x02(\d{1,2})\x03")
 _UNIT = r"(?<![A-Za-z])(?:[mck]?m|ft|in|yd)\.?"
 _POWER = re.compile(rf"({_UNIT}|/s)\x02([23])(?:\x03|[ ,]*(\(.*?)\x03)")
 _INVERSE = re.compile(r"(?<=[A-Za-z0-9])\x02([-–−]\d)\x03")
+_EXPONENT = re.compile(r"\x02(\d\.\d+|(?<=[x×] 10\x02)\d)\x03")
 _DEGREE = re.compile(r"(?<=\d)\x02[oº°]\x03|(?<=\d) ?\x02[o0]\x03(?=[CF]\b)")
 _NO_MARK = re.compile(r"\x02(st|nd|rd|th|[^\w*†‡§#+]*|TM|[^\x03]*[A-Za-z]{3}[^\x03]*)\x03")
 _MARK = re.compile(r" ?\x02([^\x03]*)\x03")
 _ONE_MARK = re.compile(r"\w+|([*†‡§#+])\1*")
+_RAISED_POINT = re.compile(r"(?<=\d)[·⋅∙•](?=\d)")
 _WRAPPERS = re.compile("[\x02\x03\x0e\x0f]")
 
 
@@ -57,6 +65,8 @@ def set_plain(text: str) -> str:
         text = text.replace("⁻" + RAISE, RAISE + "-").replace("⁄", "/")
     if RAISE in text or LOWER in text:
         text = _resolve_scripts(text)
+    if not text.isascii():
+        text = _RAISED_POINT.sub(".", text)
     return " ".join(text.split()).replace("( ", "(")
 
 
@@ -70,6 +80,7 @@ def _resolve_scripts(text: str) -> str:
         lambda m: m[1] + m[2].translate(_RAISED_DIGITS) + (raised(m[3]) if m[3] else ""), text
     )
     text = _INVERSE.sub(lambda m: m[1].translate(_RAISED_DIGITS), text)
+    text = _EXPONENT.sub(r"^\1", text)
     text = _NO_MARK.sub(r"\1", _DEGREE.sub("°", text))
     return text.replace(LOWER, "").replace(END_LOWER, "")
 

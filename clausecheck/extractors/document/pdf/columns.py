@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from clausecheck.extractors.document.numbering import caption, opens_item, section_number
-from clausecheck.extractors.document.pdf.regions import PROSE_WORDS, cells_of
+from clausecheck.extractors.document.pdf.regions import cells_of
 from clausecheck.extractors.document.pdf.sheets import (
     LARGE,
+    PROSE_WORDS,
     SMALL,
     Rect,
     Span,

@@ -4,13 +4,14 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import TypeAlias
 
 from clausecheck.extractors.document.blocks import Block, Grid, Paragraph
 from clausecheck.extractors.document.numbering import caption
 from clausecheck.extractors.document.pasted import split_run_in
 from clausecheck.extractors.document.pdf.columns import split_columns, take_margin_notes
-from clausecheck.extractors.document.pdf.footnotes import marks_in, split_footnotes, unsquare
+from clausecheck.extractors.document.pdf.footnotes import marks_in, take_footnotes, unsquare
 from clausecheck.extractors.document.pdf.furniture import remove_furniture
 from clausecheck.extractors.document.pdf.grids import build_rows, split_notes
 from clausecheck.extractors.document.pdf.navigation import remove_navigation
@@ -22,8 +23,16 @@ from clausecheck.extractors.document.pdf.paragraphs import (
     make_paragraph,
     starts_paragraph,
 )
-from clausecheck.extractors.document.pdf.regions import PROSE_WORDS, Region, take_regions
-from clausecheck.extractors.document.pdf.sheets import Sheet, Span, bounds, overlap, rows_of
+from clausecheck.extractors.document.pdf.regions import Region, take_regions
+from clausecheck.extractors.document.pdf.sheets import (
+    Sheet,
+    Span,
+    bounds,
+    overlap,
+    rows_of,
+    usual_size,
+    PROSE_WORDS,
+)
 from clausecheck.extractors.document.pdf.unruled import with_tables
 from clausecheck.extractors.document.provisions import Place, Standing
 from clausecheck.extractors.document.spelling import Spelling
@@ -47,11 +56,7 @@ def flow_blocks(sheets: Sequence[Sheet]) -> list[Block]:
 
 
 def _body_typeface(sheets: Sequence[Sheet]) -> Typeface:
-    sizes: Counter[float] = Counter()
-    for span in (span for sheet in sheets for span in sheet.spans):
-        is_prose = span.words >= PROSE_WORDS
-        sizes[span.size] += len(span.text) * (10 if is_prose else 1)
-    size = max(sizes, key=lambda size: sizes[size], default=10.0)
+    size = usual_size((span for sheet in sheets for span in sheet.spans), default=10)
     gaps: Counter[float] = Counter()
     for sheet in sheets:
         prose = [span for span in sheet.spans if span.size == size]
@@ -68,36 +73,53 @@ def _body_typeface(sheets: Sequence[Sheet]) -> Typeface:
 def _lay_out(sheet: Sheet, body: Typeface, after_table: bool) -> list[Item]:
     marks = marks_in(sheet.spans)
     regions = take_regions(sheet, body.size)
-    spans, margin_notes = take_margin_notes(sheet.spans, body.size)
-    flow: list[Line | Region] = []
+    prose = [span for span in sheet.spans if span.words >= PROSE_WORDS]
+    has_body_type = sum(span.size == body.size for span in prose) > 1 or len(prose) < 5
+    size = body.size if has_body_type else usual_size(prose, body.size)
+    spans, margin_notes = take_margin_notes(sheet.spans, size)
+    runs: list[tuple[Column, list[list[Span] | Region]]] = []
     footnotes: list[Line] = []
-    runs = []
-    for run, number in split_columns(spans, [region.rect for region in regions], body.size):
+    for run, number in split_columns(spans, [region.rect for region in regions], size):
         extent = bounds(run)
-        column = Column(sheet, number, extent.left, extent.right, extent.left)
-        parts = list(with_tables(rows_of(run), body.size, after_table and not runs and not regions))
-        last = max((n for n, part in enumerate(parts) if isinstance(part, Region)), default=-1)
-        rows, notes = split_footnotes(
-            [p for p in parts[last + 1 :] if isinstance(p, list)], marks, body.size
-        )
-        footnotes += [Line.of(row, column) for row in notes]
-        runs.append((column, [*parts[: last + 1], *rows]))
-    unsquare(
-        [p for _, parts in runs for p in parts if isinstance(p, list)], [n.span for n in footnotes]
-    )
-    for column, parts in runs:
-        flow += [part if isinstance(part, Region) else Line.of(part, column) for part in parts]
+        column = Column(sheet, number, extent.left, extent.right, extent.left, size)
+        parts = list(with_tables(rows_of(run), size, after_table and not runs and not regions))
+        closing = [p for p in takewhile(_is_row, reversed(parts)) if isinstance(p, list)][::-1]
+        notes = take_footnotes(closing, marks, size)
+        footnotes += [Line(note, column) for note in notes]
+        runs.append((column, parts[: len(parts) - len(notes)]))
+    rows = [part for _, parts in runs for part in parts if isinstance(part, list)]
+    unsquare(rows, [note.span for note in footnotes])
+    flow = [
+        part if isinstance(part, Region) else Line.of(part, column)
+        for column, parts in runs
+        for part in parts
+    ]
     for region in regions:
         flow.insert(_position(region, flow), region)
+    items = _with_footnotes(flow, _notes(footnotes, body), sheet, body)
+    return items + _labels(margin_notes + sheet.sideways, sheet, body)
+
+
+def _is_row(part: list[Span] | Region) -> bool:
+    return isinstance(part, list)
+
+
+def _notes(lines: Sequence[Line], body: Typeface) -> list[Paragraph]:
+    return [make_paragraph(group, body, Standing.NOTE) for group in group_lines(lines, body)]
+
+
+def _with_footnotes(
+    flow: Sequence[Line | Region], notes: list[Paragraph], sheet: Sheet, body: Typeface
+) -> list[Item]:
+    """Each footnote follows the line that cites it."""
     items: list[Item] = []
-    notes_by_mark = [make_paragraph(g, body, Standing.NOTE) for g in group_lines(footnotes, body)]
     for part in flow:
         items += _region_blocks(part, sheet, body) if isinstance(part, Region) else [part]
-        if notes_by_mark and isinstance(part, Line):
+        if notes and isinstance(part, Line):
             cited = take_marks(part.span.text)[1]
-            items += [note for note in notes_by_mark if note.mark in cited]
-            notes_by_mark = [note for note in notes_by_mark if note.mark not in cited]
-    return items + notes_by_mark + _labels(margin_notes + sheet.sideways, sheet, body)
+            items += [note for note in notes if note.mark in cited]
+            notes = [note for note in notes if note.mark not in cited]
+    return [*items, *notes]
 
 
 def _position(region: Region, flow: Sequence[Line | Region]) -> int:
@@ -149,15 +171,13 @@ def _region_blocks(region: Region, sheet: Sheet, body: Typeface) -> list[Item]:
             if region.caption
             else []
         )
-        return [*title, *_labels(region.spans + region.notes, sheet, body)]
+        return [*title, *_labels(region.labels, sheet, body)]
     cells, inner_notes = split_notes(region.spans)
-    note_lines = _lines(inner_notes + region.notes, sheet)
-    notes = tuple(make_paragraph(g, body, Standing.NOTE) for g in group_lines(note_lines, body))
+    notes = tuple(_notes(_lines(inner_notes + region.notes, sheet), body))
     place = Place(sheet.page, sheet.printed_page, (sheet.box(region.rect),), ocr=sheet.ocr)
     return [
-        Grid(
-            build_rows(region, cells, sheet, body.spelling), region.caption_text, notes, place=place
-        )
+        *_labels(region.labels, sheet, body),
+        Grid(build_rows(cells, sheet, body.spelling), region.caption_text, notes, place=place),
     ]
 
 

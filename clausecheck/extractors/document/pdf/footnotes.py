@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from clausecheck.extractors.document.pdf.regions import PROSE_WORDS
-from clausecheck.extractors.document.pdf.sheets import SMALL, Span, joined
+from clausecheck.extractors.document.pdf.sheets import PROSE_WORDS, SMALL, Span, joined
 from clausecheck.extractors.document.sentences import ends_clause
 from clausecheck.extractors.document.typography import leading_mark, raised, take_marks
 from clausecheck.extractors.document.wordlists import word_list
@@ -13,10 +12,8 @@ _PLAIN_MARK = re.compile(r"\(?(\d{1,3}|[*†‡]+)[.)]? ?(?=[A-Z“‘\"])")
 _POWERS = {"2": "²", "3": "³"}
 
 
-def split_footnotes(
-    rows: list[list[Span]], marks: set[str], body_size: float
-) -> tuple[list[list[Span]], list[list[Span]]]:
-    """A column's text and its footnotes, whose own marks are then all raised."""
+def take_footnotes(rows: list[list[Span]], marks: set[str], body_size: float) -> list[Span]:
+    """The last lines of a column that are footnotes, with their own marks all raised."""
     start = len(rows)
     while start and joined(rows[start - 1]).size < SMALL * body_size:
         start -= 1
@@ -30,12 +27,12 @@ def split_footnotes(
         )
         if is_unfinished and lines[0].top - above.bottom > above.size:
             first = 0
-    return rows[: start + first], [[line] for line in lines[first:]]
+    return lines[first:]
 
 
 def _with_raised_mark(line: Span, marks: set[str]) -> Span:
     match = _PLAIN_MARK.match(line.text)
-    if match and (match[1] in marks or not match[1].isdigit()):
+    if match and match[1] in marks:
         return line._replace(text=raised(match[1]) + line.text[match.end() :])
     return line
 
@@ -43,6 +40,7 @@ def _with_raised_mark(line: Span, marks: set[str]) -> Span:
 def marks_in(spans: Sequence[Span]) -> set[str]:
     """The footnote marks that follow words, counting every power as a possible one."""
     marks = {mark for span in spans for mark in take_marks(span.text.lstrip("\x02"))[1]}
+    marks |= {mark for span in spans for mark in re.findall(r"(?<=[\w.,)])[*†‡]+", span.text)}
     return marks | {mark for mark, power in _POWERS.items() if any(power in s.text for s in spans)}
 
 

@@ -10,6 +10,7 @@ from clausecheck.extractors.document.sentences import ends_sentence
 
 BAND = 0.2  # of the page's height, at the top and at the bottom
 MARGIN = 0.085
+TITLE = 1.4  # of the body size
 MOST_ROWS = 5
 NEAR_PAGES = 4
 _NUMERAL = re.compile(r"\d{1,5}|^[ivxl]{1,6}$")
@@ -37,7 +38,16 @@ def remove_furniture(sheets: Sequence[Sheet], body_size: float) -> None:
     slots = {slot for slot, count in repeated.items() if count > 1 and count >= 0.6 * used[slot]}
     for sheet, side, rows in edges:
         verdicts = [
-            _slot(row, sheet, side) in slots or _share_recurring(row, sheet, side, recurring) > 0.5
+            (
+                _slot(row, sheet, side) in slots
+                or _share_recurring(row, sheet, side, recurring) > 0.5
+            )
+            # Chapter titles are large, and recur too, but on few pages.
+            and (
+                row is rows[0]
+                or row[0].size < TITLE * body_size
+                or repeated[_slot(row, sheet, side)] > len(sheets) / 4
+            )
             for row in rows
         ]
         count = _depth(rows, verdicts, sheet, body_size)

@@ -4,7 +4,7 @@ import ctypes
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -24,6 +24,9 @@ _UNMAPPED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffd-\uffff\ue000-\uefff\ud
 _BOLD_NAME = re.compile(r"bold|black|heavy|demi|-bd|-medi$|cmbx", re.IGNORECASE)
 _REGULAR_NAME = re.compile(r"regular|roman|light|book|times|arial|helvetica", re.IGNORECASE)
 _ITALIC_NAME = re.compile(r"ital|obli|-(?:bd|bold)?it$", re.IGNORECASE)
+# These fonts often keep the codes of the letters whose places their signs took.
+_SYMBOLS = str.maketrans("£³´·¢²", "≤≥×•′″")
+_DINGBATS = str.maketrans(dict.fromkeys("lnopquv§¨Ø", "•"))
 _BOLD_WEIGHT = 600
 _ITALIC_FLAG = 64
 _SAMPLES = 30
@@ -53,6 +56,7 @@ class _Style(NamedTuple):
     size: float
     bold: bool
     italic: bool
+    symbols: Mapping[int, str] | None
 
 
 class TextLayer:
@@ -62,7 +66,7 @@ class TextLayer:
         self._textpage = page.get_textpage()
         self._handle = self._textpage.raw
         self._frame = frame
-        self._fonts: dict[int, tuple[bool, bool]] = {}
+        self._fonts: dict[int, tuple[bool, bool, Mapping[int, str] | None]] = {}
         self._box, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._box_at, self._matrix_at, self._x_at, self._y_at = map(
@@ -134,10 +138,9 @@ class TextLayer:
             right = box.right - x0
         else:
             right = (box.top - y0, x1 - box.left, y1 - box.bottom)[turns - 1]
-        text = self.text
-        return Piece(
-            left, right, style[1], style[2], text[start:end], style[3], style[4], text[start - 1]
-        )
+        _, base, size, bold, italic, symbols = style
+        text = self.text[start:end].translate(symbols) if symbols else self.text[start:end]
+        return Piece(left, right, base, size, text, bold, italic, self.text[start - 1])
 
     def _unstruck(self, start: int, end: int, style: _Style, strikes: list[Rect]) -> list[Piece]:
         """Struck letters keep their room, so that the line stays whole."""
@@ -168,9 +171,10 @@ class TextLayer:
         font = _font_of(pointer)
         if font not in self._fonts:
             self._fonts[font] = _font_style(ctypes.cast(font, raw.FPDF_FONT))
-        bold, italic = self._fonts[font]
+        bold, italic, symbols = self._fonts[font]
         bold = bold or _render_mode(pointer) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
-        return _Style(turns, (y1 - y, x - x0, y - y0, x1 - x)[turns], round(size, 1), bold, italic)
+        base = (y1 - y, x - x0, y - y0, x1 - x)[turns]
+        return _Style(turns, base, round(size, 1), bold, italic, symbols)
 
     def _is_faint(self, index: int) -> bool:
         """Pale or translucent. White is not: it is a title on a coloured band."""
@@ -186,10 +190,11 @@ def _strikes(strokes: Sequence[Rect], style: _Style) -> list[Rect]:
     return [stroke for stroke in strokes if high < stroke.top < low]
 
 
-def _font_style(font: Any) -> tuple[bool, bool]:
+def _font_style(font: Any) -> tuple[bool, bool, Mapping[int, str] | None]:
     buffer = ctypes.create_string_buffer(256)
     raw.FPDFFont_GetBaseFontName(font, buffer, len(buffer))
     name = buffer.value.decode("latin-1")
     is_heavy = raw.FPDFFont_GetWeight(font) >= _BOLD_WEIGHT and not _REGULAR_NAME.search(name)
     is_italic = max(raw.FPDFFont_GetFlags(font), 0) & _ITALIC_FLAG or _ITALIC_NAME.search(name)
-    return bool(is_heavy or _BOLD_NAME.search(name)), bool(is_italic)
+    symbols = _DINGBATS if "ding" in name.lower() else _SYMBOLS if "Symbol" in name else None
+    return bool(is_heavy or _BOLD_NAME.search(name)), bool(is_italic), symbols

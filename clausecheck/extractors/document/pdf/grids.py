@@ -8,15 +8,24 @@ from itertools import pairwise
 
 from clausecheck.extractors.document.blocks import Slot
 from clausecheck.extractors.document.numbering import list_label
-from clausecheck.extractors.document.pdf.regions import Region
 from clausecheck.extractors.document.pdf.rows import divide_rows, strips_of
-from clausecheck.extractors.document.pdf.sheets import Rect, Sheet, Span, bounds, joined, rows_of
+from clausecheck.extractors.document.pdf.sheets import (
+    Rect,
+    Sheet,
+    Span,
+    bounds,
+    joined,
+    overlap,
+    rows_of,
+)
 from clausecheck.extractors.document.provisions import Place
 from clausecheck.extractors.document.sentences import ends_sentence
 from clausecheck.extractors.document.spelling import Spelling
 from clausecheck.extractors.document.tables import is_value, opens_table_note
 
 SLACK = 1.5  # points by which text may overhang its cell
+CENTRING = 6.0
+MOST_COLUMNS = 40
 
 
 def split_notes(spans: Sequence[Span]) -> tuple[list[Span], list[Span]]:
@@ -40,9 +49,7 @@ def split_notes(spans: Sequence[Span]) -> tuple[list[Span], list[Span]]:
     return [s for row in rows[:start] for s in row], [s for row in rows[start:] for s in row]
 
 
-def build_rows(
-    region: Region, spans: list[Span], sheet: Sheet, spelling: Spelling
-) -> tuple[tuple[Slot, ...], ...]:
+def build_rows(spans: list[Span], sheet: Sheet, spelling: Spelling) -> tuple[tuple[Slot, ...], ...]:
     if not spans:
         return ()
     extent = bounds(spans)
@@ -63,9 +70,12 @@ def build_rows(
             first, last = _columns_of(span, borders)
             owners.add(number, first, last, span)
     for number, band in enumerate(bands):
-        _merge_across(owners, number, bounds(band.spans), edges, down, across)
+        _merge_across(owners, number, bounds(band.spans), edges, down)
         if number and band.rules:
             _merge_down(owners, number, band.rules, edges, len(down) >= len(borders) > 0)
+    if len(down) < len(borders) <= MOST_COLUMNS:
+        for number in reversed(range(min(2, len(bands) - 2))):
+            _widen_headings(owners, number, edges, across)
     return owners.slots(edges, sheet, spelling)
 
 
@@ -169,30 +179,51 @@ class _Cells:
 
 
 def _merge_across(
-    cells: _Cells,
-    row: int,
-    band: Rect,
-    edges: list[float],
-    down: Sequence[Rect],
-    across: Sequence[Rect],
+    cells: _Cells, row: int, band: Rect, edges: list[float], down: Sequence[Rect]
 ) -> None:
-    """Join neighbours where an upright rule is left out, or a heading is centred over them."""
+    """Join neighbours where an upright rule is left out."""
     middle = (band.top + band.bottom) / 2
     for column, x in enumerate(edges[1:-1]):
         rules = [rule for rule in down if abs(rule.left - x) < 5]
         is_open = bool(rules) and not any(rule.top < middle < rule.bottom for rule in rules)
         if is_open and not (cells.spans(row, column) and cells.spans(row, column + 1)):
             cells.merge((row, column), (row, column + 1))
-    if row > 1:
-        return
-    for rule in (r for r in across if 0 < r.top - band.bottom + 2 < 12):
-        covered = [
-            n for n, (a, b) in enumerate(pairwise(edges)) if rule.left < (a + b) / 2 < rule.right
+
+
+def _widen_headings(cells: _Cells, row: int, edges: list[float], across: Sequence[Rect]) -> None:
+    """An upper heading covers the columns that it is underlined across, or centred over."""
+    count = len(edges) - 1
+    below = [bounds(spans) if (spans := cells.spans(row + 1, n)) else None for n in range(count)]
+    for column in range(count):
+        own = cells.spans(row, column)
+        if not own or is_value(own[0].text):
+            continue
+        free = [n for n in range(count) if below[n] and (cells.spans(row, n) in ([], own))]
+        extent = bounds(own)
+        ranges = [
+            range(first, last + 1)
+            for first in free
+            for last in free
+            if first <= column <= last and set(range(first, last + 1)) <= set(free)
         ]
-        texts = {span for column in covered for span in cells.spans(row, column)}
-        if len(texts) == 1 and len(covered) < len(edges) - 1:
-            for column in covered[1:]:
-                cells.merge((row, covered[0]), (row, column))
+        rules = [r for r in across if -2 < r.top - extent.bottom < 10 and overlap(r, extent) > 0]
+        covered = [
+            n
+            for n in free
+            if rules and rules[0].left < (edges[n] + edges[n + 1]) / 2 < rules[0].right
+        ]
+        if not (1 < len(covered) < count and rules[0].width < 0.9 * (edges[-1] - edges[0])):
+            is_flush = any(b and abs(b.left - extent.left) < SLACK for b in below)
+            offsets = {r: _off_centre(extent, [b for n in r if (b := below[n])]) for r in ranges}
+            centred = [r for r in ranges if offsets[r] < min(offsets.values()) + CENTRING]
+            covered = [] if is_flush else list(max(centred, key=len, default=[]))
+        for other in covered:
+            cells.merge((row, column), (row, other))
+
+
+def _off_centre(heading: Rect, below: list[Rect]) -> float:
+    extent = bounds(below)
+    return abs(heading.left + heading.right - extent.left - extent.right) / 2
 
 
 def _merge_down(

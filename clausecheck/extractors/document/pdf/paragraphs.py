@@ -14,7 +14,12 @@ from clausecheck.extractors.document.numbering import (
 )
 from clausecheck.extractors.document.pdf.sheets import LARGE, SMALL, Sheet, Span, joined
 from clausecheck.extractors.document.provisions import Standing
-from clausecheck.extractors.document.sentences import ends_clause, ends_sentence, is_cut_short
+from clausecheck.extractors.document.sentences import (
+    OBLIGATION,
+    ends_clause,
+    ends_sentence,
+    is_cut_short,
+)
 from clausecheck.extractors.document.spelling import Spelling
 from clausecheck.extractors.document.typography import SOFT_HYPHEN, leading_mark, take_marks
 
@@ -25,13 +30,14 @@ LONGEST_HEADING = 30  # words
 
 @dataclass(slots=True)
 class Column:
-    """A run of lines. `margin` is where an unindented line would start."""
+    """A run of lines. `margin` is where an unindented line would start; `size` its usual type."""
 
     sheet: Sheet
     number: int
     left: float
     right: float
-    margin: float = 0
+    margin: float
+    size: float = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +90,7 @@ def starts_paragraph(lines: Sequence[Line], line: Line, body: Typeface) -> bool:
     if span.bold and not above.is_bold and (is_closed or is_short):
         return True
     if not is_closed:
-        if span.text[0].islower() or is_cut_short(above.text):
+        if span.text[0].islower() or is_cut_short(above.text) or _is_stranded_value(lines, span):
             return is_short and above.text.endswith(",") and _is_outdented(lines, line)
         return is_short and not (all_bold and span.is_bold and not section_number(above.text))
     shift = _indent(line) - _indent(previous)
@@ -92,6 +98,11 @@ def starts_paragraph(lines: Sequence[Line], line: Line, body: Typeface) -> bool:
         return _is_outdented(lines, line) or (is_short and not ends_sentence(above.text))
     is_hanging = len(lines) == 1 and opens_item(above.text)
     return is_short or (shift > INDENT and not is_hanging) or _is_outdented(lines, line)
+
+
+def _is_stranded_value(lines: Sequence[Line], span: Span) -> bool:
+    """A list item's value may be set flush right, on a line of its own."""
+    return span.text[0].isdigit() and not span.bold and bool(list_label(lines[0].span.text))
 
 
 def _is_real_label(previous: Line, line: Line, follows_break: bool) -> bool:
@@ -186,13 +197,13 @@ def _rank(lines: Sequence[Line], text: str, bold: int, italic: int, body_size: f
     span, column = lines[0].span, lines[0].column
     number = section_number(text)
     title = text[number.end :] if number else text
-    is_statement = re.search(r"\b(?:shall|must|should)\b", text) and ends_clause(text)
+    is_statement = OBLIGATION.search(text) and ends_clause(text)
     if not text or text.count(" ") > LONGEST_HEADING or is_statement or caption(text):
         return 0
     if title[:1].islower() or (ends_sentence(text) and title and not reads_as_title(title)):
         return 0
     is_bold = bold >= len(text)
-    if span.size > LARGE * body_size:
+    if span.size > LARGE * max(body_size, column.size):
         return round(BODY_RANK + 10 * (span.size / body_size - 1) + 0.1 * is_bold, 1)
     margins = span.left - column.left, column.right - span.right
     is_centred = min(margins) > 2 * body_size and abs(margins[0] - margins[1]) < body_size

@@ -1,12 +1,14 @@
 """Find the tables and figures that are marked out by rules and drawings."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from clausecheck.extractors.document.numbering import Caption, caption, list_label, section_number
 from clausecheck.extractors.document.pdf.sheets import (
     LARGE,
+    PROSE_WORDS,
     SMALL,
     Rect,
     Sheet,
@@ -16,7 +18,7 @@ from clausecheck.extractors.document.pdf.sheets import (
     overlap,
     rows_of,
 )
-from clausecheck.extractors.document.sentences import ends_sentence, is_cut_short
+from clausecheck.extractors.document.sentences import OBLIGATION, ends_sentence, is_cut_short
 from clausecheck.extractors.document.tables import is_value, opens_table_note
 
 SMALLEST_PANEL = (40.0, 12.0)  # points across and down
@@ -24,8 +26,10 @@ SAME_EXTENT = 4.0
 CELL_GAP = 1.2  # ems
 CAPTION_REACH = 2.6
 LABEL_REACH = 2.0
-PROSE_WORDS = 6
 MOST_CAPTION_ROWS = 4
+MOST_ART = 0.2  # of a table's area
+SMALLEST_SKETCH = 24.0  # points
+SKETCH_REACH = 4.0
 
 
 @dataclass(slots=True)
@@ -34,7 +38,8 @@ class Region:
     spans: list[Span]
     caption: list[Span]
     is_table: bool
-    notes: list[Span]
+    notes: list[Span] = field(default_factory=list)
+    labels: list[Span] = field(default_factory=list)
 
     @property
     def caption_text(self) -> str:
@@ -48,32 +53,32 @@ def take_regions(sheet: Sheet, body_size: float) -> list[Region]:
         p for p in sheet.panels if p.width > SMALLEST_PANEL[0] and p.height > SMALLEST_PANEL[1]
     ]
     for rect in _with_stacks(panels, sheet, body_size):
-        inside = [span for span in sheet.spans if rect.grown(1).holds_centre(span)]
         titled = _find_caption(rect, sheet.spans)
-        matter = [span for span in inside if span not in titled]
-        is_table = _classify(
-            rect,
-            matter,
-            caption(joined(rows_of(titled)[0]).text) if titled else None,
-            sheet,
-            body_size,
-        )
+        title = caption(joined(rows_of(titled)[0]).text) if titled else None
+        others = [span for span in sheet.spans if span not in titled]
+        inside = list(filter(rect.grown(1).holds_centre, others))
+        is_table = _classify(rect, inside, title, sheet, body_size)
         if is_table is None:
             continue
-        region = Region(bounds([rect, *titled]), matter, titled, is_table, [])
-        rest = [span for span in sheet.spans if span not in inside and span not in titled]
+        region = Region(bounds([rect, *titled]), inside, titled, is_table)
+        rest = [span for span in others if not rect.grown(1).holds_centre(span)]
         if is_table:
-            region.spans += [span for span in sheet.sideways if rect.holds_centre(span)]
-            sheet.sideways = [span for span in sheet.sideways if not rect.holds_centre(span)]
-            below = [s for s in rest if s.top > region.rect.bottom - 2 and overlap(s, rect) > 0]
-            region.notes = [
-                s for row in note_rows(rows_of(below), region.rect.bottom, body_size) for s in row
-            ]
+            _complete_table(region, rest, sheet, body_size)
         else:
-            region.notes = _labels_near(region.rect, rest, body_size)
-        sheet.spans = [span for span in rest if span not in region.notes]
+            region.labels = inside + _labels_near(region.rect, rest, body_size)
+        taken = {*region.notes, *region.labels}
+        sheet.spans = [span for span in rest if span not in taken]
         regions.append(region)
     return regions
+
+
+def _complete_table(region: Region, rest: list[Span], sheet: Sheet, body_size: float) -> None:
+    rect = region.rect
+    region.spans += filter(rect.holds_centre, sheet.sideways)
+    sheet.sideways = [span for span in sheet.sideways if not rect.holds_centre(span)]
+    below = rows_of(s for s in rest if s.top > rect.bottom - 2 and overlap(s, rect) > 0)
+    region.notes = [span for row in note_rows(below, rect.bottom, body_size) for span in row]
+    _take_sketch_labels(region, sheet)
 
 
 def cells_of(row: Sequence[Span]) -> list[list[Span]]:
@@ -270,25 +275,49 @@ def _classify(
     art = [piece for piece in sheet.art if rect.grown(1).holds_centre(piece)]
     if title and title.is_table:
         return True if spans or art else None
-    rows = rows_of(spans)
-    divided = sum(len(row) > 1 and not (len(row) == 2 and _is_label(row[0].text)) for row in rows)
-    inner = rect.grown(-SAME_EXTENT)
-    levels = {
-        round(r.top) for r in sheet.across if inner.holds_centre(r) and r.width > 0.5 * rect.width
-    }
-    uprights = [r for r in sheet.down if inner.holds_centre(r) and r.height > 0.6 * rect.height]
     art_share = sum(piece.width * piece.height for piece in art) / (rect.width * rect.height)
-    is_grid = (levels or uprights) and divided >= min(2, len(rows)) > 0 and art_share < 0.2
-    if title:
-        return (
-            bool(is_grid) and len(levels) > 2 and sum(s.words for s in spans) > 4 * len(levels) < 99
-        )
-    is_running_text = is_prose(spans, body_size) and (len(levels) < 3 or not uprights)
-    if is_grid and not is_running_text and sum(map(_opens_section, rows)) < 2:
+    if art_share < MOST_ART and _is_grid(rect, spans, sheet, body_size, needs_proof=bool(title)):
         return True
-    is_drawn = art_share > 0.05 and rect.height > 3 * body_size
+    is_drawn = art_share > MOST_ART / 4 and rect.height > 3 * body_size
     has_prose = any(s.words > PROSE_WORDS and s.size > SMALL * body_size for s in spans)
-    return False if is_drawn and not has_prose else None
+    return False if title or (is_drawn and not has_prose) else None
+
+
+def _is_grid(
+    rect: Rect, spans: list[Span], sheet: Sheet, body_size: float, needs_proof: bool
+) -> bool:
+    rows = rows_of(spans)
+    divided = [
+        row for row in rows if len(row) > 2 or (len(row) == 2 and not _is_label(row[0].text))
+    ]
+    inner = rect.grown(-SAME_EXTENT)
+    lengths: Counter[int] = Counter()
+    for rule in filter(inner.holds_centre, sheet.across):
+        lengths[round(rule.top)] += round(rule.width)
+    levels = sum(length > (0.9 if needs_proof else 0.5) * rect.width for length in lengths.values())
+    has_uprights = any(inner.holds_centre(r) and r.height > 0.6 * rect.height for r in sheet.down)
+    values = sum(any(is_value(span.text) for span in row[1:]) for row in divided)
+    if needs_proof:
+        return levels > 1 and len(divided) > 2 and sum(span.words for span in spans) > 4 * levels
+    if not divided or not (levels or has_uprights) or sum(map(_opens_section, rows)) > 1:
+        return False
+    if has_uprights and levels > 2 or values >= len(rows) / 2:
+        return True
+    has_statements = any(OBLIGATION.search(span.text) for span in spans)
+    return len(divided) > 1 and not has_statements and not is_prose(spans, body_size)
+
+
+def _take_sketch_labels(region: Region, sheet: Sheet) -> None:
+    """A sketch in a cell has labels, which are no values."""
+    sketches = [
+        piece.grown(SKETCH_REACH)
+        for piece in sheet.art
+        if region.rect.holds_centre(piece)
+        and min(piece.width, piece.height) > SMALLEST_SKETCH
+        and piece.width < region.rect.width / 2
+    ]
+    region.labels = [s for s in region.spans if any(sketch.touches(s) for sketch in sketches)]
+    region.spans = [span for span in region.spans if span not in region.labels]
 
 
 def _labels_near(rect: Rect, spans: list[Span], body_size: float) -> list[Span]:

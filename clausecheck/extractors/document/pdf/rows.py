@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from clausecheck.extractors.document.numbering import list_label
-from clausecheck.extractors.document.pdf.sheets import Rect, Span
+from clausecheck.extractors.document.pdf.sheets import Rect, Span, overlap
 from clausecheck.extractors.document.sentences import is_cut_short
 from clausecheck.extractors.document.tables import is_value
 
@@ -48,7 +48,8 @@ def divide_rows(
     )
     bands = []
     for band in ruled:
-        first, *others = _unruled_rows(band.spans, borders, is_dense)
+        is_header = band is ruled[0] and len(ruled) > 1 and len(strips_of(band.spans)) < 5
+        first, *others = _unruled_rows(band.spans, borders, is_dense or is_header)
         bands += [Band(first, band.rules), *map(Band, others)]
     tops = [min(span.top for span in band.spans) for band in bands]
     for span in astride:
@@ -105,12 +106,14 @@ def _starts_row(
     valued = {n for n, cell in above.items() if n and is_value(cell[0].text)}
     new_values = {n for n in own if n and is_value(own[n][0].text) and (n in fresh or is_spaced)}
     is_under_spanner = any(
-        sum(span.left < below.right and below.left < span.right for below in strip) > 1
+        len(_by_column([below for below in strip if overlap(span, below) > 0], borders)) > 1
         for span in row
     )
     if is_under_spanner or (new_values and len(own) > 1 and (valued or _is_header(above, own))):
-        return min(own) in fresh or is_spaced or is_under_spanner
+        return min(own) in fresh or is_spaced or is_under_spanner or len(new_values & valued) > 1
     if is_spaced:
+        if len(own) == 1 and 0 not in own and set(own) <= set(above) and not new_values & valued:
+            return False  # another paragraph of the same cell
         return not is_dense or (len(own) > 1 and fresh == set(own))
     if 0 in fresh and valued and len(own) == 1:
         # The first line of a name whose values stand on its last line, or a group's heading.

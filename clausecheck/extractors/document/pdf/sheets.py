@@ -1,5 +1,6 @@
 """The geometry of a page, turned so that its text reads from left to right."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
@@ -11,6 +12,7 @@ DESCENT = 0.22
 SAME_BASELINE = 0.3  # ems
 SMALL = 0.93  # of the body size: notes, labels and the like
 LARGE = 1.07
+PROSE_WORDS = 6  # in a line of running text
 
 
 class Extent(Protocol):
@@ -62,6 +64,14 @@ class Rect(NamedTuple):
             left, top, right, bottom = height - bottom, left, height - top, right
             width, height = height, width
         return Rect(left, top, right, bottom)
+
+
+def usual_size(spans: Iterable["Span"], default: float) -> float:
+    """The size in which most running text is set."""
+    sizes: Counter[float] = Counter()
+    for span in spans:
+        sizes[span.size] += len(span.text) * (10 if span.words >= PROSE_WORDS else 1)
+    return max(sizes, key=lambda size: sizes[size], default=default)
 
 
 def bounds(extents: Sequence[Extent]) -> Rect:

@@ -17,6 +17,9 @@ WIDE_GAP = 0.85
 WORD_GAP = 0.13
 SAME_ROW = 0.08
 SCRIPT_SIZE = 0.88
+MARK_SIZE = 0.8
+SMALLEST_SCRIPT = 0.4
+TAB = 3.0
 SCRIPT_RISE = 0.62
 SCRIPT_DROP = 0.45
 SCRIPT_GAP = 0.45
@@ -82,8 +85,10 @@ def _touching(run: list[Piece], words: list[Piece]) -> Piece | None:
         # A footnote's own mark may stand a tab away from its text.
         reach = SCRIPT_GAP * word.size
         follows = word.left <= left + reach and left <= word.right + reach
-        precedes = -reach <= word.left - right <= 2 * reach
-        if run[0].size < SCRIPT_SIZE * word.size and (follows or precedes):
+        is_first = not any(left - TAB * word.size < other.right < right for other in words)
+        is_mark = is_first and run[0].base < word.base and run[0].size < MARK_SIZE * word.size
+        precedes = -reach <= word.left - right <= (TAB * word.size if is_mark else reach)
+        if SMALLEST_SCRIPT < run[0].size / word.size < SCRIPT_SIZE and (follows or precedes):
             return word
     return None
 
@@ -105,8 +110,11 @@ def _runs(row: list[Piece], dividers: list[float]) -> list[list[Piece]]:
     edge = float("-inf")
     for piece in row:
         left, right = piece[0], piece[1]
-        if left - edge > WIDE_GAP * piece[3] or (
-            dividers and left > edge and any(edge - 0.5 <= x <= left + 0.5 for x in dividers)
+        gap = (left - edge) / piece[3]
+        if (
+            gap > WIDE_GAP
+            or (gap > SCRIPT_GAP and runs[-1][-1].size < MARK_SIZE * piece[3])
+            or (dividers and gap > 0 and any(edge - 0.5 <= x <= left + 0.5 for x in dividers))
         ):
             runs.append([])
         runs[-1].append(piece)

@@ -5,13 +5,12 @@ from itertools import pairwise
 
 from clausecheck.extractors.document.numbering import caption, list_label, section_number
 from clausecheck.extractors.document.pdf.regions import (
-    PROSE_WORDS,
     Region,
     caption_rows,
     cells_of,
     note_rows,
 )
-from clausecheck.extractors.document.pdf.sheets import LARGE, Span, bounds, joined
+from clausecheck.extractors.document.pdf.sheets import LARGE, PROSE_WORDS, Span, bounds, joined
 from clausecheck.extractors.document.sentences import is_cut_short
 from clausecheck.extractors.document.tables import is_value, opens_table_note
 
