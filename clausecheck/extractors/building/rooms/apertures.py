@@ -19,6 +19,7 @@ PROBES = (0.1, 0.3, 0.55)
 _THICKEST_WALL = 1.5
 _STEEP = 0.2  # A leaf or pane whose normal rises more than this lies in a roof or floor.
 _PROBE_HEIGHT = 0.7
+_HIGH_WINDOW = 2.5
 
 
 @dataclass(eq=False)
@@ -93,7 +94,7 @@ def opening_and_host(book: Fieldbook, product: Product) -> tuple[Product | None,
 def _find(book: Fieldbook, kind: str) -> dict[Product, Aperture]:
     located = (_locate(book, product, element) for product, element in listed(book, kind))
     apertures = {aperture.product: aperture for aperture in located if aperture}
-    _find_rooms_beside(book.shared(Rooms), [each for each in apertures.values() if each.upright])
+    _find_rooms_beside(book, [each for each in apertures.values() if each.upright])
     return apertures
 
 
@@ -152,17 +153,30 @@ def _normal(frame: Floats, shape: Mesh, wall: Mesh | None) -> tuple[Floats, bool
     return level * (1 if level @ placed >= 0 else -1), True
 
 
-def _find_rooms_beside(rooms: Rooms, apertures: list[Aperture]) -> None:
-    if not apertures or not rooms.all:
-        return
+def _find_rooms_beside(book: Fieldbook, apertures: list[Aperture]) -> None:
+    rooms = book.shared(Rooms)
+    _probe(rooms, {each: min(each.box[0, 2] + _PROBE_HEIGHT, each.box[1, 2]) for each in apertures})
+    # A high window may lie above a room's solid, whose height is often a default.
+    lowered = {}
+    for each in apertures:
+        if (
+            not any(each.rooms)
+            and each.product.is_a("IfcWindow")
+            and (storey := book.catalogue.storey(each.product))
+        ):
+            z = book.scene.frame(storey)[2, 3] + _PROBE_HEIGHT
+            if 0 < each.box[0, 2] - z < _HIGH_WINDOW:
+                lowered[each] = z
+    _probe(rooms, lowered)
+
+
+def _probe(rooms: Rooms, heights: dict[Aperture, float]) -> None:
     for distance in PROBES:
-        lacking = [each for each in apertures if None in each.rooms]
-        if not lacking:
+        lacking = [each for each in heights if None in each.rooms]
+        if not lacking or not rooms.all:
             return
-        points = [
-            each.beside(distance, min(each.box[0, 2] + _PROBE_HEIGHT, each.box[1, 2]))
-            for each in lacking
-        ]
-        found = iter(rooms.at(np.concatenate(points)))
+        found = iter(
+            rooms.at(np.concatenate([each.beside(distance, heights[each]) for each in lacking]))
+        )
         for each in lacking:
             each.rooms = [known or new for known, new in zip(each.rooms, found, strict=False)]

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from enum import Flag, auto
+from functools import cached_property
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.files.products import Product
 from clausecheck.extractors.building.geometry.groups import groups_of
-from clausecheck.extractors.building.geometry.meshes import Mesh
+from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 from clausecheck.extractors.building.geometry.plans import polygons_of, projection
 from clausecheck.extractors.building.geometry.scene import STAIRS
 from clausecheck.extractors.building.rooms.apertures import find_doors, find_windows
@@ -26,6 +28,7 @@ _TOUCHING = 0.005
 _RAIL_HEIGHT = 1.2
 _SLENDER = 0.06  # Half the width of the widest straight bar.
 _EVERYWHERE = 1e9
+_SEAM = 0.15
 
 
 class Barrier(Flag):
@@ -37,8 +40,11 @@ class Barrier(Flag):
     RAILING = auto()
     SANITARY = auto()
     FITTING = auto()
-    """Furniture, equipment, and stairs where they are too low to walk under."""
+    """Furniture and equipment."""
+    STAIR = auto()
+    """Where it is too low to walk under."""
     ENCLOSURE = WALL | DOOR | UNBUILT
+    DOUBTFUL = UNBUILT | RAILING | STAIR
 
 
 class Level:
@@ -62,6 +68,16 @@ class Level:
     def meeting(self, area: BaseGeometry, sort: Barrier) -> np.ndarray:
         tree = self.tree(sort)
         return tree.geometries[np.sort(tree.query(area, predicate="intersects"))]
+
+    def encloses(self, points: Floats) -> NDArray[np.bool_]:
+        """Whether walls, doors and windows run all round each point."""
+        return shapely.intersects_xy(self._enclosed, points[:, :2])
+
+    @cached_property
+    def _enclosed(self) -> BaseGeometry:
+        lined = shapely.buffer(self.tree(Barrier.ENCLOSURE).geometries, _SEAM, join_style="mitre")
+        rings = [part.exterior for part in polygons_of(shapely.union_all(lined))]
+        return shapely.union_all([shapely.Polygon(ring) for ring in rings])
 
     def free(self, area: BaseGeometry, sort: Barrier) -> BaseGeometry:
         """The area less the barriers that reach into it; the area itself if none does."""
@@ -93,7 +109,9 @@ class Level:
                 fixtures = self._between(self._z + _UNDERFOOT, self._z + 1, *FIXTURE_CLASSES)
                 meshes = (scene.mesh(each) for each in fixtures if self._is_sanitary(each))
                 return [_hull(mesh) for mesh in meshes if mesh]
-        return self._outlines(self._low_parts, *FIXTURE_CLASSES, *STAIRS)
+            case Barrier.STAIR:
+                return self._outlines(self._low_parts, *STAIRS)
+        return self._outlines(self._low_parts, *FIXTURE_CLASSES)
 
     def _between(self, bottom: float, top: float, *classes: str) -> list[Product]:
         low, high = (-_EVERYWHERE, -_EVERYWHERE, bottom), (_EVERYWHERE, _EVERYWHERE, top)

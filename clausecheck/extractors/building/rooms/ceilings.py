@@ -16,6 +16,7 @@ from clausecheck.extractors.building.rooms.spaces import (
     sample_points,
     split_like,
 )
+from clausecheck.extractors.building.rooms.storeys import LOWEST_STOREY
 from clausecheck.reasoning.elements import Reading
 
 MEASURE = "space.ceiling_height"
@@ -26,11 +27,10 @@ _LEVEL = 0.004
 _REACH = 40.0
 _SAMPLES = (36, 200)
 _SAMPLES_PER_M2 = 2
-_LOWEST_STOREY = 1.8
 
 METHODS = {
     MEASURE: "Vertical rays from the finished floor to the first ceiling, slab or roof. One value "
-    f"where {MOST_OF_THE_ROOM:.0%} of the room is level and nothing of note is lower; otherwise "
+    "where over half of the room is level and nothing of note is lower; otherwise "
     "from the lowest part to the highest. Beams, ducts and stairs are not counted. From the "
     "room's base where no floor is modelled; only an upper bound where a room above has no slab."
 }
@@ -64,8 +64,10 @@ def _samples(room: Room) -> Floats:
 
 
 def _floors_above(rooms: Rooms, points: Floats) -> Floats:
+    """Of rooms without a slab. Where a room has one, a gap in it is a real void."""
     point, room = rooms.under_or_over(points)
-    over = rooms.floors[room] > points[point, 2] + _LOWEST_STOREY
+    slabless = np.array([not each.on_slab for each in rooms.all])
+    over = slabless[room] & (rooms.floors[room] > points[point, 2] + LOWEST_STOREY)
     floors = np.full(len(points), np.inf)
     np.minimum.at(floors, point[over], rooms.floors[room[over]])
     return floors
@@ -91,9 +93,10 @@ def _height(room: Room, heights: Floats, rays: int) -> Reading:
     start = "the finished floor" if room.on_slab else "the room's base (no floor is modelled)"
     usual = heights[len(heights) // 2]
     lowest = heights[int(_NEGLIGIBLE * len(heights))]
-    if (np.abs(heights - usual) <= _LEVEL).sum() >= MOST_OF_THE_ROOM * rays:
-        if usual - lowest <= _LEVEL:
-            return exactly(usual, f"{start} to the ceiling")
+    share = (np.abs(heights - usual) <= _LEVEL).sum() / rays
+    if share > 0.5 and usual - lowest <= _LEVEL:
+        return exactly(usual, f"{start} to the ceiling")
+    if share >= MOST_OF_THE_ROOM:
         return between(lowest, usual, f"{start} to the lowered part and to the main ceiling")
     # On a slope, the true extremes lie at the walls, beyond the outermost rays.
     steps = np.diff(heights)

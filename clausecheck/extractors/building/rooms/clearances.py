@@ -19,12 +19,12 @@ FAR = 3.0
 """No code asks for more; beyond it, a clearance is only known to be at least this."""
 APPROACH_DEPTHS = (0.3, 1.5)
 SURE = Barrier.WALL | Barrier.DOOR
-POSSIBLE = Barrier.ENCLOSURE | Barrier.RAILING
+POSSIBLE = SURE | Barrier.DOUBTFUL
 _GRAZING = 0.02
 
 _DEPTH = (
     "From the wall's face to the nearest wall, column or closed door in front of the doorway, up "
-    f"to {FAR:g} m; railings widen the interval, and furniture is ignored. The side is the one that "
+    f"to {FAR:g} m; railings and stairs widen the interval, and furniture is ignored. The side is the one that "
     "the door's placement declares; where its leaf hangs on the other, the interval covers both."
 )
 _LATCH = (

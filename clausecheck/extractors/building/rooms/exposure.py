@@ -7,7 +7,13 @@ import numpy as np
 from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
 from clausecheck.extractors.building.files.products import Product
 from clausecheck.extractors.building.geometry.scene import FLOORS
-from clausecheck.extractors.building.rooms.apertures import Aperture, find_doors, find_windows
+from clausecheck.extractors.building.rooms.apertures import (
+    PROBES,
+    Aperture,
+    find_doors,
+    find_windows,
+)
+from clausecheck.extractors.building.rooms.barriers import Levels
 from clausecheck.extractors.building.rooms.inventory import listed, operation, settle
 from clausecheck.extractors.building.rooms.spaces import Room
 from clausecheck.extractors.building.rooms.storeys import ground_storey
@@ -80,7 +86,11 @@ def _externals(
             found[product] = stated or (kind == "window") or None
         else:
             found[product] = _faces_outside(book, aperture, stated, skies.get(aperture))
-        if None not in (stated, found[product]) and stated != found[product]:
+        if (
+            None not in (stated, found[product])
+            and stated != found[product]
+            and book.shared(_marks_external)
+        ):
             detail = f"IsExternal is {stated}, but what lies on its two sides says otherwise"
             book.fault(element.guid, "A stored property contradicts the geometry", detail)
     return found
@@ -96,12 +106,25 @@ def _faces_outside(
     if any(room and room.outdoor for room in aperture.rooms):
         return True
     wall = stored_flag(book, aperture.host, "IsExternal") if aperture.host else None
+    votes = {vote for vote in (stated, wall) if vote is not None and book.shared(_marks_external)}
+    if votes == {True}:
+        return True
     # One side open to the sky means nothing in a model that has no roofs.
     open_air = sky is not None and sky.sum() == 1 and not aperture.rooms[int(sky.argmax())]
-    votes = [vote for vote in (stated, wall) if vote is not None]
-    if open_air:
-        return True if any(votes) or not votes else None
-    return votes[0] if len(set(votes)) == 1 else None
+    if votes == {False} and not open_air and not indoor:
+        return False
+    level = book.shared(Levels).at(aperture.box[0, 2])
+    inside = level.encloses(aperture.beside(PROBES[-1], 0)) | [bool(r) for r in aperture.rooms]
+    signs = int(open_air) + int(inside.sum() == 1)
+    if signs > (votes == {False}):
+        return True
+    return False if not signs and True not in votes and (votes or inside.all()) else None
+
+
+def _marks_external(book: Fieldbook) -> bool:
+    """Where nothing at all is marked external, IsExternal is only a default."""
+    products = book.catalogue.products("IfcDoor", "IfcWindow", "IfcWall")
+    return any(stored_flag(book, product, "IsExternal") for product in products)
 
 
 def _known_indoor(room: Room) -> bool:

@@ -29,7 +29,7 @@ _SEAMS = 0.3
 METHODS = {
     "storey.height": f"To the next level at least {LOWEST_STOREY} m higher. Of several levels "
     "there, the one whose floors cover this storey, or else an interval. No reading for the top "
-    "storey, or for a level without rooms or doors where others have them.",
+    "storey, or for a level without rooms, doors or full-height walls where others have them.",
     "storey.floor_area": "From the net area of its indoor rooms to the gross area inside the outer "
     "faces of its walls and the edges of its floors, since codes count either.",
     "building.height": "From the eaves of the highest roof over the ground floor to the highest "
@@ -44,12 +44,16 @@ METHODS = {
 
 def _run(book: Fieldbook) -> None:
     storeys, building = book.shared(find_storeys), book.shared(whole_building)
+    if not book.wants(*METHODS):
+        return
     inhabited = any(storey.occupied for storey in storeys)
-    floors = [storey for storey in storeys if storey.occupied or not inhabited]
+    floors = [storey for storey in storeys if not inhabited or _may_be_occupied(book, storey)]
     for storey in storeys:
         if storey not in floors:
             for measure in ("storey.height", "storey.floor_area"):
-                book.gap(storey.element, measure, "this level holds no rooms or doors")
+                book.gap(
+                    storey.element, measure, "this level holds no rooms, doors or full-height walls"
+                )
         elif book.wants("storey.height"):
             _measure_height(book, storey, storeys)
     if book.wants("storey.floor_area", "building.floor_area"):
@@ -69,6 +73,12 @@ def _boxes(book: Fieldbook, products: list[Product]) -> Floats:
     return np.array(boxes).reshape(-1, 2, 3)
 
 
+def _may_be_occupied(book: Fieldbook, storey: Storey) -> bool:
+    if storey.occupied:
+        return True
+    return bool((_boxes(book, storey.holds["wall"])[:, 1, 2] > storey.z + LOWEST_STOREY).any())
+
+
 def _measure_height(book: Fieldbook, storey: Storey, storeys: list[Storey]) -> None:
     above = [
         s for s in storeys if s.z >= storey.z + LOWEST_STOREY and s.building == storey.building
@@ -76,7 +86,7 @@ def _measure_height(book: Fieldbook, storey: Storey, storeys: list[Storey]) -> N
     if not above:
         book.gap(storey.element, "storey.height", "no level lies above it")
         return
-    first = next((level for level in above if level.occupied or level.holds["floor"]), above[-1])
+    first = next((level for level in above if level.occupied or level.holds["floor"]), above[0])
     candidates = [level for level in above if level.z < first.z + LOWEST_STOREY]
     if len(candidates) > 1:
         candidates = _covering(book, storey, candidates)
@@ -144,12 +154,10 @@ def _count_storeys(book: Fieldbook, storeys: list[Storey], ground: Storey) -> Re
         incidental = {"attic", "plant", "stair", "lift", "shaft"}
         return storey.occupied and not (uses and all(use and use <= incidental for use in uses))
 
-    def possible(storey: Storey) -> bool:
-        walls = _boxes(book, storey.holds["wall"])
-        return storey.occupied or bool((walls[:, 1, 2] > storey.z + LOWEST_STOREY).any())
-
     sure = _distinct([s for s in storeys if s.z >= ground.z - BUILD_UP and certain(s)])
-    most = _distinct([s for s in storeys if s.z >= ground.z - LOWEST_STOREY and possible(s)])
+    most = _distinct(
+        [s for s in storeys if s.z >= ground.z - LOWEST_STOREY and _may_be_occupied(book, s)]
+    )
     daylit = [s for s in storeys if s.z < ground.z - LOWEST_STOREY and s.holds["window"]]
     return between(
         sure, max(most, sure, 1) + bool(daylit), "levels with rooms or doors, from the ground up"

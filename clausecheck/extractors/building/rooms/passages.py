@@ -48,7 +48,8 @@ class Passage:
             )
 
         passing = bisect_left(self._widths, True, key=stuck)
-        return self._widths[passing - 1] if passing else 0.0
+        # No disc gets into a sharp corner, but nowhere is narrower than the shortest chord.
+        return self._widths[max(passing - 1, 0)] if self._widths else 0.0
 
     def _centres(self, width: float) -> list[shapely.Polygon]:
         """The regions in which the centre of such a disc can move."""

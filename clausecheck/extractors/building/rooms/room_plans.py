@@ -25,6 +25,7 @@ _CIRCLE_PRECISION = 0.002
 _CORRIDOR_WIDTH = 3.0
 _CORRIDOR_SLENDERNESS = 2.5
 _AREA_DISAGREEMENT = 0.05
+_LEAST_COUNTED = 0.25  # Stored areas may leave out the floor under a low roof.
 
 METHODS = {
     "space.floor_area": "The plan of the room's solid, from less to with the walls and columns that "
@@ -35,8 +36,8 @@ METHODS = {
     "furniture and equipment, at most the one clear of walls, columns and WCs. Door swings and "
     "knee space are not considered.",
     "corridor.width": "The widest disc that can travel the whole corridor past walls and columns. "
-    f"Recesses up to {SURE_NICHE} m deep are niches; those up to {POSSIBLE_NICHE} m, door recesses "
-    "and railings widen the interval. Furniture is ignored. A slender room of unknown use with "
+    f"Recesses up to {SURE_NICHE} m deep are niches; those up to {POSSIBLE_NICHE} m, door recesses, "
+    "railings and stairs widen the interval. Furniture is ignored. A slender room of unknown use with "
     "several doors is possibly a corridor.",
 }
 
@@ -85,7 +86,7 @@ def _floor_area(book: Fieldbook, room: Room) -> Reading:
     whole, net = room.plan.area, book.shared(Levels).net_floor(room).area
     product = book.products[room.element.guid]
     for stored in stored_areas(book, product, "NetFloorArea"):
-        if not (1 - _AREA_DISAGREEMENT) * net <= stored <= (1 + _AREA_DISAGREEMENT) * whole:
+        if not _LEAST_COUNTED * net <= stored <= (1 + _AREA_DISAGREEMENT) * whole:
             detail = f"NetFloorArea is {stored:.2f} m², but its plan measures {whole:.2f} m²"
             book.fault(product.guid, "A stored size contradicts the geometry", detail)
     if whole - net < 1e-3:
@@ -112,7 +113,7 @@ def _turning_diameter(book: Fieldbook, room: Room) -> Reading:
     levels = book.shared(Levels)
     level = levels.at(room.floor)
     bare = level.free(levels.net_floor(room), Barrier.SANITARY)
-    furnished = level.free(bare, Barrier.FITTING | Barrier.RAILING | Barrier.UNBUILT)
+    furnished = level.free(bare, Barrier.FITTING | Barrier.DOUBTFUL)
     high, sketch = _largest_circle(bare)
     low = high if furnished is bare else min(_largest_circle(furnished)[0], high)
     note = "clear of walls and fixtures" if low == high else "with and without what stands in it"
@@ -135,14 +136,14 @@ def _largest_circle(area: BaseGeometry) -> tuple[float, Sketch | None]:
 def _corridor_width(book: Fieldbook, room: Room) -> Reading:
     levels = book.shared(Levels)
     floor = _main_part(levels.net_floor(room)) or room.plan
-    narrowed = levels.at(room.floor).free(floor, Barrier.RAILING | Barrier.UNBUILT)
+    narrowed = levels.at(room.floor).free(floor, Barrier.DOUBTFUL)
     doors = book.shared(doors_by_room).get(room, [])
     middles = [door.beside(0, 0)[door.rooms.index(room), :2] for door in doors]
     passage = Passage(floor)
     high = passage.width(POSSIBLE_NICHE)
-    passage = passage if narrowed is floor else Passage(narrowed)
+    passage = passage if narrowed is floor else Passage(_main_part(narrowed) or floor)
     low = min(passage.width(SURE_NICHE, np.array(middles).reshape(-1, 2)), high)
-    doubt = "; with and without its recesses and railings" if low < high else ""
+    doubt = "; with and without its recesses, railings and stairs" if low < high else ""
     return between(low, high, f"its narrowest place between walls and columns{doubt}")
 
 

@@ -1,6 +1,7 @@
 """The places that one walks through, and the portals between them."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import TypeAlias
 
 import numpy as np
@@ -8,6 +9,7 @@ import shapely
 
 from clausecheck.extractors.building.circulation.runs import Run
 from clausecheck.extractors.building.fieldbook import Fieldbook
+from clausecheck.extractors.building.geometry.floors import finished_floor
 from clausecheck.extractors.building.geometry.frames import at_height
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.plans import polygons_of
@@ -107,13 +109,21 @@ def _floor_cell(book: Fieldbook, room: Room) -> Cell | None:
     if room.element.uses in (("lift",), ("shaft",)):
         return None
     levels = book.shared(Levels)
-    parts = sorted(polygons_of(levels.net_floor(room)), key=lambda part: -part.area)
+    level = levels.at(room.floor)
+    parts = polygons_of(level.free(levels.net_floor(room), Barrier.RAILING))
+    parts.sort(key=lambda part: -part.area)
+    parts[1:] = [part for part in parts[1:] if part.area >= _SCRAP]
+    if len(parts) > 1 and room.on_slab:  # A room is often drawn across the void inside its guards.
+        spots = at_height(shapely.get_coordinates(shapely.point_on_surface(parts)), room.floor)
+        floored = ~np.isnan(finished_floor(book.scene, spots).z)
+        parts = list(compress(parts, floored)) or parts
     if not parts:
         return None
     area = parts[0].simplify(_DETAIL)
-    unbuilt = levels.at(room.floor).meeting(area.buffer(-2 * _DETAIL), Barrier.UNBUILT)
-    whole = not len(unbuilt) and all(part.area < _SCRAP for part in parts[1:])
-    return Cell(room, room.floor, shapely.orient_polygons(area), whole)
+    unbuilt = level.meeting(area.buffer(-2 * _DETAIL), Barrier.UNBUILT)
+    return Cell(
+        room, room.floor, shapely.orient_polygons(area), len(parts) == 1 and not len(unbuilt)
+    )
 
 
 def _zones(rooms: Rooms) -> set[Room]:
