@@ -5,19 +5,19 @@ import re
 from clausecheck.extractors.document.provisions import Document
 
 _NUMBER = r"[A-Z]{0,2}\d+(?:[.-]\d+)*"
-_NAMED = (
-    rf"(?:sub)?(?:section|paragraph|clause|article|table)s? {_NUMBER}(?:,? (?:and )?{_NUMBER})*"
-)
+_PART = "(?:sub)?(?:section|paragraph|clause|article|table)s?"
+_NAMED = rf"{_PART} {_NUMBER}(?:,? (?:and )?{_NUMBER})*"
 _WHOLLY = r"(?: in (?:its|their) entirety| without (?:substitution|replacement))*"
 _GONE = "deleted|repealed|revoked|omitted|not adopted|struck|stricken"
 _DELETES_NAMED = re.compile(
     rf"(?:(?:delete|omit|repeal|strike) (?P<after>{_NAMED})"
-    rf"|(?P<before>{_NAMED})(?: of the [\w ]{{1,60}}?)? (?:is|are|shall be)(?: hereby)? (?:{_GONE}))"
-    rf"{_WHOLLY}\.?",
+    rf"|(?P<before>{_NAMED})(?: of the [\w ]{{1,60}}?)? (?:is|are|shall be)(?: hereby)? "
+    rf"(?:{_GONE})){_WHOLLY}\.?",
     re.IGNORECASE,
 )
 _DELETES_ITSELF = re.compile(
-    rf"[(\[]?(?:(?:this \w+ )?(?:is )?(?:{_GONE}|reserved)|delete(?: this \w+)?){_WHOLLY}\.?[)\]]?\.?",
+    rf"[(\[]?(?:(?:this \w+ )?(?:is )?(?:{_GONE}|reserved)|delete(?: this \w+)?)"
+    rf"{_WHOLLY}\.?[)\]]?\.?",
     re.IGNORECASE,
 )
 _ADDS = re.compile(
@@ -27,7 +27,7 @@ _ADDS = re.compile(
 
 
 def deleted_sections(document: Document) -> tuple[str, ...]:
-    """Only plain deletions of whole sections count; anything subtler leaves the old text standing."""
+    """Only plain deletions of whole sections count; any other leaves the old text standing."""
     found: list[str] = []
     texts = {(p.section, p.text): None for p in document.provisions}
     texts |= {(h.number, h.text): None for p in document.provisions for h in p.headings}

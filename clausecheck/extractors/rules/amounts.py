@@ -80,11 +80,7 @@ class Amount:
     @property
     def misread(self) -> bool:
         """Whether the code's own restatement in other units says something else."""
-        first, second = self.quantity, self.quantity.restated
-        restated = second.value_in(first.dimension) if second else None
-        if restated is None:
-            return False
-        return abs(restated - first.value) > _RESTATEMENT_TOLERANCE * abs(first.value)
+        return _disagrees(self.quantity)
 
 
 class _Found(NamedTuple):
@@ -101,7 +97,7 @@ def find_amounts(
     start = text.rfind("|") + 1 if cell_unit else 0
     starts = [token.start for token in tokens]
     amounts = []
-    for found in _ranged(text, list(_scan(text, start))):
+    for found in _paired(text, _ranged(text, list(_scan(text, start)))):
         span = range(bisect_right(starts, found.start) - 1, bisect_left(starts, found.stop))
         quantity = found.quantity
         if quantity.unit == "ratio" and cell_unit and cell_unit != BARE:
@@ -223,6 +219,31 @@ def _ranged(text: str, found: list[_Found]) -> list[_Found]:
                 found[index + 1] = second._replace(end="<=" if rising else ">=")
         found[index] = first
     return found
+
+
+def _paired(text: str, found: list[_Found]) -> list[_Found]:
+    """Take "(900 by 1200 mm)" for a restatement of the two quantities before it."""
+    for index in range(len(found) - 4, -1, -1):
+        group = found[index : index + 4]
+        closing = len(group) == 4 and _CLOSING.match(text, group[3].stop)
+        if not closing or not _BRACKET.fullmatch(text, group[1].stop, group[2].start):
+            continue
+        first, second = (
+            own._replace(quantity=replace(own.quantity, restated=other.quantity))
+            for own, other in zip(group[:2], group[2:], strict=True)
+        )
+        if first.quantity.unit != group[2].quantity.unit and not _disagrees(first.quantity):
+            found[index : index + 4] = [first, second._replace(stop=closing.end())]
+    return found
+
+
+def _disagrees(quantity: Quantity) -> bool:
+    restated = (
+        quantity.restated.value_in(quantity.dimension) if quantity.restated else quantity.value
+    )
+    return restated is None or abs(restated - quantity.value) > _RESTATEMENT_TOLERANCE * abs(
+        quantity.value
+    )
 
 
 def _names_something(text: str, found: _Found, stems: Sequence[str], span: range) -> bool:

@@ -21,7 +21,12 @@ from clausecheck.extractors.rules.lexicon import (
     MEASURE_WORDS,
     USUAL_SIDES,
 )
-from clausecheck.extractors.rules.moods import is_obliging, is_relaxing, is_waiving
+from clausecheck.extractors.rules.moods import (
+    is_obliging,
+    is_relaxing,
+    is_waiving,
+    lists_conditions,
+)
 from clausecheck.extractors.rules.outline import Statement
 from clausecheck.extractors.rules.sentences import Sentence
 from clausecheck.extractors.rules.support import Support, owner_kinds, quantity_for, support
@@ -39,10 +44,11 @@ _CONFIDENT_OF_ROLE = 0.5
 _UNCLEAR_ROLE = "it is unclear whether it is a requirement"
 _SUPPORT_WEIGHTS = {
     Support.FOREIGN: 0.15,
-    Support.MIXED: 0.8,
+    Support.MIXED: 0.6,
     Support.SILENT: 1,
     Support.PARTIAL: 4,
-    Support.FULL: 15,
+    Support.FULL: 12,
+    Support.EXACT: 60,
 }
 _RULED_OUT_WEIGHT = 0.5
 """How much of the belief in measures that the words rule out counts for "no listed measure"."""
@@ -182,6 +188,8 @@ def _by_place(sentence: Sentence, amount: Amount, demand: Role) -> dict[Role, fl
     words, anchor = sentence.words, amount.span.start
     aside, statement = sentence.outline.aside_at(anchor), sentence.outline.statement_at(anchor)
     in_subject = anchor < statement.predicate.start
+    if sentence.lead_in and lists_conditions(sentence.lead_in) and not words.has(FORCE["modal"]):
+        return {"condition": _LIKELY}
     if aside and aside.sense in ("measuring", "remarking"):
         return {"require": _UNLIKELY, "exception": _UNLIKELY}
     if (aside and aside.sense == "conditional") or _picks_out_exempt(sentence, statement, anchor):
@@ -272,7 +280,7 @@ def _limits(
     weights |= {m: _SUPPORT_WEIGHTS[s] for m, s in supports.items() if s is not Support.NONE}
     for measure, side in USUAL_SIDES.items():
         if demanded and measure in weights and comparator[0] not in (side, "="):
-            weights[measure] *= _UNLIKELY
+            weights[measure] *= _UNLIKELY if side in "<>" and not wording.implied else 0
     ruled_out = sum(chance for measure, chance in guess.measures.items() if measure not in weights)
     beliefs = guess.measures | {None: guess.measures.get(None, 0) + _RULED_OUT_WEIGHT * ruled_out}
     measure, sureness = _best(beliefs, weights)
@@ -295,6 +303,14 @@ def _siblings(
     kinds = owner_kinds(cues)
     found = [f"{other}.{attribute}" for other in kinds if kind in kinds and other != kind]
     words = sentence.words
+    if attribute.endswith("_variation"):
+        other = "stair.tread_variation" if "riser" in attribute else "stair.riser_variation"
+        alone = sum(a.quantity.dimension == "m" for a in words.amounts) == 1
+        return (
+            [other]
+            if alone and all(words.has(MEASURE_WORDS[m].needs) for m in (measure, other))
+            else []
+        )
     if "square" in words.stems[cues.near.stop - 3 : cues.near.stop - 1]:
         found += [
             side for pair in _RECTANGLES if measure in pair for side in pair if side != measure
@@ -308,8 +324,8 @@ def _siblings(
                 m for m in MEASURES if kind_of(m) == kind and word in MEASURE_WORDS[m].attributes
             ]
             alike = [m for m in fitting if ("clear" in m) == ("clear" in measure)]
-            found += [m for m in alike if supports[m] is Support.FULL][:1]
-    return [m for m in dict.fromkeys(found) if supports.get(m) in (Support.FULL, Support.PARTIAL)]
+            found += [m for m in alike if supports[m] >= Support.FULL][:1]
+    return [m for m in dict.fromkeys(found) if supports.get(m, Support.NONE) >= Support.PARTIAL]
 
 
 def _depends_on_more(sentence: Sentence, span: range) -> bool:

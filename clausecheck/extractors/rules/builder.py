@@ -76,8 +76,17 @@ def _draft_provisions(code: Code) -> None:
         )
         for index, sentence in code.sentences.items()
     }
-    for draft in join_lists(code, by_index):
-        code.file(draft, draft.sentence.source.section)
+    drafts = join_lists(code, by_index)
+    # A section that gives "uniform" a number needs no guess at it.
+    numbered = {
+        (d.sentence.source.section, d.measure)
+        for d in drafts
+        if d.bindings and "variation" in (d.measure or "")
+    }
+    for draft in drafts:
+        section = draft.sentence.source.section
+        if draft.bindings or (section, draft.measure) not in numbered:
+            code.file(draft, section)
 
 
 def _accounts(

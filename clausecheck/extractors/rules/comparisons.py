@@ -52,7 +52,14 @@ def read_comparison(sentence: Sentence, amount: Amount, demanded: bool) -> Wordi
         return Wording(trailing, range(amount.span.start, stop))
     if leading and not _belongs_to_earlier(words, start):
         return _with_negation(sentence, leading, range(start, amount.span.stop), demanded)
-    return Wording(_implied(sentence, amount, demanded), amount.span, implied=True)
+    implied = _implied(sentence, amount, demanded)
+    handed = (
+        demanded
+        and sentence.lead_in
+        and not words.has(FORCE["modal"])
+        and _handed_down(sentence.lead_in)
+    )
+    return Wording(implied, amount.span, implied=implied != handed)
 
 
 def _listed(lists: dict[str, Phrases], phrase: str) -> Comparator | None:
@@ -158,6 +165,13 @@ def _implied(sentence: Sentence, amount: Amount, demanded: bool) -> Comparator |
     words = sentence.words
     earlier = [a for a in words.amounts if a.span.stop <= amount.span.start]
     since = earlier[-1].span.stop if earlier else 0
+    later = words.amounts_in(range(amount.span.stop + 1, amount.span.stop + 2))
+    if (
+        later
+        and words.at(amount.span.stop) in ("by", "x", "×")
+        and (shared := _trailing(words, later[0].span.stop)[0])
+    ):
+        return shared
     if earlier and words.at(amount.span.start - 1) in ("by", "x", "×"):
         return read_comparison(sentence, earlier[-1], demanded).comparator
     if earlier:

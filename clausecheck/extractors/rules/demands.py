@@ -8,10 +8,11 @@ from clausecheck.extractors.rules.comparisons import is_negated
 from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.existence import counted
 from clausecheck.extractors.rules.lexicon import JOINTS, PLAIN
-from clausecheck.extractors.rules.outline import Limb
+from clausecheck.extractors.rules.outline import Limb, Statement
 from clausecheck.extractors.rules.qualifiers import Bind, Qualifiers
 from clausecheck.extractors.rules.sentences import Sentence
 from clausecheck.extractors.rules.simplify import conjuncts
+from clausecheck.extractors.rules.terms import TermReader
 from clausecheck.extractors.rules.words import Words
 from clausecheck.reasoning.clauses import Limit, Node, Not, Term, all_of, any_of
 from clausecheck.reasoning.measures import kind_of
@@ -55,11 +56,26 @@ def complete_cases(rivals: list[Draft]) -> None:
             for rival in rivals
             if rival not in rest and set(kept) <= set(conjuncts(rival.own))
         ]
-        named = any_of(cases)
-        if named and None not in cases:
-            draft.own = all_of((*kept, Not(named)))
-            for rival in rivals:
-                rival.exhaustive = not kept
+        if None in cases or (named := any_of(cases)) is None:
+            continue
+        kept += filter(
+            None, (_besides_other(p, draft) for p in conjuncts(draft.own) if p not in kept)
+        )
+        draft.own = all_of((*kept, Not(named)))
+        for rival in rivals:
+            rival.exhaustive = not kept
+
+
+def _besides_other(node: Node, draft: Draft) -> Node | None:
+    """The "habitable rooms" of "other habitable rooms"."""
+    words = Words.of(node.phrase if isinstance(node, Term) else "")
+    other = words.find(JOINTS["remaining"])[-1]
+    reader = TermReader(words, draft.subject_kind, draft.measure, (), set(other), PLAIN["cases"])
+    return (
+        None
+        if reader.is_plain(words.whole)
+        else reader.term(words.whole[other.stop :] or words.whole[: other.start])
+    )
 
 
 def rival_groups(drafts: list[Draft]) -> list[list[Draft]]:
@@ -88,7 +104,7 @@ def _limb_term(sentence: Sentence, limb: Limb) -> Term:
 
 def join_options(sentence: Sentence, drafts: list[Draft]) -> list[Draft]:
     """Make one draft of limbs that "or" joins; a limb that gave no draft is a term among them."""
-    for options in _option_groups(sentence):
+    for options in _option_groups(sentence, drafts):
         held = [
             [d for d in drafts if any(d.places[0] in limb.span for limb in option)]
             for option in options
@@ -105,7 +121,7 @@ def join_options(sentence: Sentence, drafts: list[Draft]) -> list[Draft]:
     return drafts
 
 
-def _option_groups(sentence: Sentence) -> list[list[list[Limb]]]:
+def _option_groups(sentence: Sentence, drafts: list[Draft]) -> list[list[list[Limb]]]:
     """Each group lists its options, and each option its limbs."""
     statements = sentence.outline.statements
     if any(statement.optional for statement in statements):
@@ -113,7 +129,10 @@ def _option_groups(sentence: Sentence) -> list[list[list[Limb]]]:
     groups = []
     for statement in statements:
         limbs = statement.limbs
-        if not any(limb.optional for limb in limbs) or is_negated(sentence, limbs[0].span.stop - 1):
+        negated = _is_prohibition(sentence, statement) and "whichever" not in sentence.words.stems
+        if negated or not any(limb.optional for limb in limbs):
+            continue
+        if _stricter_prevails(sentence, statement, drafts):
             continue
         options: list[list[Limb]] = []
         for limb in limbs:
@@ -125,6 +144,26 @@ def _option_groups(sentence: Sentence) -> list[list[list[Limb]]]:
             options[-1].append(limb)
         groups.append(options)
     return groups
+
+
+def _is_prohibition(sentence: Sentence, statement: Statement) -> bool:
+    """ "Shall not exceed A or B" asks for both; "shall be not less than A or be B" for either."""
+    last = statement.limbs[-1].span
+    return is_negated(sentence, last.stop - 1 if len(last) < 3 else last.start + 2)
+
+
+def _stricter_prevails(sentence: Sentence, statement: Statement, drafts: list[Draft]) -> bool:
+    """ "At least A or B, whichever is greater" asks for both."""
+    stems = sentence.words.stems[statement.span.start : statement.span.stop]
+    if "whichever" not in stems or not drafts or not drafts[0].limits:
+        return False
+    said = stems[stems.index("whichever") :]
+    lower = any(word in ("less", "lesser", "smaller", "lower", "least", "shorter") for word in said)
+    return (
+        "stricter" in said
+        or "restrictive" in said
+        or lower == (drafts[0].limits[0].comparator[0] == "<")
+    )
 
 
 def either_of(drafts: list[Draft], options: list[list[Draft]], texts: list[Term]) -> list[Draft]:

@@ -8,7 +8,7 @@ from clausecheck.extractors.document.provisions import Provision, Standing
 from clausecheck.extractors.rules.bindings import Binding
 from clausecheck.extractors.rules.code import Code
 from clausecheck.extractors.rules.cues import find_cues
-from clausecheck.extractors.rules.demands import rival_groups
+from clausecheck.extractors.rules.demands import complete_cases, rival_groups
 from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.lexicon import (
     ANY_KIND,
@@ -20,10 +20,10 @@ from clausecheck.extractors.rules.lexicon import (
     PLAIN,
     Phrases,
 )
-from clausecheck.extractors.rules.moods import is_relaxing, is_waiving
+from clausecheck.extractors.rules.moods import hanging_aside, is_relaxing, is_waiving
 from clausecheck.extractors.rules.outline import Statement
 from clausecheck.extractors.rules.passages import heading_texts
-from clausecheck.extractors.rules.qualifiers import Qualifiers, hanging_aside
+from clausecheck.extractors.rules.qualifiers import Qualifiers
 from clausecheck.extractors.rules.sentences import Sentence
 from clausecheck.extractors.rules.simplify import conjuncts, terms_of
 from clausecheck.extractors.rules.support import Support, support
@@ -251,6 +251,9 @@ def _touches(relief: Relief, draft: Draft) -> bool:
         for s in words.find(ANY_MEASURE, statement.subject[:4])
         if not words.amounts_in(statement.subject)
     ]
+    if statement.verb is None and sentence.standing is Standing.EXCEPTION:
+        # A bare "Sloped ceilings." exempts them from everything.
+        return True
     predicate = [
         s
         for s in words.find(ANY_MEASURE, statement.predicate)
@@ -301,6 +304,7 @@ def _let_special_cases_prevail(code: Code) -> None:
             if d.sentence.source.section == section and not d.relaxing
         ]
         for rivals in rival_groups(own):
+            complete_cases([draft for draft in rivals if draft.row is None])
             for general, special in permutations(rivals, 2):
                 broad, narrow = set(conjuncts(general.condition)), conjuncts(special.condition)
                 case = all_of(part for part in narrow if part not in broad)

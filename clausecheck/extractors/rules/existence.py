@@ -19,24 +19,21 @@ def counted(draft: Draft, qualifiers: Qualifiers) -> Draft | None:
     statement = sentence.outline.statement_at(anchor)
     if sentence.is_cell or draft.kind == "building":
         return None
-    if some := _number_of(words, statement.subject, draft.kind):
+    subject = range(statement.subject.start, min(statement.subject.stop, anchor))
+    if some := _number_of(words, subject, draft.kind):
         return _counted_subject(draft, qualifiers, *some)
     holder = holder_kind(words, statement.subject)
-    if (
-        draft.kind not in _HELD_BY_ROOMS
-        or holder is None
-        or words.has(KIND_WORDS[draft.kind].plain, statement.subject)
-    ):
-        return None
-    some = _number_of(words, range(statement.predicate.start, anchor + 4), draft.kind, ("a", "an"))
-    if some is None:
+    held = draft.kind in _HELD_BY_ROOMS and not words.has(KIND_WORDS[draft.kind].plain, subject)
+    ahead = range(statement.predicate.start, anchor + 4 * held)
+    some = _number_of(words, ahead, draft.kind, ("one", "a", "an") if held else ("one",))
+    if holder is None or some is None or anchor in some[1]:
         return None
     number, spelt = some
     inner = replace(qualifiers, stated=set(spelt)).of(anchor)
     outer = replace(qualifiers, kind=holder, measure=None, stated=set(spelt)).of(anchor)
     own = all_of((outer.inherited, outer.front, outer.subject))
-    if words.has(PRESENCE["uncounted"], statement.subject):
-        return _chosen_by_user(draft, all_of((own, inner.limb)), statement.subject)
+    if words.has(PRESENCE["uncounted"], statement.subject) or not (held or holder != "space"):
+        return _chosen_by_user(draft, inner.whole, statement.subject[:4])
     return _count(draft, holder, number, inner.limb, own)
 
 
@@ -106,8 +103,9 @@ def _counted_subject(draft: Draft, qualifiers: Qualifiers, number: int, spelt: r
     place = range(0) if each is None else range(each, stop)
     holder = "building" if each is None else holder_kind(words, place)
     found = replace(qualifiers, stated={*spelt, *place}).of(anchor)
-    if holder is None or words.has(PRESENCE["uncounted"], place):
-        return _chosen_by_user(draft, found.whole, place)
+    is_part = words.has(KIND_WORDS[draft.kind].parts, range(spelt.stop, spelt.stop + 4))
+    if holder is None or is_part or words.has(PRESENCE["uncounted"], place):
+        return _chosen_by_user(draft, found.whole, place or statement.subject)
     among = TermReader(words, holder).phrase(place)
     own = all_of((found.inherited, found.front, among, found.limb))
     return _count(draft, holder, number, found.subject, own)

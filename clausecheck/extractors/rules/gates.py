@@ -7,8 +7,9 @@ from enum import Enum, auto
 
 from clausecheck.extractors.document.provisions import Provision, Standing
 from clausecheck.extractors.rules.code import EVERYWHERE, Code
+from clausecheck.extractors.rules.cues import heading_words
 from clausecheck.extractors.rules.drafts import Draft
-from clausecheck.extractors.rules.lexicon import FORCE, KIND_WORDS
+from clausecheck.extractors.rules.lexicon import FORCE, HEADINGS, KIND_WORDS
 from clausecheck.extractors.rules.moods import is_relaxing
 from clausecheck.extractors.rules.outline import Statement
 from clausecheck.extractors.rules.sentences import Sentence
@@ -30,6 +31,13 @@ class Gate:
     place: int
     stated: range = range(0)
     direct: bool = True
+
+    @property
+    def opens(self) -> bool:
+        """Whether it stands under a heading such as "General" or "Scope"."""
+        return any(
+            heading_words(h).has(HEADINGS["scoping"]) for h in self.sentence.source.headings[-1:]
+        )
 
     def speaks_of(self, draft: Draft) -> bool:
         subject = self.sentence.outline.statement_at(self.place).subject

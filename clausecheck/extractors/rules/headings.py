@@ -102,7 +102,8 @@ def _subject(reader: TermReader, span: range) -> Node | None:
     items = [item for run in runs(span, joints) if (item := words.trimmed(run))]
     nouns = KIND_WORDS[reader.kind].nouns if reader.kind else NO_PHRASES
     own = [item for item in items if words.has(nouns, item) and words.is_plural(item[-1])]
-    if not items or any(_is_topical(reader, item) for item in own or items):
+    classes = [item for item in items if _names_class(reader, item)]
+    if not items or any(_is_topical(reader, item) for item in own or classes or items):
         return None
     return reader.phrase(span)
 

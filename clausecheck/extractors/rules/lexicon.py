@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from clausecheck.extractors.language.tokens import words_of
-from clausecheck.reasoning.measures import kind_of
+from clausecheck.reasoning.measures import MEASURES, kind_of
 
 _NOT_PLURAL = ("ss", "us", "is")
 
@@ -173,7 +173,9 @@ def plain_words(kind: str | None, measure: str | None = None) -> Phrases:
     if kind is None:
         return plain | ANY_MEASURE | ANY_PLAIN_KIND
     plain |= KIND_WORDS[kind].plain | KIND_WORDS[kind].parts
-    plain |= union(words.names for m, words in MEASURE_WORDS.items() if kind_of(m) == kind)
+    plain |= union(
+        MEASURE_WORDS[m.id].names for m in MEASURES.values() if m.kind == kind and m.unit != "count"
+    )
     if measure:
         words = MEASURE_WORDS[measure]
         plain |= words.also | words.names

@@ -5,6 +5,7 @@ from clausecheck.extractors.rules.code import Code
 from clausecheck.extractors.rules.demands import complete_cases, either_of, rival_groups
 from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.lexicon import JOINTS
+from clausecheck.extractors.rules.moods import hanging_aside
 from clausecheck.extractors.rules.qualifiers import listed_cases
 from clausecheck.reasoning.clauses import Term, all_of
 
@@ -48,5 +49,8 @@ def _close(code: Code, closing: Provision, own: list[Draft], options: list[list[
 def _lists_options(code: Code, lead_in: int, items: list[int]) -> bool:
     """ "One of the following", or items that end in "or"."""
     excerpts = code.survey.excerpts
+    hanging = hanging_aside(code.sentences[lead_in]) if lead_in in code.sentences else None
+    if hanging and hanging.sense == "exempting":
+        return False
     ends_in_or = any(excerpts[item].words.stems[-1:] == ("or",) for item in items)
     return len(items) > 1 and (ends_in_or or excerpts[lead_in].words.has(JOINTS["alternative"]))

@@ -1,8 +1,8 @@
 """What a sentence does: oblige, or relax what another sentence obliges."""
 
 from clausecheck.extractors.document.provisions import Standing
-from clausecheck.extractors.rules.lexicon import FORCE
-from clausecheck.extractors.rules.outline import Statement
+from clausecheck.extractors.rules.lexicon import ANY_ATTRIBUTE, FORCE, JOINTS
+from clausecheck.extractors.rules.outline import Aside, Statement
 from clausecheck.extractors.rules.sentences import Sentence
 from clausecheck.extractors.rules.words import Words
 
@@ -30,18 +30,49 @@ def is_waiving(sentence: Sentence, statement: Statement) -> bool:
 
 
 def is_relaxing(sentence: Sentence, statement: Statement) -> bool:
-    """An exception by its label, a waiver, a permission, or a "however"."""
+    """An exception by its label, a waiver, a permission, a "however", or an item under one."""
     words = sentence.words
     if sentence.standing is Standing.EXCEPTION or is_waiving(sentence, statement):
         return True
-    if words.has(FORCE["contrasting"], range(statement.span.start, statement.predicate.start + 4)):
+    contrasts = words.find(
+        FORCE["contrasting"], range(statement.span.start, statement.predicate.start + 4)
+    )
+    if any(not sentence.outline.aside_at(span.start) for span in contrasts):
         return True
     if _says(sentence, statement, "permitting"):
         return not _is_capped(words, statement)
     lead_in = sentence.lead_in
-    if lead_in is None or words.has(FORCE["modal"]):
+    if lead_in is None:
         return False
-    return is_relaxing(lead_in, lead_in.outline.statements[-1])
+    if hanging := hanging_aside(lead_in):
+        # What a permission is granted on is a requirement, unless it relaxes a measure itself.
+        if hanging.sense == "exempting" or not lead_in.words.has(ANY_ATTRIBUTE):
+            return hanging.sense == "exempting"
+    return not words.has(FORCE["modal"]) and is_relaxing(lead_in, lead_in.outline.statements[-1])
+
+
+def hanging_aside(sentence: Sentence) -> Aside | None:
+    """A closing "where:" or "if all of the following apply", whose body is the list below."""
+    words = sentence.words
+    for aside in sentence.outline.asides[-1:]:
+        body = words.trimmed(aside.body)
+        at_end = not words.trimmed(range(aside.span.stop, len(words.stems)))
+        listing = not body or (words.has(JOINTS["listing"], body) and not words.amounts_in(body))
+        if at_end and listing and aside.sense in ("conditional", "exempting"):
+            return aside
+    return None
+
+
+def lists_conditions(lead_in: Sentence) -> bool:
+    """ "Guards shall be provided where:", as opposed to "a ramp is acceptable if:"."""
+    hanging = hanging_aside(lead_in)
+    obliges = any(word in ("shall", "must", "should") for word in lead_in.words.stems)
+    return (
+        hanging is not None
+        and hanging.sense == "conditional"
+        and obliges
+        and not lead_in.words.has(FORCE["complying"] | FORCE["permitting"])
+    )
 
 
 def _says(sentence: Sentence, statement: Statement, mood: str) -> bool:

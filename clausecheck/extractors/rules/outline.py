@@ -172,8 +172,9 @@ def _asides(
             index += 1
             continue
         stop = _aside_end(words, range(index, span.stop), length, sense, verb, demanded)
-        yield Aside(sense, range(index, stop), range(index + length, stop))
-        index = max(stop, index + 1)
+        if stop is not None:
+            yield Aside(sense, range(index, stop), range(index + length, stop))
+        index = max(stop or 0, index + length)
 
 
 def _opens_relief(words: Words, index: int, verb: int | None) -> bool:
@@ -198,35 +199,46 @@ def _aside_end(
     sense: Sense,
     verb: int | None,
     demanded: Collection[int],
-) -> int:
-    body = range(rest.start + opener, rest.stop)
-    stop = _closing_bracket(words, rest)
+) -> int | None:
+    """None where it cannot be told, so that the words stay in the sentence and become a term."""
+    start, stop = rest.start + opener, _closing_bracket(words, rest)
     if sense in ("measuring", "remarking"):
-        stop = next((i for i in range(body.start, stop) if _ends_remark(words, i)), stop)
-    starts_later = words.at(rest.start - 1) in (";", ":") or (
-        words.at(rest.start - 1) in ("and", "but") and words.at(rest.start - 2) in (",", ";")
-    )
-    if starts_later and (verb is None or verb < rest.start):
+        stop = next((i for i in range(start, stop) if _ends_remark(words, i)), stop)
+    if _opens_statement(words, rest.start) and (verb is None or verb < rest.start):
         verb = _main_verb(words, rest)
     if verb is not None and rest.start < verb < stop:
-        return _end_before_verb(words, rest.start, range(body.start, verb))
-    stop = next((i for i in range(body.start, stop) if words.at(i) in (";", ":")), stop)
-    ahead = range(body.start, stop)
-    resumed = next((i for i in ahead if i in demanded or _is_main_modal(words, i)), None)
+        return _end_before_verb(words, rest.start, range(start, verb))
+    stop = next((i for i in range(start, stop) if words.at(i) in (";", ":", "—")), stop)
+    resumed = next(
+        (i for i in range(start, stop) if i in demanded or _is_main_modal(words, i)), None
+    )
     if resumed is None:
         return stop
-    joint = _joint_before(words, range(body.start, resumed))
-    if joint is not None:
+    if (joint := _joint_before(words, range(start, resumed))) is not None:
         return joint
-    has_limit = any(anchor < rest.start for anchor in demanded)
-    return stop if sense == "conditional" or (sense == "exempting" and has_limit) else body.start
+    follows_limit = any(anchor < rest.start for anchor in demanded)
+    if sense == "conditional" or (sense == "exempting" and follows_limit):
+        return stop
+    if sense == "exempting":
+        return None
+    # "A length measured along the route of at least 1 m" resumes at its last "of".
+    return (
+        next((i for i in range(resumed, start, -1) if words.at(i) == "of"), start)
+        if sense == "measuring"
+        else start
+    )
+
+
+def _opens_statement(words: Words, index: int) -> bool:
+    coordinated = words.at(index - 1) in ("and", "but") and words.at(index - 2) in (",", ";")
+    return coordinated or words.at(index - 1) in (";", ":")
 
 
 def _ends_remark(words: Words, index: int) -> bool:
     if words.starts(JOINTS["conditional"] | JOINTS["exempting"], index):
         return not words.starts(JOINTS["measuring"], index)
     return words.at(index) == "," and not any(
-        words.at(i) in ("and", "or") for i in range(index + 2, index + 4)
+        words.at(i) in ("and", "or") for i in range(index + 1, index + 4)
     )
 
 
@@ -279,7 +291,7 @@ def _joint_before(words: Words, between: range) -> int | None:
     joints = [
         i
         for i in between
-        if (words.at(i) in (",", ";", "otherwise", "elsewhere") or _coordinates(words, i))
+        if (words.at(i) in (",", ";", "–", "otherwise", "elsewhere") or _coordinates(words, i))
         and i not in compared
     ]
     semicolons = [i for i in joints if words.at(i) == ";"]
@@ -465,6 +477,8 @@ def _starts_other_demand(words: Words, index: int, predicate: range) -> bool:
     if not is_joint or words.starts(_TRAILING, index):
         return False
     following, measured = index + 1, bool(words.amounts_in(range(predicate.start, index)))
+    if words.at(index) == "or" and "whichever" in words.stems[index : predicate.stop]:
+        return True
     if _opens_predicate(words, following):
         # "Shall be designed and built to ..." is one verb group.
         return not words.tag(index - 1).startswith("V")

@@ -251,7 +251,7 @@ def _traits(sentence: Sentence, statement: Statement, limb: range) -> Iterator[_
         return
     for kind, nouns in KIND_WORDS.items():
         if not stated or not words.has(
-            nouns.plain | nouns.parts, range(statement.span.start, limb.stop)
+            nouns.plain | nouns.parts, range(statement.subject.start, limb.stop)
         ):
             continue
         phrase = words.printed(stated)

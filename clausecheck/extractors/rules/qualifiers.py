@@ -17,6 +17,7 @@ from clausecheck.extractors.rules.lexicon import (
     PREPOSITIONS,
     Phrases,
 )
+from clausecheck.extractors.rules.moods import hanging_aside
 from clausecheck.extractors.rules.outline import Aside, Limb, Statement
 from clausecheck.extractors.rules.sentences import Sentence
 from clausecheck.extractors.rules.terms import TermReader
@@ -47,22 +48,6 @@ class Narrowing:
 
 def listed_cases(section: str) -> Term:
     return Term(f"the cases listed in {section}".strip())
-
-
-def hanging_aside(sentence: Sentence) -> Aside | None:
-    """A closing "where:" or "if all of the following apply", whose body is the list below."""
-    words = sentence.words
-    for aside in sentence.outline.asides[-1:]:
-        body = words.trimmed(aside.body)
-        at_end = not words.trimmed(range(aside.span.stop, len(words.stems)))
-        listing = not body or (
-            words.has(JOINTS["listing"], body[-4:])
-            and not words.amounts_in(body)
-            and "following" in words.stems
-        )
-        if at_end and listing and aside.sense in ("conditional", "exempting"):
-            return aside
-    return None
 
 
 @dataclass

@@ -64,7 +64,7 @@ class _Chains:
         elif not own and not self._is_scoped_above(section):
             chosen = self._reaching(section, Reach.BESIDE, draft)
             condition = self._any_way_in(draft, section, chosen, {section})
-            if condition is not None and _stands_alone(draft):
+            if condition is not None and _stands_alone(draft) and not any(g.opens for g in chosen):
                 condition = any_of((condition, Term(f"otherwise subject to {section}")))
         for gate in dict.fromkeys((*own, *chosen)):
             self._code.used[gate.sentence].append(draft)

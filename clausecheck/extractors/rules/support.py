@@ -1,6 +1,6 @@
 """How well the words bear out a measure for a quantity."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache
 
 from clausecheck.extractors.rules.amounts import BARE, Amount
@@ -20,13 +20,14 @@ _SELF_NAMING_UNITS = ("min", "W/m2K", "m2")
 """An element has only one attribute in these units, so none needs to be named."""
 
 
-class Support(Enum):
+class Support(IntEnum):
     NONE = auto()  # the unit, the size or the attribute beside the number rules it out
     FOREIGN = auto()  # the words speak of another thing
     MIXED = auto()  # some words are for it, some against
     SILENT = auto()  # its kind is named somewhere, and nothing speaks against it
     PARTIAL = auto()  # its attribute or its bearer is named
     FULL = auto()  # both are
+    EXACT = auto()  # both are, in the sentence, by the plain noun of the kind
 
 
 def quantity_for(measure: str, amount: Amount, sentence: Sentence) -> Quantity | None:
@@ -63,6 +64,10 @@ def support(measure: str, sentence: Sentence, amount: Amount, cues: Cues) -> Sup
     borne = _borne(measure, cues.owners, named)
     if not said and (cues.attributes or amount.quantity.unit == BARE):
         return Support.MIXED if borne is Support.FULL else Support.FOREIGN
+    # "Space" is said of too many things to vouch for a mere width or distance.
+    sure = named if kind_of(measure) == "space" else said and _in_context(sentence, kind.plain)
+    if borne is Support.FULL and sure and _is_plainly_borne(measure, sentence, cues):
+        return Support.EXACT
     if borne is Support.FULL:
         return Support.FULL if said or vocabulary.bearers is not kind.nouns else Support.PARTIAL
     if borne is Support.SILENT and named:
@@ -95,6 +100,15 @@ def _borne(measure: str, owners: tuple[Owner, ...], named: bool) -> Support:
                 break
             found = Support.FOREIGN
     return found
+
+
+def _is_plainly_borne(measure: str, sentence: Sentence, cues: Cues) -> bool:
+    vocabulary, kind = MEASURE_WORDS[measure], KIND_WORDS[kind_of(measure)]
+    nouns = kind.plain if vocabulary.bearers is kind.nouns else vocabulary.bearers
+    first = next(
+        (o for o in cues.owners if o.is_among(nouns) or not _is_transparent(o, measure)), None
+    )
+    return first is not None and first.words is sentence.words and first.is_among(nouns)
 
 
 def _is_transparent(owner: Owner, measure: str) -> bool:

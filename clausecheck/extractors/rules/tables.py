@@ -28,7 +28,11 @@ from clausecheck.reasoning.clauses import Node, Term, all_of, any_of
 from clausecheck.reasoning.rules import ScopeLink, Source
 
 _SENTENCE_END = re.compile(r"(?<=[a-z)\d]\.)\s+(?=[A-Z])")
-_CODE_LENGTH = 12
+_CODE, _COMMA = r"(?:[A-Z]{1,3}|\d{1,2}[A-Za-z]?)(?:-\d)?", r",? (?:and|or) |, ?"
+_CODES = re.compile(
+    rf"(?P<name>[A-Za-z]{{4,20}} (?:[A-Za-z]{{4,20}} )?)?(?P<codes>{_CODE}(?:(?:{_COMMA}){_CODE}){{1,20}})"
+)
+_CODE_LENGTH = 40
 """A row heading this short with a digit or in capitals is a code, which needs its column's name."""
 
 
@@ -114,7 +118,7 @@ def _with_label_columns(table: Table) -> Iterator[Cell]:
 def _named(label: str, stub: tuple[str, ...]) -> str:
     """ "5" under "Climate zone" is "Climate zone 5"."""
     words = Words.of(label)
-    is_code = len(label) <= _CODE_LENGTH and not re.search(r"[a-z]{3}", label)
+    is_code = len(label) <= _CODE_LENGTH and not re.search(r"(?!and\b)\b[A-Za-z]{4}", label)
     needs_name = (
         is_code or label[:1].isdigit() or (bool(words.amounts) and words.amounts[0].span.start <= 3)
     )
@@ -171,6 +175,10 @@ def _label_condition(label: str, draft: Draft, labels: dict[str, Sentence]) -> N
 
 @lru_cache(maxsize=4096)
 def _plain_label_condition(label: str, kind: str, measure: str | None) -> Node | None:
+    if codes := _CODES.fullmatch(label):
+        return any_of(
+            Term(f"{codes['name'] or ''}{code}") for code in re.split(_COMMA, codes["codes"])
+        )
     words = Words.of(without_unit(label))
     reader = TermReader(words, kind, measure, also=PLAIN["table"])
     return fragment_condition(reader, words.whole, fragment_asides(words))

@@ -142,6 +142,13 @@ class TermReader:
     def _singles_out(self, span: range) -> bool:
         """Words that are plain elsewhere narrow in "steep ramps", "top floor", "walls between"."""
         words, phrase = self.words, self.words.phrase(span)
+        if len(phrase) == 1 and words.tokens[span.start].text.isupper() and phrase != "u":
+            # "Group A", but not "Riser (R)" or "A door".
+            return words.at(span.start - 1) in PLAIN["reference"] or words.at(span.stop) in (
+                ",",
+                "or",
+                "and",
+            )
         if phrase == "required" and words.at(span.start - 1) in JOINTS["conditional"]:
             return True
         if self.kind is None or phrase in self.also:
