@@ -6,6 +6,7 @@ from pathlib import Path
 from clausecheck.pipeline.check import check_models
 from clausecheck.pipeline.extract import NetworkChoice
 from clausecheck.pipeline.files import refuse_overwriting
+from clausecheck.pipeline.reports.baseline import compared, read_baseline
 from clausecheck.pipeline.reports.formats import format_of, write_reports
 from clausecheck.progress import Progress
 from clausecheck.reasoning.findings import Assessment
@@ -20,10 +21,15 @@ def check_and_report(
     choice: NetworkChoice,
     progress: Progress,
 ) -> Assessment:
+    """The baseline may also be one of the reports: it is read first, and then replaced."""
     refuse_overwriting(reports, (*models, *codes))
-    drawings = any([format_of(report).needs_drawings for report in reports])  # noqa: C419
+    formats = [format_of(report) for report in reports]
+    earlier = read_baseline(baseline) if baseline else None
+    drawings = any(form.needs_drawings for form in formats)
     assessment = check_models(
         models, codes, project, choice=choice, drawings=drawings, progress=progress
     )
+    if earlier is not None:
+        assessment = compared(assessment, earlier)
     write_reports(assessment, reports, codes)
     return assessment

@@ -1,0 +1,1 @@
+"""Reports: one list of findings, put into words once and written in each format."""

@@ -1,30 +1,37 @@
 """Report formats, chosen by a file's suffix."""
 
-import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 from clausecheck.errors import InputError
 from clausecheck.pipeline.files import write_atomically
+from clausecheck.pipeline.reports.content import Report
 from clausecheck.reasoning.findings import Assessment
 
 
 @dataclass(frozen=True)
 class Format:
-    render: Callable[[Assessment], bytes]
+    """`module` has a `render(report)`. It is imported on use, since each brings a library."""
+
+    module: str
     needs_drawings: bool = False
 
-
-def _json(assessment: Assessment) -> bytes:
-    findings = [
-        {"section": f.rule.source.section, "guid": f.element.guid, "outcome": f.outcome}
-        for f in assessment.findings
-    ]
-    return json.dumps({"findings": findings}).encode()
+    def render(self, report: Report) -> bytes:
+        content: bytes = import_module(f"{__package__}.{self.module}").render(report)
+        return content
 
 
-_FORMATS = {".json": Format(_json)}
+_FORMATS = {
+    ".html": Format("page.html_report", needs_drawings=True),
+    ".json": Format("json_report"),
+    ".csv": Format("csv_report"),
+    ".xlsx": Format("xlsx_report"),
+    ".xml": Format("junit_report"),
+    ".bcf": Format("bcf_report", needs_drawings=True),
+    ".ids": Format("ids_report"),
+}
 
 
 def format_of(report: Path) -> Format:
@@ -34,5 +41,7 @@ def format_of(report: Path) -> Format:
 
 
 def write_reports(assessment: Assessment, reports: Sequence[Path], codes: Sequence[Path]) -> None:
-    for report in reports:
-        write_atomically(report, format_of(report).render(assessment))
+    """`codes` are the files that were given; the page shows clips of those that are PDFs."""
+    report = Report(assessment, codes)
+    for path in reports:
+        write_atomically(path, format_of(path).render(report))

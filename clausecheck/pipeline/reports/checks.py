@@ -1,0 +1,151 @@
+"""One comparison of a reading with a limit, in words."""
+
+from dataclasses import dataclass
+from typing import TypeGuard
+
+from clausecheck.pipeline.reports import phrases
+from clausecheck.reasoning.clauses import Limit, Scaled
+from clausecheck.reasoning.findings import Comparison
+from clausecheck.reasoning.measures import MEASURES
+from clausecheck.reasoning.truth import TOLERANCE
+
+NEAR_MISS = 0.03
+"""A limit that is met by no more than this share of its value is a near miss."""
+
+_SOURCES = {
+    "geometry": "measured",
+    "stored": "stored",
+    "unvouched": "stored, unverified",
+    "supplied": "supplied",
+}
+_STEPPED_UNITS = ("count", "min")  # These meet their limits exactly as a matter of course.
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Check:
+    """`met` is None while it is open. A `negated` limit is one that must not hold.
+
+    `owner` names the element that was measured, where that is not the finding's own. `method` is
+    how the reading was taken, or why there is none. `gap` is its distance from the limit, and
+    `slack` that distance as a share of the limit: negative for a breach.
+    """
+
+    limit: Limit
+    bound: float | None
+    negated: bool
+    met: bool | None
+    label: str
+    owner: str
+    reading: str
+    source: str
+    method: str
+    required: str
+    gap: str
+    slack: float | None
+    exact: bool
+
+    @property
+    def broken(self) -> bool:
+        """Also true exactly at a strict limit, which is open but has a margin."""
+        return self.met is False or (self.met is None and self.slack is not None)
+
+    @property
+    def wants_more(self) -> bool:
+        return (self.limit.comparator[0] == ">") != self.negated
+
+    @property
+    def margin(self) -> str:
+        if self.slack is None:
+            return ""
+        if not self.gap:
+            return "at the limit"
+        way = "off" if self.limit.comparator == "=" else "short" if self.wants_more else "over"
+        return f"{'' if self.exact else 'at least '}{self.gap} {'to spare' if self.met else way}"
+
+    @property
+    def near(self) -> bool:
+        stepped = MEASURES[self.limit.measure].unit in _STEPPED_UNITS
+        if not self.met or self.slack is None or stepped or self.limit.comparator == "=":
+            return False
+        return self.slack <= NEAR_MISS
+
+    def __str__(self) -> str:
+        found = f"{self.reading} ({self.source})" if self.reading else "not known"
+        owner = f" of {self.owner}" if self.owner else ""
+        margin = f", {self.margin}" if self.margin else ""
+        return f"{self.label}{owner}: {found}; required {self.required}{margin}"
+
+
+def word_check(
+    comparison: Comparison, kind: str, *, negated: bool, owner: str, why_unread: str
+) -> Check:
+    """`kind` is that of the rule, and `why_unread` the model's reason for giving no reading."""
+    limit, decisive = comparison.limit, comparison.decisive
+    several = len(comparison.readings) > 1
+    # The decisive reading is the one that breaks a limit most, which a negated limit welcomes.
+    margin = None if negated and several else comparison.margin
+    shown = (decisive,) if decisive and not (negated and several) else comparison.readings
+    lows, highs = [r.low for r in shown], [r.high for r in shown]
+    low = None if None in lows else min(filter(_is_number, lows), default=None)
+    high = None if None in highs else max(filter(_is_number, highs), default=None)
+    method = shown[0].note if shown else ""
+    if several and len(shown) == 1:
+        method = "; ".join(filter(None, (f"the worst of {len(comparison.readings)}", method)))
+    gap, slack = _distance(comparison, margin)
+    return Check(
+        limit,
+        comparison.bound,
+        negated,
+        met=None if comparison.met is None else comparison.met != negated,
+        label=phrases.measure_name(limit.measure, kind),
+        owner=owner,
+        reading=_in_both_units(comparison, low, high) if shown else "",
+        source=_SOURCES[shown[0].source] if shown else "",
+        method=method if decisive else why_unread or method,
+        required=_required(comparison, negated),
+        gap=gap,
+        slack=-slack if negated and slack else slack,
+        exact=low is not None and high is not None and high - low <= TOLERANCE,
+    )
+
+
+def _is_number(end: float | None) -> TypeGuard[float]:
+    return end is not None
+
+
+def _units(comparison: Comparison) -> list[str]:
+    """The governing unit, then the other if the code prints two."""
+    bound = comparison.limit.bound
+    quantity = bound.offset if isinstance(bound, Scaled) else bound
+    printed = (quantity.unit, quantity.restated.unit) if quantity and quantity.restated else ()
+    return list(dict.fromkeys((comparison.unit, *printed)))
+
+
+def _in_both_units(comparison: Comparison, low: float | None, high: float | None) -> str:
+    dimension = MEASURES[comparison.limit.measure].unit
+    return _bracketed([phrases.span(low, high, dimension, unit) for unit in _units(comparison)])
+
+
+def _bracketed(texts: list[str]) -> str:
+    first, *others = texts
+    restated = (text.removeprefix("at least ").removeprefix("at most ") for text in others)
+    return first + "".join(f" ({text})" for text in restated)
+
+
+def _required(comparison: Comparison, negated: bool) -> str:
+    text = phrases.limit_text(comparison.limit, negated)
+    if isinstance(comparison.limit.bound, Scaled) and comparison.bound is not None:
+        return f"{text} = {_in_both_units(comparison, comparison.bound, comparison.bound)}"
+    return text
+
+
+def _distance(comparison: Comparison, margin: float | None) -> tuple[str, float | None]:
+    bound = comparison.bound
+    if margin is None or bound is None:
+        return "", None
+    if abs(margin) <= TOLERANCE:
+        return "", 0
+    value = bound + margin if comparison.limit.comparator[0] == ">" else bound - margin
+    dimension = MEASURES[comparison.limit.measure].unit
+    gaps = [phrases.difference(value, bound, dimension, unit) for unit in _units(comparison)]
+    return _bracketed(list(dict.fromkeys(gaps))), margin / (abs(bound) or 1)

@@ -1,0 +1,161 @@
+"""An IDS 1.0 file that asks the model's author for the properties that `unknown` findings lack."""
+
+import csv
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from importlib.resources import files
+
+from lxml import etree
+
+from clausecheck.pipeline.reports.content import Report
+from clausecheck.pipeline.reports.places import global_id
+from clausecheck.pipeline.reports.xml_nodes import add, serialised
+from clausecheck.reasoning.elements import Building, Element
+from clausecheck.reasoning.findings import Finding, Outcome
+from clausecheck.reasoning.measures import MEASURES
+from clausecheck.reasoning.questions import describe_missing
+from clausecheck.reasoning.vocabulary import Trait, Use, meaning
+
+_IDS = "http://standards.buildingsmart.org/IDS"
+_XS = "http://www.w3.org/2001/XMLSchema"
+_SCHEMAS = "IFC2X3 IFC4 IFC4X3_ADD2"
+# An exporter's placeholder ("Fire Rating", 0) must not satisfy the request.
+_DEMANDS = {
+    "digit": ("xs:string", "pattern", ".*[0-9].*"),
+    "positive": ("xs:double", "minExclusive", "0"),
+}
+
+
+@dataclass(frozen=True)
+class _Request:
+    """A property, or without a `set` an attribute. "{}" stands for the class, as in "Wall".
+
+    `wanted` is a measure, the part of one after its kind, a trait, or "use".
+    """
+
+    wanted: str
+    set: str
+    name: str
+    type: str
+    demand: str
+
+
+@dataclass
+class _Lack:
+    guids: set[str] = field(default_factory=set)
+    sections: dict[str, None] = field(default_factory=dict)
+
+
+_TABLE = files(__package__).joinpath("data/requests.tsv").read_text(encoding="utf-8")
+_REQUESTS = {
+    row["wanted"]: _Request(**row) for row in csv.DictReader(_TABLE.splitlines(), delimiter="\t")
+}
+
+
+def render(report: Report) -> bytes:
+    building = report.assessment.building
+    lacks: dict[tuple[str, _Request], _Lack] = defaultdict(_Lack)
+    unaskable: dict[str, None] = {}
+    unknown = (f for f in report.assessment.findings if f.outcome is Outcome.UNKNOWN)
+    for finding in unknown:
+        for name in (*finding.missing, *finding.open_terms):
+            requests = list(_requests(name, finding, building))
+            if not requests and name in MEASURES:
+                unaskable[name] = None
+            for element, request in requests:
+                if guid := global_id(element.guid):
+                    lack = lacks[element.ifc_class, request]
+                    lack.guids.add(guid)
+                    lack.sections[finding.rule.source.section] = None
+    root = etree.Element(f"{{{_IDS}}}ids", nsmap={None: _IDS, "xs": _XS})
+    _add_info(root, building, unaskable)
+    specifications = add(root, "specifications")
+    for (ifc_class, request), lack in lacks.items():
+        _add_specification(specifications, ifc_class, request, lack)
+    if not lacks:
+        # The schema wants a specification, so this one holds for every model.
+        empty = add(specifications, "specification", name="Nothing is lacking", ifcVersion=_SCHEMAS)
+        _add_applicability(empty, "IfcProject")
+    return serialised(root)
+
+
+def _requests(
+    name: str, finding: Finding, building: Building
+) -> Iterator[tuple[Element, _Request]]:
+    """The elements that could store what the finding waits on, and the property for it."""
+    if name in MEASURES:
+        wanted = name if name in _REQUESTS else name.partition(".")[2]
+        unread = (c for c in finding.comparisons if c.limit.measure == name and c.met is None)
+        # A condition's limit leaves no comparison, and is then the element's own.
+        guids = [comparison.guid for comparison in unread] or [finding.element.guid]
+        holders = [building.elements[guid] for guid in guids]
+        kind = MEASURES[name].kind
+        holders = [each for each in holders if kind in each.kinds + each.possible_kinds]
+    else:
+        wanted, holders = _term_holders(name, finding, building)
+    if wanted in _REQUESTS:
+        yield from ((holder, _REQUESTS[wanted]) for holder in holders)
+
+
+def _term_holders(phrase: str, finding: Finding, building: Building) -> tuple[str, list[Element]]:
+    element = finding.element
+    match meaning(phrase, finding.rule.clause.kind):
+        case Trait(name, _, of_building=True):
+            return name, [e for e in building.elements.values() if e.ifc_class == "IfcBuilding"]
+        case Trait(name):
+            return name, [element]
+        case Use() if element.ifc_class == "IfcSpace" and not element.uses:
+            return "use", [element]
+    return "", []
+
+
+def _add_info(root: etree._Element, building: Building, unaskable: Iterable[str]) -> None:
+    info = add(root, "info")
+    add(info, "title", f"Properties lacking in {', '.join(file.name for file in building.files)}")
+    description = "Each of these properties would help to settle a finding that is unknown."
+    if shapes := "; ".join(map(describe_missing, unaskable)):
+        description += f" No property can give the following, which must be modelled: {shapes}."
+    add(info, "description", description)
+
+
+def _add_specification(
+    parent: etree._Element, ifc_class: str, request: _Request, lack: _Lack
+) -> None:
+    title, reason = f"{request.name} of {ifc_class}", f"Needed for {', '.join(lack.sections)}."
+    specification = add(
+        parent, "specification", name=title, ifcVersion=_SCHEMAS, description=reason
+    )
+    attribute = add(_add_applicability(specification, ifc_class), "attribute")
+    _add_simple(attribute, "name", "GlobalId")
+    _add_restriction(attribute, "xs:string", "enumeration", *sorted(lack.guids))
+    requirements = add(specification, "requirements")
+    if not request.set:
+        _add_simple(add(requirements, "attribute", cardinality="required"), "name", request.name)
+        return
+    facet = add(requirements, "property", cardinality="required")
+    if request.type:
+        facet.set("dataType", request.type)
+    family = re.sub(r"^Ifc|(Standard|Elemented)Case$", "", ifc_class)
+    _add_simple(facet, "propertySet", request.set.format(family))
+    _add_simple(facet, "baseName", request.name)
+    if request.demand:
+        _add_restriction(facet, *_DEMANDS[request.demand])
+
+
+def _add_applicability(specification: etree._Element, ifc_class: str) -> etree._Element:
+    """Optional, since an element may rightly be gone from the next export."""
+    applicability = add(specification, "applicability", minOccurs=0, maxOccurs="unbounded")
+    _add_simple(add(applicability, "entity"), "name", ifc_class.upper())
+    return applicability
+
+
+def _add_simple(parent: etree._Element, tag: str, value: str) -> None:
+    add(add(parent, tag), "simpleValue", value)
+
+
+def _add_restriction(parent: etree._Element, base: str, facet: str, *values: str) -> None:
+    restriction = add(add(parent, "value"), f"{{{_XS}}}restriction", base=base)
+    for value in values:
+        add(restriction, f"{{{_XS}}}{facet}", value=value)

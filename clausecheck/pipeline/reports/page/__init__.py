@@ -1,0 +1,1 @@
+"""The HTML report: data for the page, which `templates/report/` shows."""

@@ -1,0 +1,60 @@
+"""Pictures of the passages that findings quote, cut from the codes' PDFs and kept in the cache."""
+
+import base64
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from clausecheck.pipeline import cache
+from clausecheck.pipeline.files import content_hash
+from clausecheck.pipeline.reports.accounts import BREACHES
+from clausecheck.pipeline.reports.content import Report
+from clausecheck.reasoning.rules import Box, Rulebook
+
+# Each costs the rendering of a page and some kilobytes, so a whole code cannot have them all.
+MOST_CLIPS = 150
+"""Breaches get clips up to this number; other findings only up to `FEW_CLIPS` in all."""
+FEW_CLIPS = 40
+
+Region: TypeAlias = tuple[Box, ...]
+
+
+def clip_images(report: Report) -> dict[tuple[str, Region], str]:
+    """Data URLs, by code and region."""
+    books = report.assessment.rulebooks
+    pdfs = {book.name: pdf for book in books if (pdf := _pdf_of(book, report.code_files))}
+    chosen: dict[tuple[str, Region], None] = {}
+    for first in (cause.first for cause in report.causes):
+        room = MOST_CLIPS if first.outcome in BREACHES else FEW_CLIPS
+        if first.code in pdfs and first.rule.source.boxes and len(chosen) < room:
+            chosen[first.code, first.rule.source.boxes] = None
+    images = {}
+    for book in books:
+        if regions := [region for code, region in chosen if code == book.name]:
+            for region, png in _clips(pdfs[book.name], book.sha256, regions).items():
+                images[book.name, region] = (
+                    f"data:image/png;base64,{base64.b64encode(png).decode()}"
+                )
+    return images
+
+
+def _pdf_of(book: Rulebook, code_files: Sequence[Path]) -> Path | None:
+    """The file given, or the one beside a rulebook, if it is the very file that was read."""
+    name = Path(book.name).name
+    if not name.lower().endswith(".pdf"):
+        return None
+    candidates = (code.with_name(name) for code in code_files)
+    return next((c for c in candidates if c.is_file() and content_hash(c) == book.sha256), None)
+
+
+def _clips(pdf: Path, sha256: str, regions: list[Region]) -> dict[Region, bytes]:
+    program = cache.program_hash(("extractors/document",), ())
+    names = {region: cache.key("clip", sha256, region, program) for region in regions}
+    pngs = {region: cache.load(name) for region, name in names.items()}
+    if uncut := [region for region, png in pngs.items() if png is None]:
+        from clausecheck.extractors.document.clips import clip_regions
+
+        for region, png in zip(uncut, clip_regions(pdf, uncut), strict=True):
+            cache.store(names[region], png)
+            pngs[region] = png
+    return {region: png for region, png in pngs.items() if png}

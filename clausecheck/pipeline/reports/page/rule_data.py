@@ -1,0 +1,87 @@
+"""Rules and the ledger of requirements, for the page."""
+
+import re
+from collections.abc import Iterator
+
+from clausecheck.pipeline.reports.content import Report, page_text, quotation
+from clausecheck.pipeline.reports.page.clip_images import clip_images
+from clausecheck.pipeline.reports.phrases import kind_name
+from clausecheck.reasoning.clauses import Limit, walk
+from clausecheck.reasoning.notation import format_clause
+from clausecheck.reasoning.quantities import Quantity
+from clausecheck.reasoning.rules import Rule, Source
+
+_CHAPTER = re.compile(r"\b[A-Za-z]{0,3}\d+")
+_UNMARKED = "SU"
+
+
+def rule_data(report: Report) -> dict[str, object]:
+    assessment = report.assessment
+    clips = clip_images(report)
+    clip_numbers = {key: place for place, key in enumerate(clips)}
+    corrections = {
+        subject: why for subject, answer, why in assessment.facts if answer == "corrected"
+    }
+    rules: list[object] = []
+    ledger: list[object] = []
+    for code, book in enumerate(assessment.rulebooks):
+        numbers = {rule.id: len(rules) + place for place, rule in enumerate(book.rules)}
+        rules += [
+            _rule(rule)
+            | {
+                "code": code,
+                "clip": clip_numbers.get((book.name, rule.source.boxes)),
+                "exempt": assessment.not_applicable.get((book.name, rule.id), 0),
+                "corrected": corrections.get(f"rule {rule.id}"),
+            }
+            for rule in book.rules
+        ]
+        ledger += [
+            (
+                *(code, entry.source.section, *_chapter(entry.source)),
+                *(page_text(entry.source), quotation(entry.source), entry.reason),
+                [numbers[rule] for rule in entry.rules if rule in numbers],
+                assessment.superseded.get((book.name, entry.source.section)),
+            )
+            for entry in book.ledger
+        ]
+    codes = [book.name for book in assessment.rulebooks]
+    return {"codes": codes, "rules": rules, "ledger": ledger, "clips": list(clips.values())}
+
+
+def _rule(rule: Rule) -> dict[str, object]:
+    source = rule.source
+    bounds = (node.bound for node in walk(rule.clause) if isinstance(node, Limit))
+    return {
+        "id": rule.id,
+        "section": source.section,
+        "chapter": _chapter(source)[0],
+        "kind": kind_name(rule.clause.kind),
+        "page": page_text(source),
+        "headings": source.headings,
+        "lead": source.lead_in,
+        "words": list(_marked(source)),
+        "ocr": source.ocr,
+        "scope": [(link.origin, link.section, link.text) for link in rule.scope],
+        "clause": format_clause(rule.clause),
+        "inches": any(isinstance(b, Quantity) and b.unit in ("in", "ft") for b in bounds),
+    }
+
+
+def _chapter(source: Source) -> tuple[str, str]:
+    """The first part of the section's number ("Table 4.2" is in 4), and a heading for it."""
+    number = match[0] if (match := _CHAPTER.search(source.section)) else source.section
+    own = re.compile(rf"^(?:[A-Za-z]+ )?{re.escape(number)}(?!\w|\.\d)\W*")
+    named = (own.sub("", heading) for heading in source.headings if own.match(heading))
+    return number, next(named, source.headings[0] if source.headings else "")
+
+
+def _marked(source: Source) -> Iterator[str | tuple[str, str]]:
+    """The sentence in pieces: plain text, or text with the label of its information element."""
+    done = 0
+    for start, end, label in source.elements:
+        if label != _UNMARKED and start >= done:
+            yield source.text[done:start]
+            yield source.text[start:end], label
+            done = end
+    yield source.text[done:]

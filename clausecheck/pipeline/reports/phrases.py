@@ -1,0 +1,127 @@
+"""Values, limits and requirements in plain words, in the units that the code uses."""
+
+from collections.abc import Iterator
+
+from clausecheck.reasoning.clauses import All, Any, Count, Every, Limit, Node, Not, Scaled, Term
+from clausecheck.reasoning.measures import MEASURES
+from clausecheck.reasoning.quantities import (
+    RUN_PER_RISE,
+    UNITS,
+    Quantity,
+    format_number,
+    format_value,
+)
+
+MEETING = {">=": "at least", "<=": "at most", ">": "over", "<": "under", "=": "exactly"}
+BREAKING = {">=": "under", "<=": "over", ">": "not over", "<": "not under", "=": "other than"}
+
+_KIND_NAMES = {"space": "room", "parking": "parking space"}
+_SYMBOLS = (("m2", "m²"), ("in2", "in²"), ("ft2", "ft²"), (" deg", "°"), (" %", "%"))
+
+
+def kind_name(kind: str) -> str:
+    return _KIND_NAMES.get(kind, kind)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def measure_name(measure: str, kind: str) -> str:
+    """The measure's label, and whose it is where that is not the `kind` being checked."""
+    found = MEASURES[measure]
+    return found.label if found.kind == kind else f"{kind_name(found.kind)} {found.label}"
+
+
+def amount(value: float, dimension: str, unit: str) -> str:
+    """A value of the dimension in the unit; a slope may become an angle, and the reverse."""
+    return _typeset(format_value(*_converted(value, dimension, unit), unit))
+
+
+def span(low: float | None, high: float | None, dimension: str, unit: str) -> str:
+    least, greatest = (None if end is None else amount(end, dimension, unit) for end in (low, high))
+    if least and greatest:
+        return least if least == greatest else f"{least} to {greatest}"
+    return f"at least {least}" if least else f"at most {greatest}" if greatest else "any value"
+
+
+def difference(first: float, second: float, dimension: str, unit: str) -> str:
+    """How far apart two values are. It is never rounded to nothing."""
+    unit = "%" if unit == RUN_PER_RISE else unit
+    (one, shown_as), (other, _) = (_converted(v, dimension, unit) for v in (first, second))
+    gap = abs(one - other)
+    text = amount(gap, shown_as, unit)
+    if text != amount(0, shown_as, unit):
+        return text
+    return amount(gap, "m", "mm") if dimension == "m" else f"{gap:.1g}"
+
+
+def bound_text(bound: Quantity | Scaled) -> str:
+    if isinstance(bound, Quantity):
+        return _typeset(str(bound))
+    factor = "" if bound.factor == 1 else f"{format_number(bound.factor)} × "
+    offset = f" + {bound_text(bound.offset)}" if bound.offset else ""
+    return f"{factor}the {measure_name(bound.measure, '')}{offset}"
+
+
+def limit_text(limit: Limit, negated: bool = False) -> str:
+    return f"{(BREAKING if negated else MEETING)[limit.comparator]} {bound_text(limit.bound)}"
+
+
+def requirement_text(node: Node, kind: str) -> str:
+    """Such as "at least 1 door with clear width at least 850 mm"."""
+    match node:
+        case Term(phrase):
+            return f"“{phrase}”"
+        case Limit():
+            return f"{measure_name(node.measure, kind)} {limit_text(node)}"
+        case Not(Limit() as limit):
+            return f"{measure_name(limit.measure, kind)} {limit_text(limit, negated=True)}"
+        case Not(part):
+            return f"not {_operand(part, kind)}"
+        case All(parts):
+            return " and ".join(_operand(part, kind) for part in parts)
+        case Any(parts):
+            return " or ".join(_operand(part, kind) for part in parts)
+        case Every(other, part):
+            return f"every {kind_name(other)} with {_operand(part, other)}"
+        case Count(other, comparator, number, part):
+            having = f" with {_operand(part, other)}" if part else ""
+            return f"{MEETING[comparator]} {counted(number, kind_name(other))}{having}"
+
+
+def signed_limits(node: Node | None, negated: bool = False) -> Iterator[tuple[Limit, bool]]:
+    """Each limit of a requirement, and whether the requirement wants it not to hold."""
+    match node:
+        case Limit():
+            yield node, negated
+        case All(parts) | Any(parts):
+            for part in parts:
+                yield from signed_limits(part, negated)
+        case Not(part):
+            yield from signed_limits(part, not negated)
+        case Every(_, part):
+            yield from signed_limits(part, negated)
+        case Count(_, comparator, _, part):
+            yield from signed_limits(part, negated != (comparator[0] == "<"))
+
+
+def _operand(node: Node, kind: str) -> str:
+    text = requirement_text(node, kind)
+    return f"({text})" if isinstance(node, All | Any) else text
+
+
+def _converted(value: float, dimension: str, unit: str) -> tuple[float, str]:
+    wanted = UNITS[unit][0] if unit in UNITS else dimension
+    converted = Quantity(value, dimension).value_in(wanted)
+    return (value, dimension) if converted is None else (converted, wanted)
+
+
+def _typeset(text: str) -> str:
+    for typed, symbol in _SYMBOLS:
+        text = text.replace(typed, symbol)
+    return text

@@ -1,0 +1,45 @@
+"""What an element is called and where it stands."""
+
+import re
+from dataclasses import dataclass
+
+from clausecheck.reasoning.elements import Building, Element
+
+_ROOMS_NAMED = 3
+_GLOBAL_ID = re.compile(r"[0-9A-Za-z_$]{22}")
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    storey: str
+    room: str
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, (self.storey, self.room)))
+
+
+def name_of(element: Element) -> str:
+    """A room goes by its number and name; anything else by its name, mark or class."""
+    if "space" in element.kinds and element.mark != element.name:
+        return f"{element.mark} {element.name}".strip()
+    return element.name or element.mark or element.ifc_class
+
+
+def storey_of(element: Element) -> str | None:
+    return element.guid if "storey" in element.kinds else element.storey
+
+
+def place_of(element: Element, building: Building) -> Place:
+    elements = building.elements
+    storey = elements.get(storey_of(element) or "")
+    guids = (element.guid,) if "space" in element.kinds else element.related.get("space", ())
+    rooms = [name_of(elements[guid]) for guid in guids if guid in elements]
+    if len(rooms) > _ROOMS_NAMED:
+        rooms[_ROOMS_NAMED:] = [f"{len(rooms) - _ROOMS_NAMED} more"]
+    return Place(name_of(storey) if storey else "", " / ".join(rooms))
+
+
+def global_id(guid: str) -> str | None:
+    """The GlobalId that other programs know: ours has a suffix where the file's is taken or bad."""
+    stated = guid.partition("#")[0]
+    return stated if _GLOBAL_ID.fullmatch(stated) else None

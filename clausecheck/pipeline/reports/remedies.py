@@ -1,0 +1,66 @@
+"""The change that would make a breaching element comply."""
+
+from collections.abc import Sequence
+
+from clausecheck.pipeline.reports.checks import Check
+from clausecheck.pipeline.reports.phrases import (
+    capitalised,
+    kind_name,
+    requirement_text,
+    signed_limits,
+)
+from clausecheck.reasoning.clauses import All, Any, Count, Every, Limit, Node, Not, Term
+from clausecheck.reasoning.rules import Rule
+
+
+def remedy(rule: Rule, alternatives: Sequence[Rule], checks: Sequence[Check]) -> str:
+    """A finding that breaks several `alternatives` gets a sentence for each."""
+    compared = {check.limit for check in checks}
+    if compared <= _limits(rule):
+        return f"{capitalised(_change_for(rule, checks))}."
+    return " ".join(
+        f"{_case(other)}: {_change_for(other, checks)}."
+        for other in alternatives
+        if _limits(other) and _limits(other) <= compared
+    )
+
+
+def _limits(rule: Rule) -> set[Limit]:
+    return {limit for limit, _ in signed_limits(rule.clause.requirement)}
+
+
+def _case(rule: Rule) -> str:
+    condition = rule.clause.condition
+    return f"If {requirement_text(condition, rule.clause.kind)}" if condition else "Otherwise"
+
+
+def _change_for(rule: Rule, checks: Sequence[Check]) -> str:
+    requirement, kind = rule.clause.requirement, rule.clause.kind
+    return _change(requirement, kind, checks) or f"provide {requirement_text(requirement, kind)}"
+
+
+def _change(node: Node, kind: str, checks: Sequence[Check]) -> str:
+    """Empty for a part that is known to be met."""
+    match node:
+        case (Limit() as limit) | Not(Limit() as limit):
+            unmet = [check for check in checks if check.limit == limit and not check.met]
+            return _move(min(unmet, key=lambda check: check.slack or 0)) if unmet else ""
+        case All(parts):
+            return ", and ".join(filter(None, (_change(part, kind, checks) for part in parts)))
+        case Any(parts):
+            changes = [_change(part, kind, checks) for part in parts]
+            return "either " + "; or ".join(changes) if all(changes) else ""
+        case Term() | Not():
+            return f"ensure that the {kind_name(kind)} is {requirement_text(node, kind)}"
+        case Count() | Every():
+            return f"ensure that it has {requirement_text(node, kind)}"
+
+
+def _move(check: Check) -> str:
+    subject = f"the {check.label}" + (f" of {check.owner}" if check.owner else "")
+    if not check.gap or check.limit.comparator == "=":
+        return f"make {subject} {check.required}"
+    strict = (check.limit.comparator in ("<", ">")) != check.negated
+    by = "more than " if strict else "" if check.exact else "at least "
+    verb = "increase" if check.wants_more else "reduce"
+    return f"{verb} {subject} by {by}{check.gap}, to {check.required}"

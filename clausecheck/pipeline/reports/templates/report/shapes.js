@@ -1,0 +1,133 @@
+// The pieces of a plan, and the still plans made of them. Points are flat lists: x, y, x, y.
+
+const polyline = (points) => `M${points.join(" ")}`;
+const outlineOf = (element) => element.rings.map((ring) => `${polyline(ring)}Z`).join("");
+
+function boxOf(pointLists) {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const points of pointLists) {
+    for (let i = 0; i < points.length; i += 2) {
+      left = Math.min(left, points[i]);
+      right = Math.max(right, points[i]);
+      top = Math.min(top, points[i + 1]);
+      bottom = Math.max(bottom, points[i + 1]);
+    }
+  }
+  return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top };
+}
+
+/** Slabs reach far beyond the walls on many sites, so they count only where nothing else is drawn. */
+function storeyBox(storey) {
+  const fabric = storey.drawn.filter((element) => element.layer !== "slab");
+  return boxOf((fabric.length ? fabric : storey.drawn).flatMap((element) => element.rings));
+}
+
+/** The widest stretch of the outline along a horizontal line. */
+function widestSpan(rings, y) {
+  const crossings = [];
+  for (const ring of rings) {
+    for (let i = 0; i < ring.length; i += 2) {
+      const [x1, y1, x2, y2] = [0, 1, 2, 3].map((offset) => ring[(i + offset) % ring.length]);
+      if (y1 > y !== y2 > y) crossings.push(x1 + ((y - y1) / (y2 - y1)) * (x2 - x1));
+    }
+  }
+  crossings.sort((a, b) => a - b);
+  let widest = { width: 0 };
+  for (let i = 1; i < crossings.length; i += 2) {
+    const width = crossings[i] - crossings[i - 1];
+    if (width > widest.width) widest = { x: crossings[i] - width / 2, y, width };
+  }
+  return widest;
+}
+
+/** A point inside the element, with the room that a label has there. */
+function anchorOf(element) {
+  if (!element.anchor) {
+    const box = boxOf(element.rings);
+    const spans = [0, -0.2, 0.2, -0.4, 0.4].map((share) => widestSpan(element.rings, box.y + share * box.height));
+    element.anchor = { ...box, ...spans.reduce((best, span) => (span.width > 1.5 * best.width ? span : best)) };
+  }
+  return element.anchor;
+}
+
+function marker(outcome) {
+  const failed = outcome === "fail";
+  return s(
+    `g.marker.${outcome}`,
+    s("path.plate", { d: failed ? "M-7-7H7V7H-7Z" : "M0-9L9 0L0 9L-9 0Z" }),
+    s("path.sign", { d: failed ? "M-3-3L3 3M3-3L-3 3" : "M0-4V1M0 4V4.01" }),
+  );
+}
+
+function sketchShape({ shape, points }) {
+  const [x, y, ...rest] = points;
+  if (shape === "circle") return s("circle.sketch.area", { cx: x, cy: y, r: Math.hypot(rest[0] - x, rest[1] - y) });
+  if (shape === "area") return s("path.sketch.area", { d: `${polyline(points)}Z` });
+  const ends = `M${x} ${y}h0M${points.slice(-2).join(" ")}h0`;
+  return s("g", s("path.sketch", { d: polyline(points) }), s("path.sketch.ends", { d: ends }));
+}
+
+/** Where the finding's readings were taken, in plan. */
+function sketchesOf({ element, account }) {
+  return element.sketches.filter(
+    ({ measure, shape }) => shape !== "section" && account.checks.some((check) => check.measure === measure),
+  );
+}
+
+const LETTER_WIDTH = 5.8;
+const LABEL_HEIGHT = 13;
+
+/** Names and markers, which keep their size on the screen. `place(view)` moves them to a view. */
+function annotations(storey, outcomes) {
+  const isMarked = (element) => isBreach(outcomes.get(element));
+  const rooms = storey.drawn.filter((element) => element.layer === "room");
+  const labels = rooms.map((element) => ({ element, node: s("text.label") }));
+  const markers = ["review", "fail"].flatMap((outcome) =>
+    storey.drawn
+      .filter((element) => outcomes.get(element) === outcome)
+      .map((element) => ({ element, node: marker(outcome) })),
+  );
+  const move = ({ element, node }, view, lift, size = 1) => {
+    const { x, y } = anchorOf(element);
+    const [left, top] = [view.left + x * view.scale, view.top + y * view.scale - lift];
+    node.setAttribute("transform", `translate(${left} ${top}) scale(${size})`);
+  };
+  const place = (view) => {
+    for (const label of labels) {
+      const { name, mark } = label.element;
+      const { width, height } = anchorOf(label.element);
+      const marked = isMarked(label.element);
+      const tall = height * view.scale > LABEL_HEIGHT * (marked ? 3 : 1);
+      const fits = (text) => tall && text.length * LETTER_WIDTH < width * view.scale - 4;
+      label.node.textContent = [name, mark].find(fits) ?? "";
+      move(label, view, marked ? -LABEL_HEIGHT - 3 : 0);
+    }
+    // Seen from afar, full-sized markers would bury the plan.
+    const size = Math.max(0.6, Math.min(1, view.scale * 60));
+    markers.forEach((each) => move(each, view, 0, size));
+  };
+  return { markers, place, node: s("g", [...labels, ...markers].map(({ node }) => node)) };
+}
+
+function fitted(box, width, height, margin) {
+  const scale = Math.min((width - 2 * margin) / (box.width || 1), (height - 2 * margin) / (box.height || 1));
+  return { scale, left: width / 2 - box.x * scale, top: height / 2 - box.y * scale };
+}
+
+const transformOf = (view) => `translate(${view.left} ${view.top}) scale(${view.scale})`;
+
+/** A plan to look at or print. Its unmarked elements are merged, since a report may hold many. */
+function stillPlan(storey, outcomes, sketches, { width, tallest }) {
+  const box = storeyBox(storey);
+  const height = Math.min(tallest, Math.round((width * box.height) / (box.width || 1)) + 24);
+  const view = fitted(box, width, height, 12);
+  const notes = annotations(storey, outcomes);
+  notes.place(view);
+  const style = (element) => `${element.layer}.${outcomes.get(element) ?? ""}`;
+  const shapes = [...groupBy(storey.drawn, style)].map(([classes, members]) =>
+    s(`path.${classes}`, { d: members.map(outlineOf).join("") }),
+  );
+  const world = s("g.world", { transform: transformOf(view) }, shapes, sketches.map(sketchShape));
+  const attributes = { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `Plan of ${storey.name}` };
+  return s("svg.plan", attributes, world, notes.node);
+}
