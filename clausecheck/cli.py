@@ -1,5 +1,6 @@
 """The command line. Each command imports its job when it runs, so that `--help` is instant."""
 
+import io
 import logging
 import sys
 from collections.abc import Callable
@@ -10,7 +11,7 @@ import click
 
 from clausecheck import __version__
 from clausecheck.errors import InputError
-from clausecheck.pipeline.statuses import BAD_INPUT, INTERRUPTED, THRESHOLDS
+from clausecheck.pipeline import statuses
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _FILE = click.Path(path_type=Path, readable=False)
@@ -33,7 +34,7 @@ format_option = click.option(
 )
 fail_on_option = click.option(
     "--fail-on",
-    type=click.Choice(list(THRESHOLDS)),
+    type=click.Choice(list(statuses.THRESHOLDS)),
     default="review",
     help="The mildest outcome that gives exit status 1.",
 )
@@ -53,17 +54,28 @@ def tagger_options(command: _Command) -> _Command:
 
 
 class _Commands(click.Group):
+    """Left to click, every mishap would exit with 1, which means that breaches were found."""
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            result = super().invoke(ctx)
+            super().invoke(ctx)
             sys.stdout.flush()
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except KeyboardInterrupt:
+            ctx.exit(statuses.INTERRUPTED)
         except InputError as error:
             click.echo(f"clausecheck: {error}", err=True)
-            ctx.exit(BAD_INPUT)
-        except KeyboardInterrupt:
-            # Click's own status would be 1, which means that breaches were found.
-            ctx.exit(INTERRUPTED)
-        return result
+            ctx.exit(statuses.BAD_INPUT)
+        except OSError as error:
+            sys.stdout = io.StringIO()  # or the unwritten output would be tried again at exit
+            if isinstance(error, BrokenPipeError):
+                ctx.exit(statuses.PIPE_CLOSED)
+            click.echo(f"clausecheck: {error.filename or 'output'}: {error.strerror}", err=True)
+            ctx.exit(statuses.BAD_INPUT)
+        except Exception:
+            logging.exception("internal error; please report it")
+            ctx.exit(statuses.INTERNAL_ERROR)
 
 
 @click.group(

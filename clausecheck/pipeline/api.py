@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from clausecheck.errors import InputError
-from clausecheck.pipeline.extract import NetworkChoice, extract_code
+from clausecheck.pipeline.extract import NetworkChoice, extract_one_code
 from clausecheck.pipeline.measure import measure_models
 from clausecheck.pipeline.reporting import check_and_report
 from clausecheck.progress import silent
@@ -20,10 +20,7 @@ Files: TypeAlias = File | Iterable[File]
 
 def extract(code: File, *, tagger: str = "compact", device: str = "auto") -> Rulebook:
     """The rules of one code, with the ledger of all its requirements."""
-    rulebooks = extract_code(Path(code), NetworkChoice(tagger, device))
-    if len(rulebooks) != 1:
-        raise InputError(Path(code), f"holds {len(rulebooks)} codes, not one")
-    return rulebooks[0]
+    return extract_one_code(Path(code), NetworkChoice(tagger, device))
 
 
 def measure(models: Files) -> Building:

@@ -48,6 +48,13 @@ def extract_code(
     return [rulebook]
 
 
+def extract_one_code(code: Path, choice: NetworkChoice, progress: Progress = silent) -> Rulebook:
+    rulebooks = extract_code(code, choice, progress)
+    if len(rulebooks) != 1:
+        raise InputError(code, f"holds {len(rulebooks)} codes, and one is needed here")
+    return rulebooks[0]
+
+
 def extract_codes(
     codes: Sequence[Path], choice: NetworkChoice = DEFAULT_NETWORKS, progress: Progress = silent
 ) -> list[Rulebook]:

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 FOUND_BREACHES = 1
 BAD_INPUT = 2
 NOTHING_CHECKED = 3
+INTERNAL_ERROR = 70
 INTERRUPTED = 130
+PIPE_CLOSED = 141
 
 THRESHOLDS = {
     "fail": ("fail",),

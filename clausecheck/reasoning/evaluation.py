@@ -132,6 +132,7 @@ def _reconciled(results: list[_Result], rules: list[Rule], evidence: Evidence) -
         open_terms=()
         if certain
         else tuple(dict.fromkeys(t for f in findings for t in f.open_terms)),
+        also_breaks=tuple(finding.rule.id for finding in findings[1:]),
         note=f"Breaks every alternative: {cases}. {coverage}",
         fingerprint=_digest(*(finding.fingerprint for finding in findings)),
     )

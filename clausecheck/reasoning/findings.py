@@ -55,6 +55,8 @@ class Finding:
     missing: tuple[str, ...] = ()
     note: str = ""
     fingerprint: str = ""
+    also_breaks: tuple[str, ...] = ()
+    """The ids of the other alternatives that this one finding stands for."""
     accepted: str | None = None
     """The reason that the project file gives for accepting it."""
     lapsed: str | None = None

@@ -56,8 +56,8 @@ class Overview:
         done = [row.result for row in self.pairs if not row.result.error]
         failing = sum(Outcome.FAIL in result.outstanding for result in done)
         return (
-            f"{read} of {len(self.codes)} codes read, {len(done)} of {len(self.pairs)} checks done, "
-            f"{failing} with a fail: see {self.folder / 'index.html'}"
+            f"{read} of {len(self.codes)} codes read, {len(done)} of {len(self.pairs)} checks "
+            f"done, {failing} with a fail: see {self.folder / 'index.html'}"
         )
 
 

@@ -13,7 +13,7 @@ FORMAT = 1
 
 def _as_names(value: object) -> object:
     """One name needs no brackets and a room number no quotes; 1.10 does, or it would be 1.1."""
-    names = value if isinstance(value, list) else [value]
+    names = value if isinstance(value, list | tuple) else [value]
     if any(isinstance(name, float) for name in names):
         raise ValueError("put quotes around a number with a point in it")
     return [str(name).strip() if type(name) in (int, str) else name for name in names]

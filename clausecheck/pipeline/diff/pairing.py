@@ -1,0 +1,68 @@
+"""Find each demand of the old edition in the new one, by meaning and not by number."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from clausecheck.pipeline.diff.demands import Demand
+from clausecheck.pipeline.diff.wording import best_pairs, likeness
+
+# What each kind of agreement adds to the likelihood of a pair; their sum must reach _ENOUGH.
+_SENTENCE, _NEARBY, _TITLE, _HEADINGS = 0.45, 0.3, 0.15, 0.25
+_MEASURE, _OTHER_MEASURE, _VALUE, _ROLE, _SECTION = 0.35, -0.45, 0.2, 0.08, 0.05
+_ENOUGH = 0.6
+_SAME_VALUE = 0.01
+_ENOUGH_FOR_A_NEW_VALUE = 0.72
+_NEARLY_AS_GOOD = 0.12
+
+
+def paired(old: Sequence[Demand], new: Sequence[Demand], rewrite: bool) -> list[tuple[int, int]]:
+    """Positions in `old` and in `new`. Only a rewrite may merge several demands into one."""
+    families: dict[tuple[str, str], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for side, demands in enumerate((old, new)):
+        for place, demand in enumerate(demands):
+            families[demand.family][side].append(place)
+    pairs = []
+    for before, after in families.values():
+        if before and after:
+            scores, same = _scores([old[i] for i in before], [new[j] for j in after])
+            found = _after_rewrite(scores, same) if rewrite else best_pairs(scores, _ENOUGH)
+            pairs += [(before[i], after[j]) for i, j in found]
+    return pairs
+
+
+def _after_rewrite(scores: np.ndarray, same: np.ndarray) -> list[tuple[int, int]]:
+    """Each old demand goes to its best match, so that none is left to pair with a special case.
+
+    A new value is believed only between two demands that prefer each other.
+    """
+    pairs = []
+    for row, candidates in enumerate(scores):
+        best, kept = int(candidates.argmax()), int(np.where(same[row], candidates, 0).argmax())
+        if same[row, kept] and candidates[kept] >= max(_ENOUGH, candidates[best] - _NEARLY_AS_GOOD):
+            pairs.append((row, kept))
+        elif candidates[best] >= max(_ENOUGH_FOR_A_NEW_VALUE, scores[:, best].max()):
+            pairs.append((row, best))
+    return pairs
+
+
+def _scores(old: Sequence[Demand], new: Sequence[Demand]) -> tuple[np.ndarray, np.ndarray]:
+    """How likely each pair is, and whether its values agree."""
+
+    def alike(text: Callable[[Demand], str]) -> np.ndarray:
+        return likeness(list(map(text, old)), list(map(text, new)))
+
+    def across(value: Callable[[Demand], object]) -> tuple[np.ndarray, np.ndarray]:
+        return np.array(list(map(value, old)))[:, None], np.array(list(map(value, new)))[None]
+
+    scores = _SENTENCE * alike(lambda d: d.own_text) + _NEARBY * alike(lambda d: d.nearby_text)
+    scores += _TITLE * alike(lambda d: " ".join(d.source.headings[-1:]))
+    scores += _HEADINGS * alike(lambda d: " ".join((*d.source.headings[-3:], d.own_text)))
+    before, after = across(lambda d: (d.limit.measure or "") if d.limit else d.statement)
+    scores += np.where(before == after, _MEASURE, _OTHER_MEASURE) * ((before != "") & (after != ""))
+    same = np.isclose(*across(lambda d: d.limit.value if d.limit else 0), _SAME_VALUE)
+    scores += _VALUE * same
+    scores += _ROLE * np.equal(*across(lambda d: d.limit.role if d.limit else ""))
+    scores += _SECTION * np.equal(*across(lambda d: d.source.section))
+    return scores, same

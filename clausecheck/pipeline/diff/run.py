@@ -1,0 +1,46 @@
+"""Compare two editions of a code, and what they find in a building."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from clausecheck.errors import InputError
+from clausecheck.pipeline.check import assess_project
+from clausecheck.pipeline.diff.changes import demand_changes, is_rewrite, provision_changes
+from clausecheck.pipeline.diff.difference import Difference, as_html, as_json
+from clausecheck.pipeline.diff.effects import effects
+from clausecheck.pipeline.extract import NetworkChoice, extract_one_code
+from clausecheck.pipeline.files import refuse_overwriting, write_atomically
+from clausecheck.pipeline.measure import measure_models
+from clausecheck.pipeline.project.file import read_project
+from clausecheck.progress import Progress
+
+_RENDERERS = {".html": as_html, ".json": as_json}
+
+
+def compare_editions(
+    old_code: Path,
+    new_code: Path,
+    models: Sequence[Path],
+    project_file: Path | None,
+    reports: Sequence[Path],
+    choice: NetworkChoice,
+    progress: Progress,
+) -> Difference:
+    refuse_overwriting(reports, (old_code, new_code))
+    for report in reports:
+        if report.suffix.lower() not in _RENDERERS:
+            raise InputError(report, f"a diff's name must end in {' or '.join(_RENDERERS)}")
+    if project_file and not models:
+        raise InputError(project_file, "a project file describes a building; give its --model too")
+    project = read_project(project_file)
+    old, new = (extract_one_code(code, choice, progress) for code in (old_code, new_code))
+    changes, found = demand_changes(old, new), None
+    if models:
+        building = measure_models(models, progress=progress)
+        checks = (assess_project([b], building, models, project, project_file) for b in (old, new))
+        found = effects(changes, *checks)
+    provisions = provision_changes(old, new)
+    difference = Difference(old, new, is_rewrite(old, new), changes, provisions, found)
+    for report in reports:
+        write_atomically(report, _RENDERERS[report.suffix.lower()](difference))
+    return difference
