@@ -1,10 +1,13 @@
 """What a measuring module works with: the model, what is wanted, and where results are written."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from clausecheck.extractors.building.files.opening import Source
+from shapely.errors import ShapelyError
+
+from clausecheck.extractors.building.files.opening import MALFORMED, Source
 from clausecheck.extractors.building.files.products import Catalogue, Product, attribute
 from clausecheck.extractors.building.geometry.scene import Scene
 from clausecheck.reasoning.elements import Element, Fault, Reading
@@ -80,6 +83,18 @@ class Fieldbook:
 
     def fault(self, guid: str | None, cause: str, detail: str = "") -> None:
         self.faults.append(Fault(guid, cause, detail))
+
+    @contextmanager
+    def attempt(self, product: Product | None, measures: Iterable[str] = ()) -> Iterator[None]:
+        """A shape or a record that defeats a method costs only the readings not yet taken."""
+        try:
+            yield
+        except (*MALFORMED, ShapelyError) as error:
+            guid = product.guid if product else None
+            self.fault(guid, "Measuring failed", f"{type(error).__name__}: {error}")
+            if element := self.elements.get(guid or ""):
+                for measure in (each for each in measures if each not in element.readings):
+                    self.gap(element, measure, "measuring it failed")
 
     def _new_element(self, product: Product) -> Element:
         storey = self.catalogue.storey(product)

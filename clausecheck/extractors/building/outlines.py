@@ -1,9 +1,7 @@
 """Each element's outline in plan and its box, for the drawings of a report."""
 
-import shapely
-
 from clausecheck.extractors.building.fieldbook import Fieldbook
-from clausecheck.extractors.building.geometry.plans import rings_of
+from clausecheck.extractors.building.geometry.plans import hull_of, rings_of
 
 _CUT_HEIGHT = 1.2
 
@@ -24,5 +22,5 @@ def draw_outlines(book: Fieldbook) -> None:
         elif product.is_a("IfcSpace", "IfcSlab"):
             area = mesh.footprint
         else:
-            area = shapely.multipoints(mesh.points[:, :2]).convex_hull
+            area = hull_of(mesh.points)
         element.outline = rings_of(area)

@@ -68,7 +68,8 @@ def measure_building(
     with closing(book.scene.bodies.kernel):
         for done, surveyor in enumerate(SURVEYORS):
             progress("Measuring", done, len(SURVEYORS))
-            surveyor.run(book)
+            with book.attempt(None):
+                surveyor.run(book)
         if drawings:
             draw_outlines(book)
     progress("Measuring", len(SURVEYORS), len(SURVEYORS))

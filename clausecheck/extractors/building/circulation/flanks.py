@@ -10,11 +10,12 @@ from functools import cached_property
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from clausecheck.extractors.building.circulation.runs import Run
 from clausecheck.extractors.building.geometry.frames import elevation, unit
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
-from clausecheck.extractors.building.geometry.plans import cut_outlines, projection
+from clausecheck.extractors.building.geometry.plans import cut_outlines, hull_of, projection
 
 STATIONS = np.array([0.11, 0.24, 0.38, 0.5, 0.63, 0.76, 0.89])
 BESIDE = 0.35
@@ -83,7 +84,7 @@ class Rail:
     def circle(self) -> Circle | None:
         """Tools sweep a profile square to the slope, or upright."""
         for squash in (self.squash, 1.0):
-            hull = shapely.multipoints(self.profile.points * (1, squash)).convex_hull
+            hull = hull_of(self.profile.points * (1, squash))
             outline = hull.simplify(_FACET)
             corners = shapely.get_coordinates(outline)[:-1] - shapely.get_coordinates(hull.centroid)
             radii = np.linalg.norm(corners, axis=1)
@@ -122,11 +123,13 @@ class Flank:
         """The z, in `facing`, of a line that lies x inside the edge."""
         return x if self.left else -x
 
-    def shadow(self, mesh: Mesh, x: float, within: float) -> shapely.Geometry:
-        """In `facing`, what comes so close to the upright plane that lies x inside the edge."""
-        triangles = mesh.transformed(self.facing).triangles
-        z = triangles[:, :, 2] - self.depth_of(x)
-        return projection(triangles[(z.min(axis=1) <= within) & (z.max(axis=1) >= -within)])
+    def shadow(self, mesh: Mesh, x: float, within: float, window: BaseGeometry) -> BaseGeometry:
+        """In `facing`, what comes so close to the plane x inside the edge, around a window in it."""
+        triangles, depth = mesh.transformed(self.facing).triangles, self.depth_of(x)
+        west, south, east, north = window.bounds
+        reaches = triangles.max(axis=1) >= (west, south, depth - within)
+        starts = triangles.min(axis=1) <= (east, north, depth + within)
+        return projection(triangles[(reaches & starts).all(axis=1)])
 
 
 def find_flanks(mesh: Mesh, run: Run, heights: tuple[float, float]) -> list[Flank]:
@@ -139,7 +142,7 @@ def find_flanks(mesh: Mesh, run: Run, heights: tuple[float, float]) -> list[Flan
     sections = [_cuts(mesh, rung, number, heights) for number, rung in enumerate(rungs)]
     flanks = []
     for side, left in enumerate((True, False)):
-        rails = _follow([section[side] for section in sections], drift, run)
+        rails = _follow([section[side] for section in sections], drift, run, left)
         if rails:
             top = max(rails, key=lambda rail: (round(rail.heights[0], 3), rail.x))
             flanks.append(Flank(run, left, top, _grip(rails, top)))
@@ -167,7 +170,7 @@ def _cuts(
     return halves
 
 
-def _follow(sections: list[list[Cut]], drift: float, run: Run) -> list[Rail]:
+def _follow(sections: list[list[Cut]], drift: float, run: Run, left: bool) -> list[Rail]:
     sideways = _SIDEWAYS if run.straight else _TURNING_DRIFT
     tracks: list[list[Cut]] = []
     for cuts in sections:
@@ -183,7 +186,8 @@ def _follow(sections: list[list[Cut]], drift: float, run: Run) -> list[Rail]:
                 taken[c] = t
                 tracks[t].append(cuts[c])
         tracks += [[cut] for c, cut in enumerate(cuts) if c not in taken]
-    squash = 1 / math.hypot(1, run.gradient)
+    edge = shapely.LineString(run.rungs[:, 0 if left else 1]).length
+    squash = edge / math.hypot(edge, run.head - run.middles[0, 2])
     return [Rail(tuple(track), squash) for track in tracks if len(track) >= _LEAST_STATIONS]
 
 

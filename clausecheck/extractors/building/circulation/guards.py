@@ -2,6 +2,7 @@
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from clausecheck.extractors.building.circulation.flanks import Flank, band
 from clausecheck.extractors.building.circulation.flights import Flight
@@ -79,32 +80,34 @@ def _opening(railing: Railing, flank: Flank) -> tuple[float, float | None] | Non
     if not run.straight or railing.mesh is None:
         return None
     length, climb, height = run.distances[-1], run.head - run.middles[0, 2], flank.top.heights[0]
-    own = flank.shadow(railing.mesh, flank.top.x, _INFILL)
-    west, _, east, _ = own.intersection(band(length, climb, height / 2, height)).bounds
-    if np.isnan(west):
-        return None
-    path = flank.path(flank.top.x, np.array([0.0, 1.0]))
-    low, high = path.min(axis=0) - _INFILL, path.max(axis=0) + np.array([_INFILL, _INFILL, height])
-    others = [
-        scene.mesh(each) for each in scene.near(low, high, _CLOSING) if each is not railing.product
-    ]
     above = band(length, climb, 0.0, height - _UNDER_TOP)
     region = above.union(_under_nosing_line(run)) if isinstance(run, Flight) else above
+    own = flank.shadow(railing.mesh, flank.top.x, _INFILL, region)
+    upper = own.intersection(band(length, climb, height / 2, height))
+    if upper.is_empty:
+        return None
+    west, _, east, _ = upper.bounds
     gaps = region.intersection(shapely.box(west, -1, east, climb + height)).difference(own)
-    for mesh in filter(None, others):
-        gaps = gaps.difference(_obstruction(mesh, flank))
+    path = flank.path(flank.top.x, np.array([0.0, 1.0]))
+    low, high = path.min(axis=0) - _INFILL, path.max(axis=0) + np.array([_INFILL, _INFILL, height])
+    near, parts = scene.near(low, high, _CLOSING), scene.carriers(railing.product)
+    others = dict.fromkeys(part for each in near for part in scene.carriers(each))
+    meshes = [scene.mesh(each) for each in others if each not in parts]
+    for mesh in filter(None, meshes):
+        gaps = _less_neighbour(gaps, mesh, flank) if not gaps.is_empty else gaps
     widest = _widest(gaps)
     least = _widest(gaps.intersection(above)) if isinstance(run, Flight) else widest
-    return (0.0 if None in others else least), widest
+    return (0.0 if None in meshes else least), widest
 
 
-def _obstruction(mesh: Mesh, flank: Flank) -> shapely.Geometry:
-    """A neighbour's shadow, and its section too: the faces of a thick parapet are too far to cast one."""
-    section = mesh.transformed(flank.facing).section(flank.depth_of(flank.top.x))
-    return section if mesh.voids else section.union(flank.shadow(mesh, flank.top.x, _INFILL))
+def _less_neighbour(gaps: BaseGeometry, mesh: Mesh, flank: Flank) -> BaseGeometry:
+    """Less its section too, since the faces of a thick parapet are too far off to cast a shadow."""
+    if not mesh.voids:
+        gaps = gaps.difference(flank.shadow(mesh, flank.top.x, _INFILL, gaps))
+    return gaps.difference(mesh.transformed(flank.facing).section(flank.depth_of(flank.top.x)))
 
 
-def _under_nosing_line(flight: Flight) -> shapely.Geometry:
+def _under_nosing_line(flight: Flight) -> BaseGeometry:
     x, y = flight.distances, flight.middles[:, 2] - flight.middles[0, 2]
     corners = np.array(
         [
@@ -117,7 +120,7 @@ def _under_nosing_line(flight: Flight) -> shapely.Geometry:
     return shapely.union_all(shapely.polygons(corners.transpose(2, 0, 1)))
 
 
-def _widest(gaps: shapely.Geometry) -> float:
+def _widest(gaps: BaseGeometry) -> float:
     """The largest inscribed diameter, by shrinking: a search for the centre is slow between parallel bars."""
     parts = np.array(polygons_of(gaps), dtype=object)
     if not len(parts):

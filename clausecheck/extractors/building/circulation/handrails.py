@@ -146,9 +146,11 @@ def _extension(railing: Railing, flank: Flank, at_top: bool) -> Reading | None:
     cut = flank.grip.cuts[-1 if at_top else 0]
     share = STATIONS[cut.station]
     held = shapely.Point(share * length, share * climb + cut.top - flank.grip.profile.depth / 2)
-    along = band(length, climb, *_HAND_HEIGHTS)
-    section = flank.shadow(railing.mesh, flank.grip.x, flank.grip.profile.width / 4)
-    section = section.buffer(_JOINT).intersection(along.union(beyond.buffer(_JOINT)))
+    window = band(length, climb, *_HAND_HEIGHTS).union(beyond.buffer(_JOINT))
+    section = flank.shadow(
+        railing.mesh, flank.grip.x, flank.grip.profile.width / 2 + _JOINT, window
+    )
+    section = section.buffer(_JOINT).intersection(window)
     piece = min(polygons_of(section), key=held.distance, default=None)
     if piece is None:
         return None

@@ -1,6 +1,7 @@
 """The least clear height over a run, by vertical rays from its pitch surface."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -44,7 +45,16 @@ class _Sounding:
     possible: Floats
 
 
-def headroom(scene: Scene, run: Run, drawings: bool) -> Reading | None:
+def least_headroom(scene: Scene, runs: Iterable[Run], drawings: bool) -> Iterator[Reading]:
+    """One reading, or none if nothing is overhead."""
+    if readings := [each for run in runs if (each := _headroom(scene, run, drawings))]:
+        highs = [each.high for each in readings if each.high is not None]
+        yield replace(
+            min(readings, key=lambda each: each.low or 0.0), high=min(highs, default=None)
+        )
+
+
+def _headroom(scene: Scene, run: Run, drawings: bool) -> Reading | None:
     length = run.distances[-1]
     coarse = _sound(scene, run, np.linspace(0, length, int(length / _STEP) + 2))
     if not np.isfinite(coarse.possible).any():

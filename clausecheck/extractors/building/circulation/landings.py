@@ -6,14 +6,14 @@ import numpy as np
 import shapely
 
 from clausecheck.extractors.building.circulation.recording import record_all
-from clausecheck.extractors.building.circulation.runs import PARALLEL, Landing, Run
+from clausecheck.extractors.building.circulation.runs import Landing, Run
 from clausecheck.extractors.building.circulation.treads import FINISH, find_treads
 from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.files.products import Product
-from clausecheck.extractors.building.geometry.frames import angle_between, leftwards
+from clausecheck.extractors.building.geometry.frames import leftwards
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.plans import edges_of, polyline
-from clausecheck.extractors.building.rooms.readings import between
+from clausecheck.extractors.building.rooms.readings import between, exactly
 from clausecheck.reasoning.elements import Element, Reading, Sketch
 
 METHODS = {
@@ -28,6 +28,7 @@ METHODS = {
 _TOUCHING = 0.45
 """A flight may end with a tread, so its last nosing lies a going short of the landing."""
 _FAR = 100.0
+_IN_LINE = 0.999
 
 
 def slab_landing(book: Fieldbook, slab: Product, known: Iterable[Landing]) -> Landing | None:
@@ -59,25 +60,26 @@ def measure_landings(
 ) -> None:
     sizes = [_sizes(landing, runs, book.drawings) for landing in landings]
     for number, measure in enumerate(METHODS):
-        record_all(book, element, measure, (size[number] for size in sizes), "it has no level top")
+        readings = (reading for size in sizes for reading in size[number])
+        record_all(book, element, measure, readings, "it has no level top")
 
 
-def _sizes(landing: Landing, runs: list[Run], drawings: bool) -> tuple[Reading, Reading]:
+def _sizes(
+    landing: Landing, runs: list[Run], drawings: bool
+) -> tuple[list[Reading], list[Reading]]:
+    """Its lengths and its width."""
+    area = landing.area
     ways = [way for run in runs for way in entrances(landing, run)]
     if not ways:
-        sides = np.linalg.norm(
-            np.diff(edges_of(landing.area.minimum_rotated_rectangle), axis=1), axis=2
-        )
+        sides = shapely.length(shapely.linestrings(edges_of(area.minimum_rotated_rectangle)))
         either = between(sides.min(), sides.max(), "no run shows which way it is crossed")
-        return either, either
+        return [either], [either]
     ahead = ways[0][1]
-    in_line = [way for way in ways if angle_between(way[1], ahead) % (180 - PARALLEL) <= PARALLEL]
-    along = [_chord(landing.area, start, direction) for start, direction in in_line]
-    across = _chord(landing.area, shapely.get_coordinates(along[0]).mean(axis=0), leftwards(ahead))
-    return (
-        _reading(along, "along the runs", drawings),
-        _reading([across], "across the runs", drawings),
-    )
+    along = [_chord(area, start, way) for start, way in ways if abs(way @ ahead) >= _IN_LINE]
+    middle = shapely.get_coordinates(min(along, key=shapely.length).centroid)[0]
+    across = _chord(area, middle, leftwards(ahead))
+    lengths = [_reading(chord, "along the run", drawings) for chord in along]
+    return lengths, [_reading(across, "across the run", drawings)]
 
 
 def _chord(area: shapely.Polygon, through: Floats, direction: Floats) -> shapely.LineString:
@@ -88,7 +90,6 @@ def _chord(area: shapely.Polygon, through: Floats, direction: Floats) -> shapely
     return min(pieces, key=shapely.Point(through).distance, default=nothing)
 
 
-def _reading(chords: list[shapely.LineString], note: str, drawings: bool) -> Reading:
-    shortest = min(chords, key=shapely.length)
-    sketch = Sketch("path", polyline(shapely.get_coordinates(shortest))) if drawings else None
-    return between(shortest.length, shapely.length(chords).max(), note, sketch)
+def _reading(chord: shapely.LineString, note: str, drawings: bool) -> Reading:
+    sketch = Sketch("path", polyline(shapely.get_coordinates(chord))) if drawings else None
+    return exactly(chord.length, note, sketch)

@@ -39,14 +39,15 @@ Beside = dict[Run, list[tuple[Railing, Flank]]]
 
 
 def _run(book: Fieldbook) -> None:
+    for product in railing_products(book.catalogue):
+        book.add(product, [], list(_KINDS))
     if not book.wants_kind(*_KINDS) and not book.wants(*_SIDE_METHODS):
-        for product in railing_products(book.catalogue):
-            book.add(product, [], list(_KINDS))
         return
     railings = book.shared(find_railings)
     beside: Beside = defaultdict(list)
     for railing in railings:
-        _measure(book, railing)
+        with book.attempt(railing.product):
+            _measure(book, railing)
         for flank in railing.climbing:
             beside[flank.run].append((railing, flank))
     shapeless = [railing.product for railing in railings if railing.mesh is None]
@@ -66,14 +67,16 @@ def _run(book: Fieldbook) -> None:
 def _measure(book: Fieldbook, railing: Railing) -> None:
     answers = {"guard": railing.is_guard, "handrail": railing.is_handrail}
     kinds = [kind for kind, answer in answers.items() if answer is not False]
-    element = book.add(railing.product, [kind for kind in kinds if answers[kind]], kinds)
+    element = book.add(railing.product, [kind for kind in kinds if answers[kind]])
+    element.possible_kinds = tuple(kind for kind in kinds if answers[kind] is None)
     for kind in kinds:
-        if railing.mesh is None:
-            lacks_shape(book, railing.product, element, _KINDS[kind])
-        elif kind == "guard":
-            guards.measure_guard(book, element, railing)
-        else:
-            handrails.measure_handrail(book, element, railing)
+        with book.attempt(railing.product, _KINDS[kind]):
+            if railing.mesh is None:
+                lacks_shape(book, railing.product, element, _KINDS[kind])
+            elif kind == "guard":
+                guards.measure_guard(book, element, railing)
+            else:
+                handrails.measure_handrail(book, element, railing)
     if railing.flanks:
         stepped = {isinstance(flank.run, Flight) for flank in railing.climbing}
         settle(element, on_stair=True in stepped, on_ramp=False in stepped)

@@ -123,8 +123,16 @@ def find_railings(book: Fieldbook) -> list[Railing]:
             ):
                 beside[scene.catalogue.whole(each) or each].append(walkway)
                 beside[each].append(walkway)
-    separate = [_separate(scene, each, beside[each]) for each in railing_products(book.catalogue)]
-    return separate + [each for walkway in walkways for each in _built_in(scene, walkway)]
+    railings = []
+    for product in railing_products(book.catalogue):
+        railing = Railing(scene, product, scene.mesh(product))
+        with book.attempt(product):
+            railing = _separate(scene, product, beside[product])
+        railings.append(railing)
+    for walkway in walkways:
+        with book.attempt(walkway.product):
+            railings += _built_in(scene, walkway)
+    return railings
 
 
 def _separate(scene: Scene, product: Product, walkways: list[Walkway]) -> Railing:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from clausecheck.extractors.building.geometry.meshes import Mesh
-from clausecheck.extractors.building.geometry.plans import polygons_of, projection
+from clausecheck.extractors.building.geometry.plans import GRID, polygons_of, projection
 
 HIGHEST_STEP = 0.42
 LOWEST_STEP = 0.03
@@ -15,6 +16,8 @@ FINISH = 0.09
 _LEVEL = 0.9995
 """The least z of a tread's normal: it may fall by 3% to drain."""
 _SAME_LEVEL = 0.0015
+_JUST_ABOVE = 0.0002
+_JOINT = 0.012
 _FOOTHOLD = 0.11
 """A surface narrower than this is the top of a stringer, a riser or a rail."""
 _LEAST_AREA = 0.03
@@ -32,29 +35,38 @@ def find_treads(mesh: Mesh) -> list[Tread]:
     """From the lowest up. A tread runs on under the next one's nosing, as far as the riser."""
     faces = _level_faces(mesh)
     treads = []
-    for number, (z, area) in enumerate(faces):
-        covers = [cover for above, cover in faces[number + 1 :] if above - z <= FINISH]
+    for number, (z, top, area) in enumerate(faces):
+        covers = [cover for above, _, cover in faces[number + 1 :] if above - z <= FINISH]
         if covers:
             area = area.difference(shapely.union_all(covers))
         if _footholds(area):
-            exposed = area.difference(mesh.section(z + 2 * _SAME_LEVEL))
+            exposed = _closed(area.difference(mesh.section(top + _JUST_ABOVE)))
             treads += [Tread(part, z) for part in _footholds(exposed)]
     return treads
 
 
-def _level_faces(mesh: Mesh) -> list[tuple[float, shapely.Geometry]]:
+def _level_faces(mesh: Mesh) -> list[tuple[float, float, BaseGeometry]]:
+    """The mean height, the greatest height and the plan of each level."""
     level = np.flatnonzero(np.abs(mesh.normals[:, 2]) >= _LEVEL)
     heights = mesh.triangles[level, :, 2].mean(axis=1)
     order = np.argsort(heights, kind="stable")
-    groups = np.split(order, np.flatnonzero(np.diff(heights[order]) > _SAME_LEVEL) + 1)
-    return [
-        (float(np.average(heights[group], weights=sizes)), projection(mesh.triangles[level[group]]))
-        for group in groups
-        if (sizes := mesh.areas[level[group]]).sum() >= _LEAST_AREA
-    ]
+    faces = []
+    for group in np.split(order, np.flatnonzero(np.diff(heights[order]) > _SAME_LEVEL) + 1):
+        triangles, sizes = mesh.triangles[level[group]], mesh.areas[level[group]]
+        if sizes.sum() >= _LEAST_AREA:
+            z = float(np.average(heights[group], weights=sizes))
+            faces.append((z, float(triangles[:, :, 2].max()), _closed(projection(triangles))))
+    return faces
 
 
-def _footholds(area: shapely.Geometry) -> list[shapely.Polygon]:
+def _closed(area: BaseGeometry) -> BaseGeometry:
+    """With the joints between boards, or between a flight and its landing, filled."""
+    if area.convex_hull.area - area.area < GRID:
+        return area
+    return area.buffer(_JOINT / 2, join_style="mitre").buffer(-_JOINT / 2, join_style="mitre")
+
+
+def _footholds(area: BaseGeometry) -> list[shapely.Polygon]:
     return [
         part
         for part in polygons_of(area)
@@ -88,7 +100,7 @@ def _steps_below(tread: Tread, treads: list[Tread]) -> list[Tread]:
     ]
 
 
-def reach_of(lower: Tread, upper: Tread) -> shapely.Geometry:
+def reach_of(lower: Tread, upper: Tread) -> BaseGeometry:
     """The lower tread, grown just enough to take in the upper one's nosing."""
     return lower.area.buffer(lower.area.distance(upper.area) + 0.004, join_style="mitre")
 

@@ -7,7 +7,7 @@ import shapely
 
 from clausecheck.extractors.building.circulation import landings, ramps, stairs
 from clausecheck.extractors.building.circulation.flights import Flight
-from clausecheck.extractors.building.circulation.headroom import headroom
+from clausecheck.extractors.building.circulation.headroom import least_headroom
 from clausecheck.extractors.building.circulation.recording import record_all
 from clausecheck.extractors.building.circulation.runs import Landing, Run, Walkway
 from clausecheck.extractors.building.circulation.slopes import Slope
@@ -47,7 +47,8 @@ def _run(book: Fieldbook) -> None:
         for product, runs in walkway.flights.items():
             element = book.add(product, [walkway.kind])
             if book.wants_kind(walkway.kind):
-                _measure(book, element, walkway, runs)
+                with book.attempt(product, _METHODS[walkway.kind]):
+                    _measure(book, element, walkway, runs)
     if book.wants_kind("landing"):
         _measure_landings(book, slabs, walkways)
 
@@ -73,7 +74,7 @@ def _measure(book: Fieldbook, element: Element, walkway: Walkway, runs: tuple[Ru
     else:
         ramps.measure_slopes(book, element, [run for run in runs if isinstance(run, Slope)])
     if runs:
-        heights = filter(None, (headroom(book.scene, run, book.drawings) for run in runs))
+        heights = least_headroom(book.scene, runs, book.drawings)
         record_all(book, element, f"{kind}.headroom", heights, "nothing is modelled above it")
         locate(
             book,
@@ -105,10 +106,12 @@ def _measure_landings(book: Fieldbook, slabs: list[Product], walkways: list[Walk
             lacks_shape(book, slab, book.elements[slab.guid], landings.METHODS)
             continue
         carried.add(found)
-        _measure_landing(book, slab, [found], around)
+        with book.attempt(slab, landings.METHODS):
+            _measure_landing(book, slab, [found], around)
     for walkway in walkways:
         if built_in := [each for each in walkway.landings if each not in carried]:
-            _measure_landing(book, walkway.product, built_in, [walkway])
+            with book.attempt(walkway.product, landings.METHODS):
+                _measure_landing(book, walkway.product, built_in, [walkway])
 
 
 def _measure_landing(

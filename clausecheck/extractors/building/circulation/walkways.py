@@ -37,18 +37,20 @@ def flights_of(catalogue: Catalogue, whole: Product) -> list[Product]:
 
 def find_walkways(book: Fieldbook) -> list[Walkway]:
     """Call it through `book.shared`."""
-    return [_walkway(book.scene, product) for product in wholes(book.catalogue)]
+    return [_walkway(book, product) for product in wholes(book.catalogue)]
 
 
-def _walkway(scene: Scene, product: Product) -> Walkway:
+def _walkway(book: Fieldbook, product: Product) -> Walkway:
+    scene = book.scene
     own = [product, *scene.catalogue.parts(product)]
     mesh = _walking_mesh(scene, product)
     runs: list[Run] = []
     landings: list[Landing] = []
-    if mesh and kind_of(product) == "ramp":
-        runs, landings = find_slopes(mesh)
-    elif mesh:
-        runs, landings = find_flights(scene, mesh, set(own))
+    with book.attempt(product):
+        if mesh and kind_of(product) == "ramp":
+            runs, landings = find_slopes(mesh)
+        elif mesh:
+            runs, landings = find_flights(scene, mesh, set(own))
     flights = _share_out(scene, product, runs)
     return Walkway(product, kind_of(product), mesh, tuple(runs), tuple(landings), flights)
 

@@ -17,6 +17,9 @@ from clausecheck.reasoning.elements import ModelFile
 MAX_BYTES = 2 * 1024**3
 """The largest model that is read, zipped or not."""
 
+MALFORMED = (AttributeError, ArithmeticError, LookupError, RuntimeError, TypeError, ValueError)
+"""What missing references, wrong types and cycles in a file raise when they are read."""
+
 _SCHEMA = re.compile(rb"FILE_SCHEMA\s*\(\s*\(\s*'([^']*)'")
 _SCHEMA_FAMILIES = (("IFC4X3", "IFC4X3_ADD2"), ("IFC4X1", "IFC4X1"), ("IFC4X2", "IFC4X2"))
 _START = re.compile(rb"\s*(/\*.*?\*/\s*)?ISO-10303-21\s*;", re.DOTALL)

@@ -24,12 +24,21 @@ def projection(triangles: NDArray[np.float64]) -> BaseGeometry:
     edges = _silhouette(triangles[:, :, :2])
     if not len(edges):
         return shapely.Polygon()
-    lines = shapely.union_all(shapely.multilinestrings(edges), grid_size=GRID)
-    cells = shapely.get_parts(shapely.polygonize([lines]))
+    lines = _noded(np.array([shapely.multilinestrings(edges)]))
+    cells = shapely.get_parts(shapely.polygonize(lines))
     if len(cells) < 2:
         return cells[0] if len(cells) else shapely.Polygon()
     covered, _, _ = crossings(triangles, shapely.get_coordinates(shapely.point_on_surface(cells)))
-    return _areal(shapely.union_all(cells[np.unique(covered)]))
+    return _areal(shapely.coverage_union_all(cells[np.unique(covered)]))
+
+
+def _noded(outlines: NDArray[np.object_]) -> NDArray[np.object_]:
+    """Each set of lines, split where they cross. Most are plain rings, which need no snapping."""
+    merged = shapely.line_merge(outlines)
+    tangled = ~(shapely.is_simple(merged) & shapely.is_closed(merged))
+    if tangled.any():
+        merged[tangled] = shapely.union_all(merged[tangled, None], grid_size=GRID, axis=1)
+    return merged
 
 
 def _silhouette(plan: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -54,8 +63,7 @@ def slice_at(triangles: NDArray[np.float64], solids: NDArray[np.intp], z: float)
     outlines = cut_outlines(triangles, solids, z)
     if not len(outlines):
         return shapely.Polygon()
-    noded = shapely.union_all(outlines[:, None], grid_size=GRID, axis=1)
-    areas = shapely.build_area(noded)
+    areas = shapely.build_area(_noded(outlines))
     return _areal(areas[0] if len(areas) == 1 else shapely.union_all(areas))
 
 
@@ -98,6 +106,11 @@ def _areal(geometry: BaseGeometry) -> BaseGeometry:
     if isinstance(geometry, shapely.Polygon | shapely.MultiPolygon):
         return geometry
     return shapely.MultiPolygon(polygons_of(geometry))
+
+
+def hull_of(points: NDArray[np.float64]) -> BaseGeometry:
+    """The convex hull in plan, by way of a line: that is built much faster than many points."""
+    return shapely.convex_hull(shapely.linestrings(points[:, :2]))
 
 
 def edges_of(polygon: shapely.Polygon) -> NDArray[np.float64]:

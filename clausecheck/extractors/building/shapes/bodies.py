@@ -7,7 +7,7 @@ import ifcopenshell.geom
 import numpy as np
 from ifcopenshell import entity_instance
 
-from clausecheck.extractors.building.files.opening import Source
+from clausecheck.extractors.building.files.opening import MALFORMED, Source
 from clausecheck.extractors.building.files.products import Catalogue, Product, attribute
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 from clausecheck.extractors.building.shapes.extents import rough_box
@@ -31,8 +31,6 @@ _SOLID_CLASSES = (
     "IfcCsgPrimitive3D",
     "IfcSectionedSpine",
 )
-_MALFORMED = (AttributeError, ArithmeticError, LookupError, RuntimeError, TypeError, ValueError)
-"""What missing references, wrong types and cycles raise."""
 _FARTHEST = 1e9
 _CORNERS = np.array(list(combinations((0, 1), repeat=3))), np.arange(3)
 
@@ -63,7 +61,7 @@ class Bodies:
     def frame(self, product: Product) -> Floats:
         try:
             matrix = self._placement(product.entity.ObjectPlacement, product.source).copy()
-        except _MALFORMED:
+        except MALFORMED:
             self.failures.setdefault(product, "its placement is malformed")
             return IDENTITY
         matrix[:3, 3] *= product.source.scale
@@ -104,7 +102,7 @@ class Bodies:
         if product not in self._items:
             try:
                 self._items[product] = _body_items(product.entity)
-            except _MALFORMED:
+            except MALFORMED:
                 self._items[product] = []
                 self.failures[product] = "its representation is malformed"
         return self._items[product]
@@ -120,7 +118,7 @@ class Bodies:
                 pieces = self._built(self._body_items(product), product.source)
             except ShapeError as error:
                 self.failures[product] = str(error)
-            except _MALFORMED:
+            except MALFORMED:
                 self.failures[product] = "its representation is malformed"
             placed = [_Piece(piece.mesh, matrix @ piece.matrix) for piece in pieces]
             if not placed:
