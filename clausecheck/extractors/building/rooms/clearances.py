@@ -12,7 +12,7 @@ from clausecheck.extractors.building.rooms.barriers import Barrier, Level, Level
 from clausecheck.extractors.building.rooms.door_leaves import Joinery
 from clausecheck.extractors.building.rooms.doors import door_joinery
 from clausecheck.extractors.building.rooms.inventory import listed, operation
-from clausecheck.extractors.building.rooms.readings import between
+from clausecheck.extractors.building.rooms.readings import between, guarded
 from clausecheck.reasoning.elements import Reading
 
 FAR = 3.0
@@ -80,7 +80,8 @@ def _run(book: Fieldbook) -> None:
             for measure in METHODS:
                 book.gap(element, measure, "it has no shape, or is no door to walk through")
         else:
-            _measure(book, door, joineries.get(product))
+            with guarded(book, element, METHODS):
+                _measure(book, door, joineries.get(product))
 
 
 def _measure(book: Fieldbook, door: Aperture, joinery: Joinery | None) -> None:

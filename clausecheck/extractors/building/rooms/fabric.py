@@ -10,7 +10,7 @@ from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 from clausecheck.extractors.building.geometry.plans import polygons_of, slice_at
 from clausecheck.extractors.building.rooms.axes import PARALLEL, extent, levelled, main_normal
 from clausecheck.extractors.building.rooms.inventory import listed
-from clausecheck.extractors.building.rooms.readings import between, exactly, lacks_shape
+from clausecheck.extractors.building.rooms.readings import between, exactly, guarded, lacks_shape
 from clausecheck.reasoning.elements import Element, Reading
 
 THINNEST = 0.0005
@@ -43,10 +43,11 @@ def _run(book: Fieldbook) -> None:
             continue
         for product, element in listed(book, measure.partition(".")[0]):
             mesh = book.scene.mesh(product)
-            if mesh and (readings := method(book, product, mesh)):
-                book.record(element, measure, *readings)
-            else:
-                lacks_shape(book, product, element, [measure])
+            with guarded(book, element, [measure]):
+                if mesh and (readings := method(book, product, mesh)):
+                    book.record(element, measure, *readings)
+                else:
+                    lacks_shape(book, product, element, [measure])
     for _, element in listed(book, "floor"):
         _doubt_finish(element)
 

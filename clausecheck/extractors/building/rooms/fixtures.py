@@ -18,7 +18,7 @@ from clausecheck.extractors.building.rooms.clearances import (
 )
 from clausecheck.extractors.building.rooms.inventory import listed
 from clausecheck.extractors.building.rooms.passages import rectangle_sides
-from clausecheck.extractors.building.rooms.readings import between, exactly, lacks_shape
+from clausecheck.extractors.building.rooms.readings import between, exactly, guarded, lacks_shape
 from clausecheck.extractors.building.rooms.spaces import Rooms
 from clausecheck.reasoning.elements import Element, Reading
 
@@ -58,7 +58,8 @@ def _run(book: Fieldbook) -> None:
         measures = [measure for measure in METHODS if measure.startswith(f"{kind}.")]
         for product, element in listed(book, kind) if book.wants(*measures) else ():
             if mesh := book.scene.mesh(product):
-                method(book, product, element, mesh)
+                with guarded(book, element, measures):
+                    method(book, product, element, mesh)
             else:
                 lacks_shape(book, product, element, measures)
 

@@ -14,7 +14,7 @@ from clausecheck.extractors.building.stored.lookup import (
     stored_values,
 )
 from clausecheck.extractors.building.stored.uses import uses_of
-from clausecheck.extractors.building.stored.words import names_a
+from clausecheck.extractors.building.stored.words import names_a, without_extras
 from clausecheck.reasoning.elements import Element
 
 FIXTURE_CLASSES = ("IfcFlowTerminal", "IfcFurnishingElement", "IfcBuildingElementProxy")
@@ -177,7 +177,8 @@ def _fixture_kind(product: Product) -> str | None:
         ("parking_space", "parking"),
     ):
         if is_named(product, words):
-            return None if is_named(product, "accessory") else kind
+            names = map(without_extras, (product.name, product.type_name))
+            return None if any(names_a("accessory", name) for name in names) else kind
     return None
 
 

@@ -12,7 +12,7 @@ from clausecheck.extractors.building.rooms.apertures import Aperture, find_doors
 from clausecheck.extractors.building.rooms.barriers import Barrier, Levels
 from clausecheck.extractors.building.rooms.inventory import listed
 from clausecheck.extractors.building.rooms.passages import Passage, rectangle_sides
-from clausecheck.extractors.building.rooms.readings import between, exactly, lacks_shape
+from clausecheck.extractors.building.rooms.readings import between, exactly, guarded, lacks_shape
 from clausecheck.extractors.building.rooms.spaces import Room, Rooms
 from clausecheck.extractors.building.stored.lookup import stored_areas
 from clausecheck.reasoning.elements import Reading, Sketch
@@ -65,7 +65,8 @@ def _run(book: Fieldbook) -> None:
             ):
                 continue
             if room:
-                book.record(element, measure, method(book, room))
+                with guarded(book, element, [measure]):
+                    book.record(element, measure, method(book, room))
             else:
                 lacks_shape(book, product, element, [measure])
 

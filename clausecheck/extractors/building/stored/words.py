@@ -48,3 +48,10 @@ def find_words(file: str, key: str, words: str) -> list[tuple[int, int]]:
 def names_a(key: str, name: str) -> bool:
     """Whether an element's name holds a word of that list in `element_names.toml`."""
     return bool(find_words("element_names", key, words_of(name)))
+
+
+def without_extras(name: str) -> str:
+    """A "toilet with cistern" is a toilet, whatever comes with it."""
+    words = words_of(name)
+    extras = find_words("element_names", "with", words)
+    return words[: extras[0][0]] if extras else words

@@ -1,0 +1,93 @@
+from math import hypot
+
+import pytest
+
+from tests.building.plan_builder import Plan
+
+TRAVEL = "space.travel_distance"
+
+
+def wing(**export):
+    """A corridor 20 × 2 m; north of it an office of 5 × 4 m whose door is 2 m from the west end."""
+    plan = Plan(**export)
+    plan.slabs(-0.2, -0.2, 20.2, 6.4)
+    outer = plan.shell(0, 0, 20, 6.2)
+    spine = plan.wall(0, 2, 20, 2.2)
+    plan.wall(5, 2.2, 5.2, 6.2)
+    plan.space("Corridor", 0, 0, 20, 2)
+    plan.space("Office", 0, 2.2, 5, 6.2)
+    plan.door("office door", spine, 2, 2.1)
+    return plan, outer, spine
+
+
+@pytest.mark.parametrize("export", [{}, {"turn": 127.0, "shift": (3e5, 5e6), "millimetres": True}])
+def test_the_walk_runs_from_the_far_corner_past_the_jamb(tmp_path, export):
+    plan, outer, _ = wing(**export)
+    plan.door("exit", outer[3], 20.1, 1, turn=90)
+    model = plan.measure(tmp_path)
+    walk = hypot(2.5, 4) + 0.2 + hypot(17.5, 0.5)
+    assert model.holds("Office", TRAVEL, walk, 0.6)
+    assert model.holds("Office", "space.common_path", walk, 0.6)
+    assert model.ends("Office", "space.exit_count") == (1, 1)
+    assert model.holds("Corridor", "corridor.dead_end_length", 20, 0.7)
+    assert len(model["Office"].readings[TRAVEL][0].sketch.points) >= 4
+
+
+def test_between_two_exits_the_most_remote_point_is_halfway(tmp_path):
+    plan, outer, _ = wing()
+    plan.door("west", outer[2], -0.1, 1, turn=90)
+    plan.door("east", outer[3], 20.1, 1, turn=90)
+    model = plan.measure(tmp_path)
+    assert model.holds("Corridor", TRAVEL, 10, 0.4)
+    assert model.ends("Corridor", "space.exit_count") == (2, 2)
+    assert model.holds("Corridor", "space.exit_separation", 20, 1)
+    assert model.ends("Corridor", "corridor.dead_end_length")[1] < 1.5
+    assert model.holds("Office", "space.common_path", hypot(2.5, 4) + 0.2, 1.5)
+    assert model.ends("building", "building.exit_count") == (2, 2)
+
+
+def test_a_dead_end_stops_at_the_side_exit(tmp_path):
+    plan, outer, _ = wing()
+    plan.door("side", outer[0], 12, -0.1)
+    plan.door("end", outer[3], 20.1, 1, turn=90)
+    assert plan.measure(tmp_path).holds("Corridor", "corridor.dead_end_length", 12, 1)
+
+
+def test_without_an_exit_there_is_no_reading_rather_than_a_count_of_none(tmp_path):
+    office = wing()[0].measure(tmp_path)["Office"]
+    assert {TRAVEL, "space.exit_count"} <= office.gaps.keys() - office.readings.keys()
+
+
+def test_a_door_into_unmodelled_rooms_may_be_a_shorter_way(tmp_path):
+    plan, outer, spine = wing()
+    plan.door("exit", outer[3], 20.1, 1, turn=90)
+    plan.door("into nothing", spine, 7, 2.1)
+    model = plan.measure(tmp_path)
+    low, high = model.ends("Office", TRAVEL)
+    assert low < 9.5 and high > 22
+    assert model.ends("Corridor", "space.exit_count") == (1, 2)
+
+
+def test_an_opening_without_a_door_joins_two_rooms_and_a_wall_does_not(tmp_path):
+    plan, outer, spine = wing()
+    plan.door("exit", outer[3], 20.1, 1, turn=90)
+    plan.wall(12, 2.2, 12.2, 6.2)
+    plan.space("Sealed", 5.2, 2.2, 12, 6.2)
+    plan.space("Lounge", 12.2, 2.2, 20, 6.2)
+    plan.opening(spine, (18, 2.1, 0.0), 2, 0, 2.1)
+    model = plan.measure(tmp_path)
+    assert model.holds("Lounge", TRAVEL, hypot(6.7, 4.2) + hypot(1.1, 0.5), 0.6)
+    assert TRAVEL in model["Sealed"].gaps
+
+
+def test_the_walk_goes_down_the_stair(tmp_path):
+    plan = Plan()
+    plan.block("IfcSlab", "floor", (-0.2, -0.2, 15.2, 1.4), -0.2, 0)
+    plan.door("exit", plan.shell(0, 0, 15, 1.2)[2], -0.1, 0.6, turn=90)
+    plan.space("Lobby", 0, 0, 5, 1.2)
+    plan.stair(5, 0, risers=16, rise=0.2, going=0.25, width=1.2)
+    plan.storey("first", 3.2)
+    plan.slabs(9, -0.2, 15.2, 1.4)
+    plan.shell(0, 0, 15, 1.2)
+    plan.space("Office", 9, 0, 15, 1.2)
+    assert plan.measure(tmp_path).holds("Office", TRAVEL, 6 + hypot(4, 3.2) + 5, 2.3)
