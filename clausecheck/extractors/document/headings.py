@@ -15,16 +15,21 @@ from clausecheck.extractors.document.numbering import (
     standing_label,
 )
 from clausecheck.extractors.document.provisions import Heading, Standing
-from clausecheck.extractors.document.sentences import ends_clause, is_cut_short, sentence_spans
+from clausecheck.extractors.document.sentences import (
+    OBLIGATION,
+    ends_clause,
+    is_cut_short,
+    sentence_spans,
+)
 
 LONGEST_TITLE = 14  # words, where no type style marks it
 SHORT_TITLE = 4
 BODY_RANK = 1
-_OBLIGATION = re.compile(r"\b(?:shall|should)\b|\d ?(?:mm|m|inches|feet)\b")
 _VERB = re.compile(
-    r"\b(?:shall|must|should|may|can|will|is|are|has|have|means|applies|apply|needs?|do|does)\b"
-    r"|^(?:Provide|Ensure|Use|Make|Keep|See|Refer|Comply|Fit|Install|Avoid|Design|Construct) [a-z\d]"
-    r"|\d ?(?:mm|m|inches|feet)\b",
+    r"\b(?:shall|must|should|may|can|will|applies|apply|needs?|do|does)\b"
+    r"|(?<!that )(?<!which )\b(?:is|are|has|have|means(?! of))\b"
+    r"|^(?:Provide|Ensure|Use|Make|Keep|See|Refer|Comply|Fit|Install|Avoid|Design|Construct) (?!of |and |for )[a-z\d]"
+    r"|\d ?(?:mm|m|inches|feet)\b(?! or (?:more|less))",
 )
 
 
@@ -32,10 +37,11 @@ def reads_as_title(text: str) -> bool:
     """Whether words without a type style of their own are a title and no statement."""
     return (
         0 < len(text.split()) <= LONGEST_TITLE
-        and (text[0].isupper() or text[0] in "([")
+        and (text[0].isupper() or text[0] == "(")
         and not _VERB.search(text)
         and not is_cut_short(text)
         and not ends_clause(text.rstrip(".)]"))
+        and not text.startswith(("(See ", "(see "))
     )
 
 
@@ -54,10 +60,10 @@ def title_length(paragraph: Paragraph, start: int, is_customary: bool) -> int:
     if marked and after[:1] in (".", ":"):
         marked, after = marked + after[0], after[1:]
     stands_apart = not after.lstrip()[:1].islower() and not is_cut_short(marked)
-    is_statement = _VERB.search(marked) and (not after or _OBLIGATION.search(marked))
+    is_statement = _VERB.search(marked) and (not after or OBLIGATION.search(marked))
     if len(marked) > 2 and stands_apart and not is_statement:
         return len(marked)
-    dashed = re.match(r"(.{3,80}?)(?: ?— ?| – |:[-–] ?)(?=[A-Z(])", rest)
+    dashed = re.match(r"(.{3,80}?)(?:(?: ?— ?| – |:[-–] ?|\.[-–] ?)(?=[A-Z(])|\.—$)", rest)
     if dashed and reads_as_title(dashed[1]) and ". " not in dashed[1]:
         return dashed.end()
     first = rest[: sentence_spans(rest)[0][1]]
@@ -99,7 +105,9 @@ def find_sections(blocks: Sequence[Block]) -> dict[int, Number]:
             accepted = _is_worded_heading(block, number)
         elif number.is_plain:
             accepted = _is_plain_section(block, number, last, after) or (
-                not dotted and not worded and _is_next_clause(number, last, item, before)
+                (not (dotted or worded) or bool(last and last.is_plain and last.has_stop))
+                and number.has_stop
+                and _is_next_clause(number, last, item, before)
             )
         else:
             is_subitem = number.parts[0] == item and not (last and last.parts[0] == item)
@@ -148,7 +156,7 @@ def _is_next_clause(number: Number, last: Number | None, item: str, before: Bloc
         return False
     if isinstance(before, Paragraph) and (before.text.endswith(":") or standing_label(before.text)):
         return last is not None and _follows(number, last)
-    return _follows(number, last) or (last is None and number.has_stop)
+    return last is None or _follows(number, last)
 
 
 def _follows(number: Number, last: Number | None) -> bool:

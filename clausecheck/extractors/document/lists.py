@@ -7,6 +7,7 @@ from clausecheck.extractors.document.provisions import Standing
 
 # Indents, in ems, that differ by less than this are the same.
 INDENT_TOLERANCE = 0.6
+UNLABELLED = Label("", (("", 0),), 0)
 
 
 @dataclass(slots=True)
@@ -30,6 +31,11 @@ class OpenLists:
         self._lead_in: int | None = None
         self._standing = Standing.TEXT
         self._announced = False
+
+    @property
+    def is_unlabelled(self) -> bool:
+        """Whether the latest paragraph was an item without a label."""
+        return 0 < self._depth == len(self.levels) and not self.levels[-1].style
 
     def expect(self, lead_in: int | None, standing: Standing, announced: bool) -> None:
         """Say what a list that began now would hang from, and whether a colon announces one."""

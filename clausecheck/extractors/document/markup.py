@@ -33,6 +33,7 @@ _UNSEEN = re.compile(r"line-through|display:\s*none|visibility:\s*hidden")
 _BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
 _FRONT_MATTER = re.compile(r"\A---\n(\w[\w-]*:.*?)\n---\n", re.DOTALL)
 _TEMPLATE_TAG = re.compile(r"\{%-? *(end)?(\w+) *([^\n]{0,300}?) *-?%\}")
+_FOOTNOTE = re.compile(r"\[\^(\w{1,8})\]:?")
 _NEW_LINE = "\x1e"
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()
 
@@ -41,6 +42,7 @@ def markdown_blocks(text: str) -> tuple[list[Block], str]:
     """The blocks and the title."""
     front = _FRONT_MATTER.match(text)
     body = _TEMPLATE_TAG.sub(_template_as_html, text[front.end() :] if front else text)
+    body = _FOOTNOTE.sub(r"<sup>\1</sup>", body)
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     tokens = parser.parse(body)
     for token in tokens:

@@ -27,7 +27,7 @@ _ROMAN = r"[IVX]{1,6}"
 _SECTION = re.compile(
     rf"(?:\[[A-Z]{{1,3}}\] ?|\*)?(?:(?P<word>(?i:{'|'.join(CONTAINERS)}|{_SECTION_WORDS})) (?:[A-Z]{{2}} (?=\d))?|(?P<sign>§+ ?))?"
     rf"(?P<number>{NUMBER}|(?(word)(?:{_ROMAN}|[A-Z])|(?!)))"
-    r"(?P<stop>\.?)\*?(?: ?§)?(?: ?[:—–](?!\d) ?| - | |$|(?=\(\w{1,3}\) )|(?<=\d\.)(?=[A-Z][a-z]))"
+    r"(?P<stop>\.?)\*?(?P<late> ?§)?(?: ?[:—–](?!\d) ?| - | |$|(?=\(\w{1,3}\) )|(?=[A-Z][a-z]{2}))"
 )
 _UNIT = re.compile(r"(?:[MG]Pa|Pa|[kM]?W|Wh|N|K|L|J|MJ|V|Hz|R|[Xx×])(?![\w-])(?! [a-z]{4})|[%°×=]")
 _LABEL = re.compile(
@@ -42,7 +42,7 @@ _CAPTION = re.compile(
 )
 _STANDING = re.compile(
     r"(?P<word>exceptions?|exemptions?|notes?|explanatory (?:note|information)|advisory"
-    r"|commentary|comment|examples?|user notes?|informational note)"
+    r"|general recommendations?|commentary|comment|examples?|user notes?|informational note)"
     r"(?P<number> (?:no\. ?)?\(?\d[\d.]{0,12}\)?| to [^:]{1,40}(?=:))?"
     r"(?P<end> ?[:.—–][-–]? ?| - |$| )",
     re.IGNORECASE,
@@ -118,7 +118,13 @@ def section_number(text: str) -> Number | None:
     rest = text[match.end() : match.end() + 12]
     if rest[:1].islower() and not list_label(rest):
         return None
-    word = "§" if match["sign"] else (match["word"] or "").lower().rstrip(".")
+    word = "§" if match["sign"] or match["late"] else (match["word"] or "").lower().rstrip(".")
+    if (
+        match[0][-1].isalnum()
+        and not match["number"].replace(".", "").isdigit()
+        and rest[:1].isalpha()
+    ):
+        return None if word or "." not in match[0] else Number(match["number"], word, match.end())
     if not word and (_UNIT.match(rest) or match["number"].startswith("0") and "." not in match[0]):
         return None
     if rest[:1].isdigit() and not list_label(rest) and not re.match(r"\d+-[a-zA-Z]", rest):

@@ -150,7 +150,7 @@ def _rank_headings(blocks: list[Block]) -> list[Block]:
         if not is_heading or (not number and _is_unlabelled_item(before)):
             below = 0
         elif not number:
-            below = min(below + BODY_RANK, 2 * BODY_RANK)
+            below = min(below + BODY_RANK / 2, BODY_RANK)
             blocks[position] = replace(block, rank=below)
         elif number.word or (number.is_plain and not number.has_stop):
             blocks[position], below = replace(block, rank=3 * BODY_RANK), 0

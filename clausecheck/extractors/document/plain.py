@@ -2,17 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from clausecheck.extractors.document.blocks import Block, Paragraph
-from clausecheck.extractors.document.numbering import caption, opens_item, section_number
+from clausecheck.extractors.document.headings import reads_as_title
+from clausecheck.extractors.document.numbering import (
+    caption,
+    list_label,
+    opens_item,
+    section_number,
+)
 from clausecheck.extractors.document.pasted import tidy_blocks
 from clausecheck.extractors.document.sentences import ends_clause, is_cut_short
 from clausecheck.extractors.document.spelling import Spelling
 from clausecheck.extractors.document.typed_tables import typed_table
 from clausecheck.extractors.document.typography import SOFT_HYPHEN, set_plain
 
-# Lines are taken as hard-wrapped only where the longest are within these lengths.
-WRAP_WIDTHS = range(30, 141)
+NARROWEST_WRAP = 25  # characters
+WRAP_SLACK = 6
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f]")
 _CHARACTERS_PER_EM = 2
 
@@ -38,9 +45,21 @@ def _blocks(lines: Sequence[str], spelling: Spelling) -> Iterator[Block]:
 
 
 def _wrap_width(lines: Sequence[str]) -> int | None:
+    """The length at which lines are hard-wrapped, if they are."""
     lengths = sorted(len(line.rstrip()) for line in lines if line.strip())
-    width = lengths[len(lengths) * 9 // 10] if lengths else 0
-    return width if width in WRAP_WIDTHS else None
+    broken = sorted(
+        len(line.rstrip())
+        for line, following in pairwise(lines)
+        if line.strip()
+        and following.lstrip()[:1].islower()
+        and not opens_item(following.strip())
+        and not ends_clause(line.rstrip())
+    )
+    if not broken:
+        return None
+    width = broken[len(broken) * 3 // 4]
+    is_limit = lengths[len(lengths) * 9 // 10] < 1.25 * width
+    return width if is_limit and width >= NARROWEST_WRAP else None
 
 
 def _paragraph(
@@ -64,17 +83,27 @@ def _paragraph(
 
 def _continues(text: str, line: str, room: int | None) -> bool:
     """Whether `line` is wrapped from `text`, which left `room` characters free."""
-    was_full = room is not None and room <= len(line.split()[0]) + 6
+    was_full = room is not None and room <= len(line.split()[0]) + WRAP_SLACK
     if opens_item(line):
-        number = section_number(line)
-        cites = bool(caption(line)) or (number is not None and not number.is_plain)
-        is_bare = number is not None and number.end == len(line) and line.endswith(".")
-        if ends_clause(text):
-            return False
-        # A reference or a value that happens to begin a line.
-        return (is_cut_short(text) and (cites or was_full) and not text.endswith(",")) or is_bare
+        return not ends_clause(text) and _only_looks_labelled(text, line, was_full)
     if re.fullmatch(r"\(?\w{1,3}[.)]|[•·]", text):
         return True
     if ends_clause(text):
-        return was_full if not line[0].islower() else was_full or text.endswith(".")
-    return was_full or is_cut_short(text) or not line[0].isupper() and not section_number(line)
+        return was_full or (line[0].islower() and text.endswith("."))
+    if is_cut_short(text):
+        # After an item's closing comma, the sentence of its lead-in goes on.
+        return was_full or not (text.endswith(",") and list_label(text))
+    number = section_number(text)
+    if line[0].islower() or (number and reads_as_title(text[number.end :])):
+        return line[0].islower()
+    return was_full or (room is not None and line[0] in "(0123456789" and not section_number(line))
+
+
+def _only_looks_labelled(text: str, line: str, was_full: bool) -> bool:
+    """Whether a reference or a value happens to begin the line."""
+    number = section_number(line)
+    if number and number.end == len(line) and line.endswith(".") and not number.is_plain:
+        return True
+    cites = caption(line) or (number and not number.is_plain)
+    ends_item = text.endswith((",", " or", " and", " of")) and list_label(line)
+    return is_cut_short(text) and bool(cites or was_full) and not ends_item

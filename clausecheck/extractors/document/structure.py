@@ -14,14 +14,15 @@ from clausecheck.extractors.document.headings import (
     reads_as_title,
     title_length,
 )
-from clausecheck.extractors.document.lists import Level, OpenLists
+from clausecheck.extractors.document.lists import UNLABELLED, Level, OpenLists
 from clausecheck.extractors.document.numbering import Label, Number, list_label, standing_label
 from clausecheck.extractors.document.provisions import Document, Heading, Provision, Standing, Table
 from clausecheck.extractors.document.references import link_references
-from clausecheck.extractors.document.sentences import ends_sentence, sentence_spans
+from clausecheck.extractors.document.sentences import OBLIGATION, ends_sentence, sentence_spans
 from clausecheck.extractors.document.tables import interpret_grid
 
 _MODIFIERS = (Standing.EXCEPTION, Standing.NOTE, Standing.ADVISORY)
+_PROVISO = re.compile(r"Provided(?: further| also|, however,)? that\b")
 _LOOKAHEAD = 6  # blocks
 
 
@@ -56,6 +57,7 @@ class _Builder:
         self._consumed = -1
         self._lists = OpenLists()
         self._aside_lists = OpenLists()
+        self._pending_reaches_on = False
         self._idle: list[
             tuple[tuple[Heading, ...], int, Paragraph]
         ] = []  # headings over nothing yet
@@ -155,36 +157,61 @@ class _Builder:
         start = _skip_space(block.text, start)
         if start == len(block.text):
             return
-        standing, label = self._pending or block.standing, ""
-        self._pending = None
-        marked = standing_label(block.text[start:])
-        if marked:
-            standing, label = marked[:2]
-            standing = standing if block.standing is Standing.TEXT else block.standing
-            start += marked[2]
-            lists.interrupt(block.indent, is_aside=True)
-            lists.expect(None, standing, announced=True)
-            if start == len(block.text):
-                self._pending = standing
-                return
+        standing, label, start = self._take_standing(block, start, lists)
+        if start == len(block.text):
+            return
         level, start = self._take_labels(block, start, lists)
         closes_list = False
-        if level:
+        if level is None and not label:
+            level, closes_list = self._place_unlabelled(block, start, standing, lists)
+        elif self._pending_reaches_on:
+            self._pending = None
+        if level and not closes_list:
             label = level.label
-        elif not marked:
-            closes_list = bool(lists.levels) and block.text[start].islower()
-            if closes_list:
-                level = lists.close(block.indent)
-            else:
-                level = lists.interrupt(block.indent, is_aside=standing is not block.standing)
-                label = level.label if level else ""
         if level and level.standing is not Standing.TEXT:
             standing = level.standing
-        lead_in = level.lead_in if level else None
-        if self._add(block, start, standing, label, lead_in, closes_list):
+        if self._add(block, start, standing, label, level.lead_in if level else None, closes_list):
             last = self.provisions[-1]
+            is_remark = last.text[0] in "([" and last.text[-1] in ")]"
             announced = not ends_sentence(last.text) or "following" in last.text
-            lists.expect(last.index, last.standing, announced)
+            lists.expect(None if is_remark else last.index, last.standing, announced)
+
+    def _take_standing(
+        self, block: Paragraph, start: int, lists: OpenLists
+    ) -> tuple[Standing, str, int]:
+        """The paragraph's standing, the label that gives it, and where its words begin."""
+        marked = standing_label(block.text[start:])
+        if not marked:
+            standing = self._pending or block.standing
+            if standing is Standing.TEXT and _PROVISO.match(block.text, start):
+                standing = Standing.EXCEPTION
+            self._pending = self._pending if self._pending_reaches_on else None
+            return standing, "", start
+        standing, label, length = marked
+        standing = standing if block.standing is Standing.TEXT else block.standing
+        lists.interrupt(block.indent, is_aside=True)
+        lists.expect(None, standing, announced=True)
+        stands_alone = start + length == len(block.text) and block.standing is Standing.TEXT
+        self._pending = standing if stands_alone else None
+        # Copying from a browser drops the numbers of the items under "Exceptions:".
+        self._pending_reaches_on = stands_alone and label.lower() == "exceptions"
+        return standing, label, start + length
+
+    def _place_unlabelled(
+        self, block: Paragraph, start: int, standing: Standing, lists: OpenLists
+    ) -> tuple[Level | None, bool]:
+        """The list that a paragraph without a label belongs to, and whether it closes it."""
+        text = block.text[start:]
+        last = self.provisions[-1] if self.provisions else None
+        follows = last is not None and last.paragraph == self._position - 1 and not start
+        if follows and last and standing is block.standing:
+            is_next = lists.is_unlabelled and (text[0].islower() or not OBLIGATION.search(text))
+            is_last = lists.is_unlabelled and text[0].isupper() and last.text[0].islower()
+            if last.text.endswith(":") or (is_next and not is_last):
+                return lists.add(UNLABELLED, block.indent, None), False
+        if lists.levels and text[0].islower():
+            return lists.close(block.indent), True
+        return lists.interrupt(block.indent, is_aside=standing is not block.standing), False
 
     def _take_labels(
         self, block: Paragraph, start: int, lists: OpenLists

@@ -23,6 +23,8 @@ _NOTE_MARK = re.compile(
     r"(?:[(\[](\w{1,2})[)\]]|(\d{1,2}|[a-z])[.)](?!\d)|(\d{1,2}|[a-z])(?= [A-Z])|([*†‡§#+]+)) ?"
 )
 _TYPED_MARK = re.compile(r" ?(?:(\*+|[†‡]+|(?<![\d ])[#+]$)|[(\[](\d|[a-z])[)\]])")
+# Copying sets raised letters on the line: "36b", "WIDTHa, c". An "m" or an "h" is a unit.
+_FLATTENED_MARKS = re.compile(r"(?<=[\dA-Z)])[a-gi-k](?:, ?[a-z])*$")
 _INDENT_STEP = 0.5  # ems
 
 
@@ -92,7 +94,7 @@ class _MarkReader:
 
     def split(self, text: str) -> tuple[str, tuple[str, ...]]:
         text, marks = take_marks(text)
-        typed = []
+        typed: list[str] = []
 
         def take(match: re.Match[str]) -> str:
             mark = match[1] or match[2]
@@ -102,6 +104,9 @@ class _MarkReader:
             typed.append(mark)
             return ""
 
+        flattened = _FLATTENED_MARKS.search(text)
+        if flattened and set(letters := re.findall("[a-z]", flattened[0])) <= self._known:
+            text, typed = text[: flattened.start()], letters
         return _TYPED_MARK.sub(take, text).strip(), marks + tuple(typed)
 
     def headings(self, slots: Iterable[Slot]) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -11,13 +11,17 @@ from clausecheck.extractors.document.typography import set_plain
 
 _RULE = re.compile(r"[\s|+:]*[-=_─]{3}[-=_─\s|+:]*")
 _SPACED_CELL = re.compile(r"\S+(?: \S+)*")
+_LAST_VALUE = re.compile(r"(.*?\S) (\d[\d.,:/]*(?: \d/\d)?[a-z*]?(?: ?(?:mm|m|inches|feet|%))?)")
+_MOST_FLATTENED_COLUMNS = 8
 _LONGEST_ROW = 400
 
 
 def typed_table(lines: Sequence[str], start: int) -> tuple[Grid, int] | None:
     """The table that begins at line `start`, and the position of the line after it."""
-    if caption(lines[start].strip()) or not _is_row(lines[start]):
+    if caption(lines[start].strip()):
         return None
+    if not _is_row(lines[start]):
+        return _flattened_table(lines, start)
     rows: list[str] = []
     end = start
     for position in range(start, len(lines)):
@@ -78,3 +82,51 @@ def _aligned(rows: Sequence[str]) -> list[list[str]]:
             texts[column] = set_plain(f"{texts[column]} {cell[0]}")
         table.append(texts)
     return table
+
+
+def _flattened_table(lines: Sequence[str], start: int) -> tuple[Grid, int] | None:
+    """Under a caption, a table that was copied with a cell a line, or with single spaces."""
+    before = [line.strip() for line in lines[max(start - 4, 0) : start] if line.strip()][-2:]
+    if not _ends_caption(before):
+        return None
+    texts, end = [], start
+    for position in range(start, len(lines)):
+        text = set_plain(lines[position])
+        number = section_number(text)
+        is_section = number and not number.is_plain and number.end < len(text)
+        if is_section or ends_clause(text) or caption(text) or _is_row(lines[position]):
+            break
+        if text:
+            texts.append(text)
+            end = position + 1
+    rows = _cell_a_line(texts) or _value_a_line(texts)
+    return (Grid(tuple(tuple(map(Slot, row)) for row in rows)), end) if rows else None
+
+
+def _ends_caption(lines: list[str]) -> bool:
+    """Whether the lines end with a table's number and its title, on one line or on two."""
+    own, above = (caption(line) for line in [*lines[::-1], "", ""][:2])
+    if own:
+        return own.is_table and bool(own.title) and not own.title.endswith(".")
+    return above is not None and above.is_table and not above.title
+
+
+def _cell_a_line(texts: list[str]) -> list[list[str]]:
+    for width in range(2, _MOST_FLATTENED_COLUMNS):
+        rows = [texts[n : n + width] for n in range(0, len(texts), width)]
+        is_whole = len(rows) > 1 and len(rows[-1]) == width and not any(map(is_value, rows[0]))
+        if is_whole and all(is_value(row[-1]) for row in rows[1:]):
+            return rows
+    return []
+
+
+def _value_a_line(texts: list[str]) -> list[list[str]]:
+    """Single spaces hide the columns, so only one value a row can be placed under its heading."""
+    matches = [_LAST_VALUE.fullmatch(text) for text in texts]
+    depth = next((n for n, match in enumerate(matches) if match), len(texts))
+    if not 0 < depth < len(texts) - 1:
+        return []
+    rows = [[match[1], match[2]] for match in matches[depth:] if match]
+    if len(rows) < len(texts) - depth or all(_LAST_VALUE.fullmatch(name) for name, _ in rows):
+        return [[""], *([text] for text in texts)]
+    return [["", " ".join(texts[:depth])], *rows]

@@ -45,6 +45,9 @@ _NO_MARK = re.compile(r"\x02(st|nd|rd|th|[^\w*†‡§#+]*|TM|[^\x03]*[A-Za-z]{3
 _MARK = re.compile(r" ?\x02([^\x03]*)\x03")
 _ONE_MARK = re.compile(r"\w+|([*†‡§#+])\1*")
 _RAISED_POINT = re.compile(r"(?<=\d)[·⋅∙•](?=\d)")
+_FLAT_FRACTION = re.compile(
+    r"(?<![\d./])(\d{2,4})/(2|4|8|16)(?=[ -]?(?:inch|in\b|feet|foot|hour|[\"″]))"
+)
 _WRAPPERS = re.compile("[\x02\x03\x0e\x0f]")
 
 
@@ -67,7 +70,19 @@ def set_plain(text: str) -> str:
         text = _resolve_scripts(text)
     if not text.isascii():
         text = _RAISED_POINT.sub(".", text)
+    if "/" in text:
+        text = _FLAT_FRACTION.sub(_mixed_number, text)
     return " ".join(text.split()).replace("( ", "(")
+
+
+def _mixed_number(match: re.Match[str]) -> str:
+    """Copying flattens 7¾ to "73/4"; nobody writes inches as an improper fraction."""
+    digits, denominator = match[1], int(match[2])
+    for length in (len(digits), 2, 1):
+        numerator = digits[-length:]
+        if int(numerator) < denominator and int(numerator) % 2 and numerator[0] != "0":
+            return f"{digits[:-length]} {numerator}/{denominator}".lstrip()
+    return match[0]
 
 
 def _resolve_scripts(text: str) -> str:

@@ -304,7 +304,8 @@ def _is_grid(
     if has_uprights and levels > 2 or values >= len(rows) / 2:
         return True
     has_statements = any(OBLIGATION.search(span.text) for span in spans)
-    return len(divided) > 1 and not has_statements and not is_prose(spans, body_size)
+    is_ruled = levels > 3 and len(divided) >= levels / 2
+    return len(divided) > 1 and not has_statements and (is_ruled or not is_prose(spans, body_size))
 
 
 def _take_sketch_labels(region: Region, sheet: Sheet) -> None:
