@@ -130,6 +130,8 @@ def _scan(text: str, position: int) -> Iterator[_Found]:
     while match := _START.search(text, position):
         quantity, position = _read(text, match)
         quantity, position = _with_restatement(text, quantity, position)
+        if quantity.restated:
+            quantity, position = _with_restatement(text, quantity, position)
         yield _Found(quantity, match.start(), position)
 
 

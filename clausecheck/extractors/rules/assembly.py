@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from clausecheck.extractors.rules.drafts import Draft
-from clausecheck.extractors.rules.simplify import simplified
+from clausecheck.extractors.rules.simplify import merge_options, simplified
 from clausecheck.reasoning.clauses import Clause, Count, Node, all_of, any_of
 from clausecheck.reasoning.rules import Rule, ScopeLink, Source
 
@@ -13,27 +13,25 @@ def assemble(drafts: list[Draft]) -> dict[Draft, Rule]:
     """The rule that each draft became part of, in the order of the drafts."""
     groups = defaultdict(list)
     for draft in drafts:
-        origin = (
-            draft.sentence
-            if draft.row is None
-            else draft.alternatives or (draft.sentence.source.section, draft.row)
-        )
+        row = draft.alternatives or (draft.sentence.source.section, draft.row)
+        origin = draft.sentence if draft.row is None else row
         groups[origin, draft.kind, draft.condition, any_of(draft.exceptions)].append(draft)
+    firsts = [members[0] for members in groups.values()]
+    trees = [simplified(draft.condition, draft.kind) for draft in firsts] + [
+        _exception(d) for d in firsts
+    ]
+    trees = merge_options(trees, 2 * [draft.kind for draft in firsts])
     numbers: Counter[str] = Counter()
     rules = {}
-    for (_, kind, condition, exception), members in groups.items():
-        first = members[0]
-        source = _source(members)
+    for members, condition, exception in zip(
+        groups.values(), trees, trees[len(firsts) :], strict=False
+    ):
+        first, source = members[0], _source(members)
         numbers[source.section] += 1
         lead_in = [ScopeLink("lead-in", source.section, source.lead_in)] if source.lead_in else []
         rule = Rule(
             id=f"{source.section}#{numbers[source.section]}",
-            clause=Clause(
-                kind,
-                _requirement(members),
-                simplified(condition, kind),
-                simplified(exception, kind) or exception,
-            ),
+            clause=Clause(first.kind, _requirement(members), condition, exception),
             source=source,
             scope=tuple(dict.fromkeys([*lead_in, *(link for d in members for link in d.links)])),
             alternatives=first.alternatives,
@@ -41,6 +39,12 @@ def assemble(drafts: list[Draft]) -> dict[Draft, Rule]:
         )
         rules.update(dict.fromkeys(members, rule))
     return {draft: rules[draft] for draft in drafts}
+
+
+def _exception(draft: Draft) -> Node | None:
+    """One that always holds stays as it is, since None would mean that there is none."""
+    exception = any_of(draft.exceptions)
+    return simplified(exception, draft.kind) or exception
 
 
 def _requirement(members: list[Draft]) -> Node:

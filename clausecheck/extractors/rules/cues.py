@@ -9,6 +9,7 @@ from clausecheck.extractors.rules.amounts import BARE, Amount
 from clausecheck.extractors.rules.lexicon import (
     ANY_BEARER,
     ANY_MEASURE,
+    ANY_PLAIN_KIND,
     ATTRIBUTES,
     FORCE,
     JOINTS,
@@ -193,6 +194,11 @@ def _owners(
     words = sentence.words
     if words.at(compared.start - 1) in ("a", "an", "by", "with") or "-" in amount.printed:
         yield from _chain(words, range(compared.stop, len(words.stems)), decisive=False, links=1)
+    if words.at(compared.stop) == "for" and words.starts(ANY_PLAIN_KIND, compared.stop + 1):
+        yield from _chain(words, range(compared.stop + 1, compared.stop + 3), decisive=False)
+    for pronoun in range(compared.start - 3, _since(words, amount, compared) - 2, -1):
+        if words.at(pronoun) in ("that", "those") and words.at(pronoun + 1) == "of":
+            yield from _chain(words, range(pronoun + 2, compared.start))
     for attribute in reversed([span for span in attributes if span.start < amount.span.start]):
         if words.is_noun(attribute.start - 1):
             yield Owner(words, (attribute.start - 1,), words.at(attribute.start - 1) in ANY_BEARER)

@@ -94,30 +94,31 @@ def _targets(code: Code, provision: Provision, relief: Relief) -> list[Draft]:
         provision.modifies or provision.section
     ]
     found = list(dict.fromkeys(draft for section in sections for draft in code.under(section)))
-    unattached = sections == [provision.section] and not any(
-        not d.relaxing and _touches(relief, d) for d in found
+    if (
+        sections != [provision.section]
+        or not _opens_section(code, provision)
+        or any(not d.relaxing for d in found)
+    ):
+        return found
+    replaces = any(binding.limit for binding in relief.limits)
+    exempts = speaker.words.has(FORCE["exempting"]) or provision.standing is Standing.EXCEPTION
+    return _neighbours(code, provision) if replaces or exempts else found
+
+
+def _opens_section(code: Code, provision: Provision) -> bool:
+    return (
+        provision.index == 0
+        or code.document.provisions[provision.index - 1].section != provision.section
     )
-    has_rules = any(not draft.relaxing for draft in found)
-    replaces = any(binding.limit for binding in relief.limits) and not provision.modifies
-    waives = (
-        is_waiving(speaker, speaker.outline.statements[0])
-        or provision.standing is Standing.EXCEPTION
+
+
+def _neighbours(code: Code, provision: Provision) -> list[Draft]:
+    """An exception with a number of its own relaxes the rules beside it."""
+    shared = heading_texts(
+        tuple(h for h in provision.headings if h.number and h.number != provision.section)
     )
-    if unattached and (replaces or (waives and not has_rules)):
-        # A paragraph of its own relaxes its neighbours under the same heading.
-        headings = heading_texts(
-            tuple(h for h in provision.headings if h.number != provision.section)
-        )
-        shared = (
-            headings
-            if replaces is False
-            else headings[:-1]
-            if provision.headings and not provision.headings[-1].number
-            else headings
-        )
-        neighbours = code.under(code.sections.parent(provision.section) or provision.section)
-        return [d for d in neighbours if d.sentence.source.headings[: len(shared)] == shared]
-    return found
+    drafts = code.under(code.sections.parent(provision.section) or provision.section)
+    return [d for d in drafts if set(shared) <= set(d.sentence.source.headings)]
 
 
 def _named_sections(code: Code, provision: Provision, sentence: Sentence) -> list[str]:

@@ -9,7 +9,7 @@ from clausecheck.extractors.document.provisions import Provision, Standing
 from clausecheck.extractors.rules.code import EVERYWHERE, Code
 from clausecheck.extractors.rules.cues import heading_words
 from clausecheck.extractors.rules.drafts import Draft
-from clausecheck.extractors.rules.lexicon import FORCE, HEADINGS, KIND_WORDS
+from clausecheck.extractors.rules.lexicon import FORCE, HEADINGS, JOINTS, KIND_WORDS
 from clausecheck.extractors.rules.moods import is_relaxing
 from clausecheck.extractors.rules.outline import Statement
 from clausecheck.extractors.rules.sentences import Sentence
@@ -109,7 +109,14 @@ def _complying(code: Code, provision: Provision, sentence: Sentence) -> Iterator
 def _complying_verb(sentence: Sentence, statement: Statement) -> range | None:
     for verb in sentence.words.find(FORCE["complying"], statement.predicate):
         aside = sentence.outline.aside_at(verb.start)
-        if statement.verb is not None and (aside is None or aside.span.start == verb.start):
+        relative = sentence.words.has(
+            JOINTS["relative"] | JOINTS["negating"], range(statement.predicate.start, verb.start)
+        )
+        if (
+            statement.verb is not None
+            and not relative
+            and (aside is None or aside.span.start == verb.start)
+        ):
             return verb
     return None
 

@@ -42,7 +42,7 @@ def _close(code: Code, closing: Provision, own: list[Draft], options: list[list[
     for draft in (draft for option in options for draft in option):
         if opener := words.starts(JOINTS["exempting"], 0):
             draft.exceptions.append(Term(words.printed(words.trimmed(words.whole[opener:]))))
-        elif not own:
+        elif not own and words.trimmed(words.whole):
             draft.own = all_of((draft.own, Term(words.printed(words.trimmed(words.whole)))))
 
 

@@ -36,7 +36,7 @@ _THOUSANDS = rf"[1-9]\d{{0,2}}(?:,\d{{3}}){{1,3}}|[1-9]\d?(?:[{_SPACES}]\d{{3}})
 
 NUMBER = rf"""(?:
       (?:{_THOUSANDS})(?:\.\d{{1,6}})?(?![\d/])
-    | (?:\d{{1,4}}[- ])?\d{{1,2}}[/⁄][1-9]\d{{0,2}}(?![\d/])
+    | (?:\d{{1,4}}(?:\ -\ |[- ]))?\d{{1,2}}[/⁄][1-9]\d{{0,2}}(?![\d/])
     | (?:\d{{1,4}}\ ?)?[{_GLYPHS}]
     | (?:\d{{1,9}}(?:[.,]\d{{1,6}})?|\.\d{{1,6}})(?!\d)
     | (?i:(?:{_CARDINAL}\ and\ )?{_PART}|{_CARDINAL})\b
@@ -49,7 +49,7 @@ def number_value(text: str) -> float:
         return _spelt_value(text.lower())
     if text[-1] in _GLYPHS:
         return float(text[:-1].strip() or 0) + unicodedata.numeric(text[-1])
-    if fraction := re.fullmatch(r"(?:(\d+)[- ])?(\d+)[/⁄](\d+)", text):
+    if fraction := re.fullmatch(r"(?:(\d+)[- ]+)?(\d+)[/⁄](\d+)", text):
         return int(fraction[1] or 0) + int(fraction[2]) / int(fraction[3])
     if re.fullmatch(rf"(?:{_THOUSANDS})(?:\.\d+)?", text):
         return float(re.sub(f"[,{_SPACES}]", "", text))

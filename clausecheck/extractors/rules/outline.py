@@ -14,6 +14,7 @@ from clausecheck.extractors.rules.lexicon import (
     COMPARING,
     FORCE,
     JOINTS,
+    PLAIN,
     PREPOSITIONS,
     TRAILING,
     union,
@@ -160,6 +161,11 @@ def _asides(
     compared = {i for found in words.find(_TRAILING) for i in found}
     index = span.start
     while index < span.stop:
+        if words.at(index - 1) == "(" and words.at(index) in PLAIN["citing"]:
+            stop = _closing_bracket(words, range(index, span.stop))
+            yield Aside("remarking", range(index, stop), range(index, stop))
+            index = stop
+            continue
         length = words.starts(_OPENERS, index)
         opener = words.phrase(range(index, index + length))
         sense = next((s for s in _SENSES if opener in JOINTS[s]), None)
@@ -294,6 +300,7 @@ def _joint_before(words: Words, between: range) -> int | None:
         if (words.at(i) in (",", ";", "–", "otherwise", "elsewhere") or _coordinates(words, i))
         and i not in compared
     ]
+    joints = joints or [i for i in between[:1] if words.at(i) == "("]
     semicolons = [i for i in joints if words.at(i) == ";"]
     marked = [i for i in joints if words.at(i) == "," and _coordinates(words, i + 1)]
     opening = [i for i in joints if _opens_limb(words, i + 1, between.stop)]
@@ -328,31 +335,31 @@ def _opens_predicate(words: Words, index: int) -> bool:
 
 
 def _statement_spans(words: Words, verb: int | None, hidden: set[int]) -> list[range]:
-    """A later modal starts a statement at the joint before its subject."""
-    starts, previous = [0], verb
-    for index in range(len(words.stems) if verb is None else verb + 1, len(words.stems)):
-        if words.at(index - 1) in (":", ";") and words.is_imperative(index) and index not in hidden:
-            starts.append(index - 1)
-            previous = index
+    """A later modal starts a statement at the joint before its subject; so does a new command."""
+    if verb is None:
+        return [words.whole]
+    starts = [0]
+    for index in (i for i in words.whole[verb + 1 :] if i not in hidden):
+        if _starts_command(words, index):
+            joint: int | None = index - 1
+        elif words.starts(FORCE["modal"], index) and words.at(index - 1) not in JOINTS["relative"]:
+            amounts = (
+                a for a in words.amounts_in(range(verb, index)) if a.span.start not in hidden
+            )
+            after = next((amount.span.stop for amount in amounts), verb + 1)
+            joint = _statement_joint(words, range(after, index), hidden)
+        else:
             continue
-        is_verb = words.starts(FORCE["modal"], index) and index not in hidden
-        if previous is None or not is_verb or words.at(index - 1) in JOINTS["relative"]:
-            continue
-        after = max(
-            [
-                previous,
-                *(
-                    a.span[-1]
-                    for a in words.amounts_in(range(previous, index))
-                    if a.span.start not in hidden
-                ),
-            ][:2]
-        )
-        joint = _statement_joint(words, range(after + 1, index), hidden)
-        if joint is not None:
+        if joint is not None and joint > starts[-1]:
             starts.append(joint)
-            previous = index
+            verb = index
     return [range(start, stop) for start, stop in pairwise([*starts, len(words.stems)])]
+
+
+def _starts_command(words: Words, index: int) -> bool:
+    if words.at(index - 1) in (",", "and") and words.starts(FORCE["reporting"], index):
+        return True
+    return words.at(index - 1) in (":", ";") and words.is_imperative(index)
 
 
 def _statement_joint(words: Words, between: range, hidden: set[int]) -> int | None:

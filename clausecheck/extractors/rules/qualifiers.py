@@ -210,6 +210,8 @@ class Qualifiers:
 
     def _closing(self, reader: TermReader, last: Limb) -> Node | None:
         before, after = self._halves(last)
+        if self.sentence.words.at(last.span.start) == "(":
+            return None
         if before != last.span:
             return self._stretch(reader, after)
         words, outline = self.sentence.words, self.sentence.outline

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from clausecheck.extractors.rules.code import EVERYWHERE, Code
+from clausecheck.extractors.rules.cues import heading_words
 from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.gates import Gate, Reach, find_gates
 from clausecheck.extractors.rules.headings import heading_condition
@@ -51,7 +52,14 @@ class _Chains:
         condition = self._any_way_in(draft, section, own, {section})
         if condition is not None and section in self._titles and all(gate.stated for gate in own):
             self.superseded.add((draft, self._titles[section]))
-        if own and condition is None:
+        caption = draft.sentence.source.headings[-1] if draft.row is not None else ""
+        if (
+            condition is not None
+            and caption.startswith(section)
+            and not heading_words(caption).has(HEADINGS["class"])
+        ):
+            self.superseded.add((draft, caption))
+        if own and condition is None and not self._is_scoped_above(section, below_top=True):
             # A section that opens with a bare "stairs shall comply with it" waits to be cited.
             chosen = self._reaching(section, Reach.FAR, draft)
             condition = (
@@ -77,10 +85,12 @@ class _Chains:
         found = self.gates.get(section, ())
         return [g for g in found if g.reach is reach and g.sentence is not draft.sentence]
 
-    def _is_scoped_above(self, section: str) -> bool:
-        """Then a neighbour that cites the section only adds to what it covers."""
-        parent = self._code.sections.parent(section)
-        return any(gate.reach is Reach.OWN for gate in self.gates.get(parent or "", ()))
+    def _is_scoped_above(self, section: str, below_top: bool = False) -> bool:
+        """Then a sentence that cites the section only adds to what it covers."""
+        above = self._code.sections.lineage(section)[1 : -1 if below_top else None][:1]
+        return any(
+            gate.reach is Reach.OWN for parent in above for gate in self.gates.get(parent, ())
+        )
 
     def _any_way_in(
         self, draft: Draft, section: str, gates: list[Gate], seen: set[str]

@@ -1,6 +1,8 @@
 """Tidy a condition without changing what it means."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 
 from clausecheck.reasoning.clauses import All, Any, Node, Not, Term, all_of, any_of, walk
 from clausecheck.reasoning.vocabulary import Trait, meaning, term_key
@@ -38,7 +40,15 @@ def simplified(node: Node | None, kind: str) -> Node | None:
 def _distinct(parts: list[Node | None]) -> list[Node | None]:
     found: dict[object, Node | None] = {}
     for part in parts:
-        found.setdefault(term_key(part.phrase) if isinstance(part, Term) else part, part)
+        nodes = (
+            term_key(n.phrase)
+            if isinstance(n, Term)
+            else type(n)
+            if isinstance(n, All | Any | Not)
+            else n
+            for n in walk(part)
+        )
+        found.setdefault(tuple(nodes), part)
     return list(found.values())
 
 
@@ -46,3 +56,51 @@ def _covers_all(options: list[Node | None], kind: str) -> bool:
     meanings = [meaning(option.phrase, kind) for option in options if isinstance(option, Term)]
     traits = {(found.name, found.value) for found in meanings if isinstance(found, Trait)}
     return any((name, not value) in traits for name, value in traits)
+
+
+def merge_options(trees: Sequence[Node | None], kinds: Sequence[str]) -> list[Node | None]:
+    """Ask "pools or spas" as one question where the code never names one without the other."""
+    company: dict[str, set[frozenset[str]]] = defaultdict(set)
+    for tree, kind in zip(trees, kinds, strict=True):
+        _note_company(tree, kind, company)
+    return [tree and _merged(tree, company) for tree in trees]
+
+
+def _note_company(node: Node | None, kind: str, company: dict[str, set[frozenset[str]]]) -> None:
+    match node:
+        case Term(phrase):
+            company[term_key(phrase)].add(frozenset())
+        case Not(part):
+            _note_company(part, kind, company)
+        case All(parts):
+            for part in parts:
+                _note_company(part, kind, company)
+        case Any(parts):
+            asked = [p for p in parts if isinstance(p, Term) and not meaning(p.phrase, kind)]
+            keys = frozenset(term_key(term.phrase) for term in asked)
+            for key in keys:
+                company[key].add(keys)
+            for part in parts:
+                _note_company(None if part in asked else part, kind, company)
+
+
+def _merged(node: Node, company: dict[str, set[frozenset[str]]]) -> Node:
+    match node:
+        case Not(part):
+            return Not(_merged(part, company))
+        case All(parts):
+            return All(tuple(_merged(part, company) for part in parts))
+        case Any(parts):
+            groups: dict[object, list[Node]] = defaultdict(list)
+            for part in parts:
+                met = (
+                    company[term_key(part.phrase)] if isinstance(part, Term) else {frozenset[str]()}
+                )
+                groups[part if frozenset() in met else frozenset(met)].append(part)
+            return any_of(_one_question(group, company) for group in groups.values()) or node
+    return node
+
+
+def _one_question(group: list[Node], company: dict[str, set[frozenset[str]]]) -> Node:
+    phrases = [part.phrase for part in group if isinstance(part, Term)]
+    return Term(" or ".join(phrases)) if phrases else _merged(group[0], company)

@@ -59,8 +59,9 @@ def support(measure: str, sentence: Sentence, amount: Amount, cues: Cues) -> Sup
     if cues.adjacent and not said:
         return Support.NONE
     present = named or _in_context(sentence, kind.nouns | kind.parts | vocabulary.bearers)
-    if not present or (vocabulary.needs and not _in_context(sentence, vocabulary.needs)):
-        return Support.FOREIGN
+    lacking = bool(vocabulary.needs) and not _in_context(sentence, vocabulary.needs)
+    if not present or lacking:
+        return Support.FOREIGN if said else Support.NONE
     borne = _borne(measure, cues.owners, named)
     if not said and (cues.attributes or amount.quantity.unit == BARE):
         return Support.MIXED if borne is Support.FULL else Support.FOREIGN

@@ -30,6 +30,7 @@ from clausecheck.extractors.rules.words import Words, runs
 from clausecheck.reasoning.clauses import Limit, Node, Not, Term, all_of, any_of
 from clausecheck.reasoning.measures import kind_of
 
+_LONG_WORD = 10
 _OPENING = JOINTS["placing"] | JOINTS["relative"]
 
 
@@ -115,7 +116,7 @@ class TermReader:
         return Not(term) if negated else term
 
     def term(self, span: range) -> Term:
-        return Term(self.words.printed(self.words.trimmed(span)))
+        return Term(self.words.printed(self.words.trimmed(span) or span))
 
     def is_plain(self, span: range) -> bool:
         return all(self._plain[index] for index in span) and not self._denies(span)
@@ -124,7 +125,10 @@ class TermReader:
     def _plain(self) -> list[bool]:
         words = self.words
         plain = [
-            words.is_mark(index) or index in self.excused or self._is_symbol(index)
+            words.is_mark(index)
+            or index in self.excused
+            or self._is_symbol(index)
+            or self._is_misspelt(index)
             for index in words.whole
         ]
         for span in (*words.find(plain_words(self.kind, self.measure)), *words.find(self.also)):
@@ -137,6 +141,16 @@ class TermReader:
         return (
             bool(re.fullmatch(r"[b-z]\d?", self.words.tokens[index].text))
             and self.words.at(index - 1) not in PLAIN["reference"]
+        )
+
+    def _is_misspelt(self, index: int) -> bool:
+        """A long plain word with two letters swapped."""
+        word, plain = self.words.at(index), plain_words(self.kind, self.measure)
+        places = range(len(word) - 1) if len(word) >= _LONG_WORD and word not in plain else ()
+        return any(
+            word[:i] + word[i + 1] + word[i] + word[i + 2 :] in plain
+            for i in places
+            if word[i] != word[i + 1]
         )
 
     def _singles_out(self, span: range) -> bool:

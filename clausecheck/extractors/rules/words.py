@@ -82,6 +82,8 @@ class Words:
     def is_imperative(self, index: int) -> bool:
         if index >= len(self.tokens) or self.is_plural(index) or self.at(index + 1) in ("of", "|"):
             return False
+        if self.starts(FORCE["reporting"], index) > 1:
+            return True
         listed = self.starts(FORCE["imperative"], index) > 0
         before_object = self.at(index + 1) in JOINTS["determiner"] or self.at(index + 1) == "that"
         tagged = self.tag(index) == "VB" or (listed and self.tag(index) == "VBP")
