@@ -52,13 +52,15 @@ class OpenLists:
             self._depth = 1
         return inside[-1] if inside else None
 
-    def close(self, indent: float | None) -> Level:
-        """End the list whose lead-in goes on in a paragraph at this indent."""
-        deeper = [n for n, level in enumerate(self.levels) if _is_deeper(level.indent, indent)]
-        under = [n for n, level in enumerate(self.levels) if not _is_deeper(indent, level.indent)]
-        depth = next(iter(deeper or (under if indent is not None else [])), len(self.levels) - 1)
-        while depth < len(self.levels) - 1 and self.levels[depth].lead_in is None:
-            depth += 1
+    def close(self, indent: float | None, is_main_clause: bool) -> Level:
+        """End the list whose lead-in goes on in a paragraph at this indent.
+
+        Where indents say nothing, a main clause ends the outermost list, and others the innermost.
+        """
+        led = [n for n, level in enumerate(self.levels) if level.lead_in is not None]
+        under = [n for n in led if not _is_deeper(indent, self.levels[n].indent)]
+        is_shown = indent is not None and len({level.indent for level in self.levels}) > 1
+        depth = under[0] if under and (is_shown or is_main_clause) else len(self.levels) - 1
         level = self.levels[depth]
         del self.levels[depth:]
         self._depth = depth

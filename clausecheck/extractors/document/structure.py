@@ -210,7 +210,7 @@ class _Builder:
             if last.text.endswith(":") or (is_next and not is_last):
                 return lists.add(UNLABELLED, block.indent, None), False
         if lists.levels and text[0].islower():
-            return lists.close(block.indent), True
+            return lists.close(block.indent, bool(OBLIGATION.search(text))), True
         return lists.interrupt(block.indent, is_aside=standing is not block.standing), False
 
     def _take_labels(

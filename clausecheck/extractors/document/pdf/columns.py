@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from clausecheck.extractors.document.numbering import caption, opens_item, section_number
-from clausecheck.extractors.document.pdf.regions import cells_of
 from clausecheck.extractors.document.pdf.sheets import (
     LARGE,
     PROSE_WORDS,
@@ -15,6 +14,7 @@ from clausecheck.extractors.document.pdf.sheets import (
     joined,
     rows_of,
 )
+from clausecheck.extractors.document.pdf.table_parts import cells_of
 from clausecheck.extractors.document.sentences import ends_clause
 
 NARROWEST_COLUMN = 10.0  # ems

@@ -67,7 +67,21 @@ def read_drawing(page: pdfium.PdfPage, frame: tuple[float, float, float, float])
     reader = _Reader(Drawing(x1 - x0, y1 - y0))
     objects = (_page_object(page.raw, n) for n in range(raw.FPDFPage_CountObjects(page)))
     reader.read(objects, pdfium.PdfMatrix(1, 0, 0, -1, -x0, y1), 0)
+    for left, right, y in _strike_annotations(page):
+        reader.drawing.rules.append(Rect(left - x0, y1 - y, right - x0, y1 - y))
     return reader.drawing
+
+
+def _strike_annotations(page: pdfium.PdfPage) -> Iterator[tuple[float, float, float]]:
+    """The ends and height of each stroke that a PDF editor has laid over the text."""
+    quad = raw.FS_QUADPOINTSF()
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        if raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_STRIKEOUT:
+            for part in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)):
+                raw.FPDFAnnot_GetAttachmentPoints(annotation, part, quad)
+                yield min(quad.x1, quad.x2), max(quad.x1, quad.x2), (quad.y1 + quad.y3) / 2
+        raw.FPDFPage_CloseAnnot(annotation)
 
 
 class _Reader:

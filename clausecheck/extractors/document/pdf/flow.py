@@ -23,16 +23,17 @@ from clausecheck.extractors.document.pdf.paragraphs import (
     make_paragraph,
     starts_paragraph,
 )
-from clausecheck.extractors.document.pdf.regions import Region, take_regions
+from clausecheck.extractors.document.pdf.regions import take_regions
 from clausecheck.extractors.document.pdf.sheets import (
+    PROSE_WORDS,
     Sheet,
     Span,
     bounds,
     overlap,
     rows_of,
     usual_size,
-    PROSE_WORDS,
 )
+from clausecheck.extractors.document.pdf.table_parts import Region
 from clausecheck.extractors.document.pdf.unruled import with_tables
 from clausecheck.extractors.document.provisions import Place, Standing
 from clausecheck.extractors.document.spelling import Spelling
@@ -82,7 +83,9 @@ def _lay_out(sheet: Sheet, body: Typeface, after_table: bool) -> list[Item]:
     for run, number in split_columns(spans, [region.rect for region in regions], size):
         extent = bounds(run)
         column = Column(sheet, number, extent.left, extent.right, extent.left, size)
-        parts = list(with_tables(rows_of(run), size, after_table and not runs and not regions))
+        if runs:
+            after_table = _ends_in_table(runs[-1][1], regions)
+        parts = list(with_tables(rows_of(run), size, after_table))
         closing = [p for p in takewhile(_is_row, reversed(parts)) if isinstance(p, list)][::-1]
         notes = take_footnotes(closing, marks, size)
         footnotes += [Line(note, column) for note in notes]
@@ -98,6 +101,15 @@ def _lay_out(sheet: Sheet, body: Typeface, after_table: bool) -> list[Item]:
         flow.insert(_position(region, flow), region)
     items = _with_footnotes(flow, _notes(footnotes, body), sheet, body)
     return items + _labels(margin_notes + sheet.sideways, sheet, body)
+
+
+def _ends_in_table(parts: list[list[Span] | Region], regions: list[Region]) -> bool:
+    last = parts[-1] if parts else None
+    if not isinstance(last, list):
+        return last is not None
+    return any(
+        r.is_table and r.rect.top > last[0].top and overlap(r.rect, last[0]) > 0 for r in regions
+    )
 
 
 def _is_row(part: list[Span] | Region) -> bool:

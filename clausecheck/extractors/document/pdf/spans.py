@@ -21,9 +21,10 @@ MARK_SIZE = 0.8
 SMALLEST_SCRIPT = 0.4
 TAB = 3.0
 SCRIPT_RISE = 0.62
-SCRIPT_DROP = 0.45
+SCRIPT_DROP = 0.56
 SCRIPT_GAP = 0.45
 OVERPRINT_SHIFT = 0.12
+NEAR_ROWS = 5
 _LONGEST_SCRIPT = 16  # characters
 
 
@@ -52,35 +53,40 @@ def _rows(pieces: list[Piece]) -> list[list[Piece]]:
 
 
 def _adopt_scripts(rows: list[list[Piece]]) -> None:
-    """Move small text that touches a larger word to that word's row, wrapped as raised or lowered."""
+    """Move small text that touches a larger word to that word's row, as raised or lowered."""
     bases = [row[0].base for row in rows]
     largest = [max([piece[3] for piece in row]) for row in rows]
     for number, row in enumerate(rows):
-        for host in (
-            *range(number + 1, min(number + 6, len(rows))),
-            *range(max(number - 5, 0), number),
-        ):
-            rise = (bases[host] - bases[number]) / largest[host]
-            if not -SCRIPT_DROP < rise < SCRIPT_RISE:
-                continue
+        near = range(max(number - NEAR_ROWS, 0), min(number + NEAR_ROWS + 1, len(rows)))
+        rises = {host: (bases[host] - bases[number]) / largest[host] for host in near}
+        hosts = [
+            host for host in near if host != number and -SCRIPT_DROP < rises[host] < SCRIPT_RISE
+        ]
+        for host in sorted(hosts, key=lambda host: abs(rises[host])):
             small = sorted(piece for piece in row if piece.size < SCRIPT_SIZE * largest[host])
             for run in _runs(small, []):
-                word = _touching(run, rows[host])
-                if word:
-                    text = "".join(
-                        p.text if p is run[0] or p.after != " " else " " + p.text for p in run
-                    )
-                    text = raised(text) if rise > 0 else lowered(text)
-                    rows[host].append(
-                        word._replace(left=run[0].left, right=run[-1].right, text=text, after="\n")
-                    )
+                if word := _touching(run, rows[host]):
+                    rows[host].append(_as_script(run, word))
                     row[:] = [piece for piece in row if piece not in run]
+
+
+def _as_script(run: list[Piece], word: Piece) -> Piece:
+    text = "".join(" " * (piece.after == " ") + piece.text for piece in run).strip()
+    wrap = raised if run[0].base < word.base else lowered
+    return word._replace(
+        left=run[0].left, right=run[-1].right, text=text and wrap(text), after="\n"
+    )
 
 
 def _touching(run: list[Piece], words: list[Piece]) -> Piece | None:
     if sum(len(piece.text) for piece in run) > _LONGEST_SCRIPT:
         return None
     left, right = run[0].left, run[-1].right
+    middle = (left + right) / 2
+    if any(
+        w.left + 1 < middle < w.right - 1 and len(w.text) > 1 and w.text[0] > " " for w in words
+    ):
+        return None  # a script stands beside its word; this belongs to another line
     for word in words:
         # A footnote's own mark may stand a tab away from its text.
         reach = SCRIPT_GAP * word.size

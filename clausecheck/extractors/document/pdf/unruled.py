@@ -4,13 +4,20 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from clausecheck.extractors.document.numbering import caption, list_label, section_number
-from clausecheck.extractors.document.pdf.regions import (
+from clausecheck.extractors.document.pdf.captions import caption_rows
+from clausecheck.extractors.document.pdf.sheets import (
+    LARGE,
+    PROSE_WORDS,
+    Span,
+    bounds,
+    joined,
+    rows_of,
+)
+from clausecheck.extractors.document.pdf.table_parts import (
     Region,
-    caption_rows,
     cells_of,
     note_rows,
 )
-from clausecheck.extractors.document.pdf.sheets import LARGE, PROSE_WORDS, Span, bounds, joined
 from clausecheck.extractors.document.sentences import is_cut_short
 from clausecheck.extractors.document.tables import is_value, opens_table_note
 
@@ -42,6 +49,19 @@ def with_tables(
         title = [span for row in titled for span in row]
         yield Region(bounds(spans + title), spans, title, True, [s for row in notes for s in row])
         position = end + len(notes)
+
+
+def further_rows(region: Region, below: Sequence[list[Span]], body_size: float) -> list[Span]:
+    """The rows under a table's last rule or shading that are still its own."""
+    own = [row for row in rows_of(region.spans) if _gaps(row)][-1:]
+    if not own or not below or below[0][0].top - region.rect.bottom > below[0][0].size:
+        return []
+    rows = _table_rows([*own, *below], body_size)[1:]
+    is_aligned = all(
+        region.rect.grown(2).left < row[0].left and row[-1].right < region.rect.right + 2
+        for row in rows
+    )
+    return [span for row in rows for span in row] if is_aligned and any(map(_gaps, rows)) else []
 
 
 def _gaps(row: list[Span]) -> list[tuple[float, float]]:
