@@ -80,7 +80,8 @@ def test_any_text_gives_a_possible_rating_or_none(text):
         ("MeetingRoom_04", ["meeting"]),
         ("Garden Room", []),
         ("Bedroom Balcony", []),
-        ("Studio", []),
+        ("Studio", ["other"]),
+        ("Library Office", ["office"]),
         ("Room 12", []),
     ],
 )

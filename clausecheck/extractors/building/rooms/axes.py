@@ -25,7 +25,7 @@ def main_normal(mesh: Mesh, upright: bool = False) -> tuple[Floats, float]:
 
 
 def facing(normal: Floats, origin: Floats) -> Floats:
-    """The matrix into axes whose y is the normal and whose x is level. Upright, z stays as it is."""
+    """The matrix into axes whose y is the normal and whose x is level. Upright, z is kept."""
     across = np.array([normal[1], -normal[0], 0.0])
     across /= np.linalg.norm(across)
     matrix = np.eye(4)

@@ -6,7 +6,7 @@ from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
 from clausecheck.extractors.building.geometry.floors import BUILD_UP, finished_floor
 from clausecheck.extractors.building.geometry.frames import at_height
 from clausecheck.extractors.building.geometry.meshes import Floats
-from clausecheck.extractors.building.geometry.scene import FLOORS
+from clausecheck.extractors.building.geometry.scene import FLOORS, STAIRS
 from clausecheck.extractors.building.rooms.inventory import listed
 from clausecheck.extractors.building.rooms.readings import between, exactly, lacks_shape
 from clausecheck.extractors.building.rooms.spaces import (
@@ -25,14 +25,16 @@ MOST_OF_THE_ROOM = 0.75
 _NEGLIGIBLE = 0.04
 _LEVEL = 0.004
 _REACH = 40.0
+_UNDER_STAIRS = 3.0
 _SAMPLES = (36, 200)
 _SAMPLES_PER_M2 = 2
 
 METHODS = {
-    MEASURE: "Vertical rays from the finished floor to the first ceiling, slab or roof. One value "
-    "where over half of the room is level and nothing of note is lower; otherwise "
-    "from the lowest part to the highest. Beams, ducts and stairs are not counted. From the "
-    "room's base where no floor is modelled; only an upper bound where a room above has no slab."
+    MEASURE: "Vertical rays from the finished floor to the first ceiling, slab or roof. One "
+    "value where over half of the room is level and nothing of note is lower; otherwise from the "
+    "lowest part to the highest. Beams and ducts are not counted, nor are stairs unless the room "
+    "lies under one. From the room's base where no floor is modelled; only an upper bound where "
+    "a room above has no slab."
 }
 
 
@@ -53,7 +55,8 @@ def _run(book: Fieldbook) -> None:
     next_floors = _floors_above(rooms, points)
     # A ray that passes the floor of another room has gone through a slab that is not modelled.
     heights = np.where(above.z <= next_floors + BUILD_UP, above.z, np.nan) - floors
-    columns = (heights, next_floors - floors, above.doubtful)
+    steps = book.scene.cast(points + np.array([0, 0, SAME_LEVEL]), _UNDER_STAIRS, STAIRS).z - floors
+    columns = (heights, steps, next_floors - floors, above.doubtful.astype(float))
     for room, *found in zip(rooms.all, *(split_like(c, samples) for c in columns), strict=True):
         _record(book, room, *found)
 
@@ -73,7 +76,11 @@ def _floors_above(rooms: Rooms, points: Floats) -> Floats:
     return floors
 
 
-def _record(book: Fieldbook, room: Room, heights: Floats, limits: Floats, doubtful: Floats) -> None:
+def _record(
+    book: Fieldbook, room: Room, heights: Floats, steps: Floats, limits: Floats, doubtful: Floats
+) -> None:
+    if (~np.isnan(steps)).mean() > 0.5 and "stair" not in room.element.uses:
+        heights = np.fmin(heights, steps)
     found = np.sort(heights[~np.isnan(heights)])
     if doubtful.mean() > _NEGLIGIBLE:
         book.gap(room.element, MEASURE, "the shape of something over it could not be built")

@@ -1,19 +1,21 @@
 """The free floor in front of a door, for a wheelchair to work it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
 
 from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
+from clausecheck.extractors.building.geometry.frames import at_height
 from clausecheck.extractors.building.geometry.meshes import Floats
+from clausecheck.extractors.building.geometry.plans import polyline
 from clausecheck.extractors.building.rooms.apertures import Aperture, find_doors
 from clausecheck.extractors.building.rooms.barriers import Barrier, Level, Levels
 from clausecheck.extractors.building.rooms.door_leaves import Joinery
 from clausecheck.extractors.building.rooms.doors import door_joinery
 from clausecheck.extractors.building.rooms.inventory import listed, operation
 from clausecheck.extractors.building.rooms.readings import between, guarded
-from clausecheck.reasoning.elements import Reading
+from clausecheck.reasoning.elements import Reading, Sketch
 
 FAR = 3.0
 """No code asks for more; beyond it, a clearance is only known to be at least this."""
@@ -24,12 +26,14 @@ _GRAZING = 0.02
 
 _DEPTH = (
     "From the wall's face to the nearest wall, column or closed door in front of the doorway, up "
-    f"to {FAR:g} m; railings and stairs widen the interval, and furniture is ignored. The side is the one that "
-    "the door's placement declares; where its leaf hangs on the other, the interval covers both."
+    f"to {FAR:g} m; railings and stairs widen the interval, and furniture is ignored. The side is "
+    "the one that the door's placement declares; where its leaf hangs on the other, the interval "
+    "covers both."
 )
 _LATCH = (
-    f"From the latch edge along the wall to the nearest barrier, over the first {APPROACH_DEPTHS[0]}"
-    f" m and over {APPROACH_DEPTHS[1]} m from the wall. Covers both edges where the hand is unknown."
+    "From the latch edge along the wall to the nearest barrier, over the first "
+    f"{APPROACH_DEPTHS[0]} m and over {APPROACH_DEPTHS[1]} m from the wall. Covers both edges "
+    "where the hand is unknown."
 )
 METHODS = {
     "door.pull_clearance_depth": _DEPTH,
@@ -93,28 +97,49 @@ def _measure(book: Fieldbook, door: Aperture, joinery: Joinery | None) -> None:
     edges = joinery.jambs if joinery else tuple(door.box[:, 0])
     pull_sides, latch_sides = _handing(door, joinery)
     for name, sides in (("pull", pull_sides), ("push", [-side for side in pull_sides])):
-        depths: tuple[list[float], list[float]] = [], []
-        latches: tuple[list[float], list[float]] = [], []
-        for side in sides:
-            face = door.faces[side > 0]
-            for end, around in enumerate((possible, sure)):
-                depth = around.reach(1, face, side, edges)
-                depths[end].append(depth)
-                strip = (face, face + side * min(depth, APPROACH_DEPTHS[1 - end]))
-                latches[end].extend(
-                    around.reach(0, edges[way > 0], way, strip) for way in latch_sides
-                )
         doubt = "" if len(sides) == 1 else "; either side may be the one"
-        reading = clearance(*depths, f"from the wall's face{doubt}")
-        book.record(door.element, f"door.{name}_clearance_depth", reading)
+        least, most = (
+            [
+                _room_beside(around, door.faces[side > 0], side, edges, latch_sides, depth)
+                for side in sides
+            ]
+            for around, depth in ((possible, APPROACH_DEPTHS[1]), (sure, APPROACH_DEPTHS[0]))
+        )
+        depth = clearance(
+            [d for d, _ in least], [d for d, _ in most], f"from the wall's face{doubt}"
+        )
+        if book.drawings and len(sides) == 1:
+            depth = replace(depth, sketch=_floor_in_front(door, sides[0], edges, most[0][0]))
+        book.record(door.element, f"door.{name}_clearance_depth", depth)
+        measure = f"door.{name}_latch_clearance"
         if door.element.traits.get("double_leaf"):
-            book.gap(
-                door.element, f"door.{name}_latch_clearance", "a pair of leaves has no latch side"
-            )
-        else:
-            doubt += "" if len(latch_sides) == 1 else "; either edge may have the latch"
-            reading = clearance(*latches, f"from the edge of the doorway{doubt}")
-            book.record(door.element, f"door.{name}_latch_clearance", reading)
+            book.gap(door.element, measure, "a pair of leaves has no latch side")
+            continue
+        doubt += "" if len(latch_sides) == 1 else "; either edge may have the latch"
+        lows, highs = ([gap for _, gaps in found for gap in gaps] for found in (least, most))
+        book.record(
+            door.element, measure, clearance(lows, highs, f"from the doorway's edge{doubt}")
+        )
+
+
+def _room_beside(
+    around: Surroundings,
+    face: float,
+    side: int,
+    edges: tuple[float, float],
+    ways: list[int],
+    approach: float,
+) -> tuple[float, list[float]]:
+    """The depth in front of one face, and how far the floor runs on past the doorway each way."""
+    depth = around.reach(1, face, side, edges)
+    strip = (face, face + side * min(depth, approach))
+    return depth, [around.reach(0, edges[way > 0], way, strip) for way in ways]
+
+
+def _floor_in_front(door: Aperture, side: int, edges: tuple[float, float], depth: float) -> Sketch:
+    near = door.faces[side > 0]
+    corners = shapely.get_coordinates(shapely.box(edges[0], near, edges[1], near + side * depth))
+    return Sketch("area", polyline(door.to_world(at_height(corners[:-1], 0))))
 
 
 def _handing(door: Aperture, joinery: Joinery | None) -> tuple[list[int], list[int]]:

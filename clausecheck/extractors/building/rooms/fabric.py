@@ -22,8 +22,9 @@ _MAIN_FACE = 0.2  # A plane with this share of the largest one's area is a face,
 _STEEPEST_ROOF = 0.1  # As the rise of its normal.
 
 METHODS = {
-    "wall.thickness": "Face to face, square to the wall. A curved, bent or stepped wall reads from "
-    "its mean thickness to its greatest in a plan section, or its layers' sum if that lies between.",
+    "wall.thickness": "Face to face, square to the wall. A curved, bent or stepped wall reads "
+    "from its mean thickness to its greatest in a plan section, or its layers' sum if that lies "
+    "between.",
     "wall.height": "From its foot to its top; from its lower end to its peak where the top slopes.",
     "floor.thickness": "Square to the slab; an interval where it has several levels. A slab under "
     f"{FINISH * 1000:.0f} mm may be a finish, so it is only possibly a floor.",
@@ -42,6 +43,9 @@ def _run(book: Fieldbook) -> None:
         if not book.wants(measure):
             continue
         for product, element in listed(book, measure.partition(".")[0]):
+            if product.is_a("IfcCurtainWall"):
+                book.gap(element, measure, "it is a curtain wall")
+                continue
             mesh = book.scene.mesh(product)
             with guarded(book, element, [measure]):
                 if mesh and (readings := method(book, product, mesh)):
@@ -159,8 +163,8 @@ def _roof_slopes(book: Fieldbook, product: Product, mesh: Mesh) -> list[Reading]
     main = shares >= 0.1
     if shares[main].sum() < 0.7:
         order = np.argsort(slopes)
-        ends = np.interp((0.05, 0.95), np.cumsum(areas[order]) / areas.sum(), slopes[order])
-        return [between(*ends, "its flattest and steepest parts")]
+        flat, steep = np.interp((0.05, 0.95), np.cumsum(areas[order]) / areas.sum(), slopes[order])
+        return [between(flat, steep, "its flattest and steepest parts")]
     found = slopes[first[main]]
     if len(found) == 2 and found[0] < 1e-3 and abs(np.subtract(*shares[main])) < 0.05:
         found = found[1:]  # A top laid to falls, over a level underside.

@@ -5,6 +5,7 @@ import shapely
 
 from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
 from clausecheck.extractors.building.files.products import Product
+from clausecheck.extractors.building.geometry.frames import leftwards, unit
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 from clausecheck.extractors.building.geometry.scene import FLOORS
 from clausecheck.extractors.building.rooms.axes import facing, levelled, main_normal
@@ -34,18 +35,20 @@ _MARKING = 0.12
 _TALLEST_CAR = 3.5
 _SMALLEST_CAR = 0.6
 _SIGHTING = 0.05
+_ASKEW = 0.95
 
 METHODS = {
     "toilet.seat_height": f"The highest level surface between {SEAT_HEIGHTS[0]} and "
-    f"{SEAT_HEIGHTS[1]} m over the floor, down to any just below it: a lid cannot be told from a seat.",
+    f"{SEAT_HEIGHTS[1]} m over the floor, down to any just below it: a lid cannot be told from a "
+    "seat.",
     "toilet.clear_width": "Across the WC between walls, beside the bowl at most, and along the "
     "whole clear depth, past basins and furniture too, at least.",
     "toilet.clear_depth": "From the wall behind the WC to the first wall in front of it at most, "
     "and to the first thing across the whole clear width at least.",
     "basin.rim_height": "The highest level surface of the basin, taps aside, over the floor; an "
     "interval where an upstand may be taken for the rim.",
-    "lift.car_width": "Between the car's walls where a section shows them, covering both directions "
-    "unless one side is open. Otherwise at most the size of the lift or its shaft.",
+    "lift.car_width": "Between the car's walls where a section shows them, covering both "
+    "directions unless one side is open. Otherwise at most the size of the lift or its shaft.",
     "lift.car_depth": "As the width.",
     "parking.width": "The short side of a space or object named as one parking space, less up to "
     "a painted line for an object.",
@@ -57,7 +60,9 @@ def _run(book: Fieldbook) -> None:
     for kind, method in _MEASURING.items():
         measures = [measure for measure in METHODS if measure.startswith(f"{kind}.")]
         for product, element in listed(book, kind) if book.wants(*measures) else ():
-            if mesh := book.scene.mesh(product):
+            if (mesh := book.scene.mesh(product)) and mesh.areas @ np.abs(
+                mesh.normals[:, 2]
+            ) > _SURFACE:
                 with guarded(book, element, measures):
                     method(book, product, element, mesh)
             else:
@@ -144,12 +149,19 @@ def _measure_toilet(book: Fieldbook, product: Product, element: Element, mesh: M
 
 def _lengthwise(mesh: Mesh) -> Floats:
     """Into axes at its middle, with y along the long side of its plan."""
-    hull = shapely.convex_hull(shapely.linestrings(mesh.points[:, :2]))
-    normal = levelled(main_normal(mesh, upright=True)[0])
-    normal = np.array([0.0, 1.0, 0.0]) if normal is None else normal
-    turned = np.array([-normal[1], normal[0], 0])
-    longest = max((normal, turned), key=lambda direction: np.ptp(mesh.points @ direction))
-    return facing(longest, shapely.get_coordinates(shapely.oriented_envelope(hull).centroid)[0])
+    corners = shapely.get_coordinates(
+        shapely.oriented_envelope(shapely.linestrings(mesh.points[:, :2]))
+    )
+    sides = np.diff(corners[:3], axis=0)
+    longest = sides[np.argmax(np.linalg.norm(sides, axis=1))]
+    # The smallest rectangle round a tapering bowl may lie askew; its flat back does not.
+    back = levelled(main_normal(mesh, upright=True)[0])
+    if back is not None:
+        squared = np.array([back[:2], leftwards(back[:2])])
+        fit = squared @ unit(longest)
+        if np.abs(fit).max() > _ASKEW:
+            longest = squared[np.argmax(np.abs(fit))]
+    return facing(np.append(unit(longest), 0), corners[:4].mean(axis=0))
 
 
 def _measure_lift(book: Fieldbook, product: Product, element: Element, mesh: Mesh) -> None:

@@ -82,11 +82,12 @@ def _run(book: Fieldbook) -> None:
             most[room] += whole
     lost = {element.storey for product, element in listed(book, "window") if product not in windows}
     for product, element in listed(book, "space"):
-        if not (room := book.shared(Rooms).by_guid.get(element.guid)):
+        if element.guid not in book.shared(Rooms).by_guid:
             lacks_shape(book, product, element, METHODS)
         elif not windows:
             book.gap(element, MEASURE, "the model has no windows")
         else:
+            room = book.shared(Rooms).by_guid[element.guid]
             for door in book.shared(doors_by_room).get(room, ()):
                 if book.shared(external_doors)[door.product] is not False and _is_glazed(door):
                     most[room] += np.ptp(door.box[:, ::2], axis=0).prod()

@@ -71,9 +71,11 @@ def _run(book: Fieldbook) -> None:
         if book.wants_kind(kind):
             settle(element, external=stored_flag(book, product, "IsExternal"))
             settle(element, load_bearing=stored_flag(book, product, "LoadBearing"))
+    for product in book.catalogue.products("IfcCurtainWall"):
+        book.add(product, [], ["wall"])
     for product in book.catalogue.products(*FIXTURE_CLASSES, "IfcTransportElement"):
-        if kind := _fixture_kind(product):
-            book.add(product, [kind])
+        if fixture := _fixture_kind(product):
+            book.add(product, [fixture])
     _list_lift_shafts(book)
 
 

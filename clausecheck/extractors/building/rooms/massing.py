@@ -22,7 +22,7 @@ from clausecheck.extractors.building.rooms.storeys import (
 from clausecheck.reasoning.elements import Reading
 
 GRADE_DOUBT = 1.0
-"""How far the ground may lie below the ground floor. Terrain is seldom modelled, and is not read."""
+"""How far the ground may lie below the ground floor. Terrain is not read."""
 _MOST = 0.7
 _SEAMS = 0.3
 
@@ -125,7 +125,8 @@ def _measure_areas(book: Fieldbook, storeys: list[Storey], floors: list[Storey])
     building = book.shared(whole_building)
     built = [areas[storey] for storey in storeys if storey in floors or storey.holds["floor"]]
     if built and all(areas[storey][1] for storey in floors):
-        book.record(building, "building.floor_area", between(*np.sum(built, axis=0), note))
+        net, gross = np.sum(built, axis=0)
+        book.record(building, "building.floor_area", between(net, gross, note))
     else:
         book.gap(building, "building.floor_area", "a storey has no rooms, walls or floors")
 

@@ -10,15 +10,15 @@ from clausecheck.reasoning.elements import Reading
 
 WIDTH, HEIGHT = 0, 2
 AGREEING = 0.005
+_PLAUSIBLE_SIZES = (0.1, 30.0)
 _FITTING_GAP = 0.06  # Left around a frame in its opening, both sides together.
 _TRIM = 0.35  # Casings and sills reach beyond the opening, both sides together.
-_PLAUSIBLE = (0.1, 30.0)
 
 
 def stored_size(product: Product, axis: int) -> float | None:
     size = product.entity.OverallWidth if axis == WIDTH else product.entity.OverallHeight
-    size = size * product.source.scale if isinstance(size, float) else 0
-    return size if _PLAUSIBLE[0] <= size <= _PLAUSIBLE[1] else None
+    size = size * product.source.scale if isinstance(size, int | float) else 0
+    return size if _PLAUSIBLE_SIZES[0] <= size <= _PLAUSIBLE_SIZES[1] else None
 
 
 def nominal_size(product: Product, aperture: Aperture | None, axis: int) -> Reading | None:
@@ -30,6 +30,8 @@ def nominal_size(product: Product, aperture: Aperture | None, axis: int) -> Read
         body = aperture.body.high[axis] - aperture.body.low[axis]
     if hole and stored and abs(hole - stored) <= AGREEING:
         return exactly(hole, "its opening, which the stored size confirms")
+    if hole and stored and body and abs(body - stored) <= AGREEING and _fits(body, hole):
+        return between(hole, stored, "its opening, and the stored size that its body has")
     if hole and (body is None or _fits(body, hole)):
         return exactly(hole, "its opening")
     if stored and (body is None or _fits(body, stored)):

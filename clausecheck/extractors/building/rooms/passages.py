@@ -32,7 +32,13 @@ class Passage:
             CRANNY / 2, join_style="mitre"
         )
         self._corners = shapely.points(shapely.get_coordinates(simple if roomy.is_empty else roomy))
-        self._widths = _chords(simple)
+        self._chords = _chords(simple)
+        self._lengths = np.linalg.norm(self._chords[:, 1] - self._chords[:, 0], axis=1)
+        widest = 2 * shapely.maximum_inscribed_circle(simple, 10 * _PLAY).length
+        fitting = self._lengths[
+            (self._lengths > 4 * _PLAY) & (self._lengths <= widest + 20 * _PLAY)
+        ]
+        self._widths = np.unique(np.round([*fitting, widest], 4)).tolist()
         self._cores: dict[float, list[shapely.Polygon]] = {}
 
     def width(self, niche: float, doorways: Floats = _NO_POINTS) -> float:
@@ -49,7 +55,17 @@ class Passage:
 
         passing = bisect_left(self._widths, True, key=stuck)
         # No disc gets into a sharp corner, but nowhere is narrower than the shortest chord.
-        return self._widths[max(passing - 1, 0)] if self._widths else 0.0
+        return self._widths[max(passing - 1, 0)]
+
+    def line_across(self, width: float) -> Floats | None:
+        """A place where it has that width, and where the disc passes."""
+        chords = self._chords[np.abs(self._lengths - width) < _PLAY]
+        passed = shapely.dwithin(
+            shapely.multipolygons(self._centres(width)),
+            shapely.points(chords.mean(axis=1)),
+            _DOOR_RECESS / 10,
+        )
+        return chords[passed][0] if passed.any() else None
 
     def _centres(self, width: float) -> list[shapely.Polygon]:
         """The regions in which the centre of such a disc can move."""
@@ -64,18 +80,14 @@ def ring_edges(area: BaseGeometry) -> Floats:
     return np.stack([points[:-1], points[1:]], axis=1)[ring[:-1] == ring[1:]]
 
 
-def _chords(plan: BaseGeometry) -> list[float]:
-    """The distances from corners to edges, in order: the narrowest place is one of them."""
+def _chords(plan: BaseGeometry) -> Floats:
+    """The (n, 2, 2) shortest lines from each corner to each edge: the narrowest place is one."""
     edges = ring_edges(plan)
-    if not len(edges):
-        return []
     starts, spans = edges[:, 0], edges[:, 1] - edges[:, 0]
     offsets = starts[:, None] - starts
     along = np.clip((offsets * spans).sum(axis=2) / np.maximum((spans**2).sum(axis=1), 1e-12), 0, 1)
-    distances = np.linalg.norm(offsets - along[:, :, None] * spans, axis=2)
-    widest = 2 * shapely.maximum_inscribed_circle(plan, 10 * _PLAY).length
-    fitting = distances[(distances > 4 * _PLAY) & (distances <= widest + 20 * _PLAY)]
-    return np.unique(np.round([*fitting, widest], 4)).tolist()
+    feet = starts + along[:, :, None] * spans
+    return np.stack(np.broadcast_arrays(starts[:, None], feet), axis=2).reshape(-1, 2, 2)
 
 
 def rectangle_sides(area: BaseGeometry) -> tuple[float, float]:

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
 from clausecheck.extractors.building.files.products import Product
+from clausecheck.extractors.building.geometry.meshes import Mesh
 from clausecheck.extractors.building.rooms.apertures import (
     Aperture,
     find_doors,
@@ -56,7 +58,7 @@ def _place_walls(book: Fieldbook) -> Placed:
     placed = {}
     for product, _ in listed(book, "wall"):
         if mesh := book.scene.mesh(product):
-            lined = mesh.footprint.buffer(_LINING, cap_style="flat", join_style="mitre")
+            lined = _wall_plan(product, mesh).buffer(_LINING, cap_style="flat", join_style="mitre")
             near = [rooms.all[i] for i in np.sort(rooms.tree.query(lined, predicate="intersects"))]
             placed[product] = [
                 room
@@ -65,6 +67,13 @@ def _place_walls(book: Fieldbook) -> Placed:
                 and shapely.intersection(room.plan, lined).length > 2 * (_SHARED_LENGTH + _LINING)
             ]
     return placed
+
+
+def _wall_plan(wall: Product, mesh: Mesh) -> BaseGeometry:
+    """A curtain wall has too many parts to project, so a cut through its middle stands in."""
+    if wall.is_a("IfcCurtainWall"):
+        return mesh.section((mesh.low[2] + mesh.high[2]) / 2).buffer(2 * _LINING)
+    return mesh.footprint
 
 
 def _relate_to_rooms(book: Fieldbook, kind: str, placed: Placed) -> None:
@@ -105,7 +114,7 @@ def _relate_to_walls(book: Fieldbook, kind: str) -> None:
     homeless = set()
     for product, element in listed(book, kind):
         _, host = opening_and_host(book, product)
-        if host and host.is_a("IfcWall"):
+        if host and host.is_a("IfcWall", "IfcCurtainWall"):
             book.relate(element, "wall", [host.guid])
             hosted[host].append(product.guid)
         elif not host:

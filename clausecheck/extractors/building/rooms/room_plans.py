@@ -1,4 +1,4 @@
-"""What a room's plan gives: its area, least dimension, turning circle and, for a corridor, width."""
+"""What a room's plan gives: its area, least dimension, turning circle and corridor width."""
 
 from collections import defaultdict
 
@@ -19,7 +19,7 @@ from clausecheck.reasoning.elements import Reading, Sketch
 
 SURE_NICHE = 0.7
 POSSIBLE_NICHE = 1.5
-"""A recess up to the first depth is a niche, and one beyond the second a leg of the corridor."""
+"""A recess up to the first depth is a niche; one beyond the second is a leg."""
 _SMALL_NOTCH = 0.36  # m²: a boxed-in pipe or a pier.
 _CIRCLE_PRECISION = 0.002
 _CORRIDOR_WIDTH = 3.0
@@ -28,17 +28,17 @@ _AREA_DISAGREEMENT = 0.05
 _LEAST_COUNTED = 0.25  # Stored areas may leave out the floor under a low roof.
 
 METHODS = {
-    "space.floor_area": "The plan of the room's solid, from less to with the walls and columns that "
-    "stand in it. Parts under a low ceiling are counted. A stored area is only compared.",
+    "space.floor_area": "The plan of the room's solid, from less to with the walls and columns "
+    "that stand in it. Parts under a low ceiling are counted. A stored area is only compared.",
     "space.least_dimension": "The short side of a rectangular room, small piers ignored. For other "
     "shapes, from the width of the narrowest leg to the short side of the whole.",
     "space.turning_diameter": "The largest circle on the floor: at least the one clear of all "
     "furniture and equipment, at most the one clear of walls, columns and WCs. Door swings and "
     "knee space are not considered.",
-    "corridor.width": "The widest disc that can travel the whole corridor past walls and columns. "
-    f"Recesses up to {SURE_NICHE} m deep are niches; those up to {POSSIBLE_NICHE} m, door recesses, "
-    "railings and stairs widen the interval. Furniture is ignored. A slender room of unknown use with "
-    "several doors is possibly a corridor.",
+    "corridor.width": "The widest disc that can travel the whole corridor past walls and "
+    f"columns. Recesses up to {SURE_NICHE} m deep are niches; those up to {POSSIBLE_NICHE} m, "
+    "door recesses, railings and stairs widen the interval. Furniture is ignored. A slender room "
+    "of unknown use with several doors is possibly a corridor.",
 }
 
 
@@ -142,10 +142,12 @@ def _corridor_width(book: Fieldbook, room: Room) -> Reading:
     middles = [door.beside(0, 0)[door.rooms.index(room), :2] for door in doors]
     passage = Passage(floor)
     high = passage.width(POSSIBLE_NICHE)
+    line = passage.line_across(high) if book.drawings else None
+    sketch = None if line is None else Sketch("path", polyline(line))
     passage = passage if narrowed is floor else Passage(_main_part(narrowed) or floor)
     low = min(passage.width(SURE_NICHE, np.array(middles).reshape(-1, 2)), high)
     doubt = "; with and without its recesses, railings and stairs" if low < high else ""
-    return between(low, high, f"its narrowest place between walls and columns{doubt}")
+    return between(low, high, f"its narrowest place between walls and columns{doubt}", sketch)
 
 
 def _main_part(area: BaseGeometry) -> BaseGeometry | None:

@@ -26,7 +26,7 @@ _INSET = 0.12
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Room:
-    """`floor` is the finished floor, or the solid's base where `on_slab` says that none is there."""
+    """`floor` is the finished floor, or the solid's base where it is not `on_slab`."""
 
     element: Element
     plan: BaseGeometry

@@ -16,7 +16,7 @@ _UNNAMED_BUILDING = "building"
 
 @dataclass(eq=False)
 class Storey:
-    """`elevation` is above the building's own datum, and `z` in the world. `guids` are of all files."""
+    """`elevation` is above the building's datum, `z` in the world. `guids` are of all files."""
 
     element: Element
     building: int | None

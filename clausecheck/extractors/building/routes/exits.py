@@ -4,8 +4,11 @@ from collections.abc import Iterable
 from itertools import combinations
 
 import numpy as np
+import shapely
 
 from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
+from clausecheck.extractors.building.geometry.plans import polygons_of
+from clausecheck.extractors.building.rooms.apertures import find_doors
 from clausecheck.extractors.building.rooms.exposure import Way, door_ways
 from clausecheck.extractors.building.rooms.inventory import listed
 from clausecheck.extractors.building.rooms.readings import between, lacks_shape
@@ -27,9 +30,10 @@ _ONE_DOORWAY = 0.3  # Between the leaves of a pair that is modelled as two doors
 _MOST_WAYS = 40
 
 METHODS = {
-    COUNT: "The doorways and open boundaries through which an exit is reached without coming back. "
-    "Those that lead through a store, kitchen or bedroom, from a corridor through a room's door, away from the ground, or out of "
-    "the model count only towards the upper bound. Two of them may lead to the same exit.",
+    COUNT: "The doorways and open boundaries through which an exit is reached without coming "
+    "back. Those that lead through a store, kitchen or bedroom, from a corridor through a room's "
+    "door, away from the ground, or out of the model count only towards the upper bound. Two of "
+    "them may lead to the same exit.",
     SEPARATION: "In a straight line between the two ways out that are farthest apart, from their "
     "nearest to their farthest points. No reading where there is only one.",
     BUILDING_COUNT: "At least the external doors at ground level and the declared exits; at most "
@@ -90,9 +94,9 @@ def _run(book: Fieldbook) -> None:
         elif book.wants(SEPARATION):
             low = max((_apart(*pair, -1) for pair in combinations(sure[:_MOST_WAYS], 2)), default=0)
             high = max(_apart(*pair, 1) for pair in combinations(possible[:_MOST_WAYS], 2))
-            high = high if len(possible) <= _MOST_WAYS else None
+            bound = high if len(possible) <= _MOST_WAYS else None
             book.record(
-                element, SEPARATION, between(max(low, 0), high, "its farthest two ways out")
+                element, SEPARATION, between(max(low, 0), bound, "its farthest two ways out")
             )
 
 
@@ -111,14 +115,14 @@ def _distinct(ways: list[Portal]) -> list[Portal]:
 
 
 def _count_building_exits(book: Fieldbook) -> None:
-    ways, building = list(book.shared(door_ways).values()), book.shared(whole_building)
-    if Way.EXIT in ways:
-        reading = between(
-            ways.count(Way.EXIT), len(ways) - ways.count(Way.NO_EXIT), "external doors"
-        )
-        book.record(building, BUILDING_COUNT, reading)
-    else:
+    ways, building = book.shared(door_ways), book.shared(whole_building)
+    plans = [book.shared(find_doors)[door].plan() for door, way in ways.items() if way is Way.EXIT]
+    if not plans:
         book.gap(building, BUILDING_COUNT, "no external door was found at ground level")
+        return
+    doorways = polygons_of(shapely.union_all(shapely.buffer(plans, _ONE_DOORWAY / 2)))
+    most = sum(way is not Way.NO_EXIT for way in ways.values())
+    book.record(building, BUILDING_COUNT, between(len(doorways), most, "external doorways"))
 
 
 SURVEYOR = Surveyor("Exits", METHODS, _run)

@@ -58,7 +58,7 @@ class Side:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Portal:
-    """A doorway, an open boundary or the end of a stair. With one side, it leads out of the model."""
+    """A doorway, an open boundary or the end of a stair. With one side, it leaves the model."""
 
     sides: tuple[Side, ...]
     way: Way

@@ -48,7 +48,7 @@ class Remote:
 
 
 def most_remote(walks: Walks, cell: Cell, to_goal: Floats, sampled: bool) -> Remote:
-    """With one way in it is a corner. With several, it may be anywhere: `sampled` looks there too."""
+    """With one way in it is a corner. With several it may be anywhere, if `sampled`."""
     corners = np.array(walks.corners[cell])
     corner = int(corners[np.argmax(to_goal[corners])])
     remote = Remote(walks.points[corner], corner, float(to_goal[corner]))
@@ -101,10 +101,10 @@ def _run(book: Fieldbook) -> None:
         book.record(element, TRAVEL, between(low, high, note, sketch))
         if common:
             least, most = common.bounds(cell)
-            most = high and min(high, _at_most(most, route))
+            bound = high and min(high, _at_most(most, route))
             note = "until there is a choice of ways out"
             book.record(
-                element, COMMON_PATH, between(min(low, _at_least(least, route)), most, note)
+                element, COMMON_PATH, between(min(low, _at_least(least, route)), bound, note)
             )
 
 

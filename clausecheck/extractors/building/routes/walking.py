@@ -50,7 +50,7 @@ class Walks:
         self.corners: dict[Cell, list[int]] = {}
         self._points: list[list[float]] = []
         self._floors: dict[Cell, shapely.Polygon | None] = {}
-        crossings: list[tuple[int, int]] = []
+        crossings: list[tuple[int, ...]] = []
         for portal in network.portals:
             sides = [self._add(side.place, side.points) for side in portal.sides]
             self.of_portal[portal] = [node for nodes in sides for node in nodes]

@@ -50,7 +50,7 @@ class PropertyIndex:
         spelled = defaultdict(list)
         for single in self._file.by_type("IfcPropertySingleValue"):
             spelled[single.get_argument(0)].append(single)
-        by_name = defaultdict(list)
+        by_name: dict[str, list[entity_instance]] = defaultdict(list)
         for name, singles in spelled.items():
             by_name[_key(name or "")] += singles
         return by_name
@@ -81,7 +81,7 @@ class PropertyIndex:
 
     @cached_property
     def _occurrences(self) -> dict[int, list[int]]:
-        occurrences = defaultdict(list)
+        occurrences: dict[int, list[int]] = defaultdict(list)
         for typing in self._file.by_type("IfcRelDefinesByType"):
             if typing.RelatingType:
                 occurrences[typing.RelatingType.id()] += [

@@ -18,6 +18,8 @@ LEAST_U_VALUE = 0.02
 GREATEST_U_VALUE = 7.2
 """Still air on the two faces alone resists 0.14 m²K/W, so nothing conducts more than this."""
 
+_BTU = UNITS["Btu/hft2F"][1]
+
 Span: TypeAlias = tuple[float, float]
 _Parser: TypeAlias = Callable[[StoredValue, float], Span | None]
 
@@ -39,7 +41,7 @@ def _fire_rating(stored: StoredValue, _: float) -> Span | None:
 def _u_value(stored: StoredValue, file_factor: float) -> Span | None:
     factor = file_factor if stored.to_si is None else stored.to_si
     if isinstance(stored.value, str) and "/" in stored.value:
-        factor = UNITS["Btu/hft2F"][1] if "btu" in stored.value.lower() else 1
+        factor = _BTU if "btu" in stored.value.lower() else 1
     value = (_number(stored.value) or 0) * factor
     return (value, value) if LEAST_U_VALUE <= value <= GREATEST_U_VALUE else None
 
@@ -60,12 +62,14 @@ _PARSERS: dict[str, _Parser] = {
     "shgc": _solar_gain,
     "occupant_load": _persons,
 }
+_GREATEST = {"wall.u_value": 5.9, "floor.u_value": 5.9}  # Their faces resist 0.17 m²K/W.
 _METHODS = {
     "fire_rating": "Stored. Hours, minutes, European, German, British and Australian notations are "
     "read; a bare number up to 4 is hours. Unequal criteria (-/60/30) give an interval. The "
     "occurrence overrides its type; placeholders, zero and contradictions give no reading.",
     "u_value": "Stored, in the property's own unit or else the file's. Zero and values beyond "
-    f"{GREATEST_U_VALUE} W/m²K give no reading. It is not worked out from the layers.",
+    f"{GREATEST_U_VALUE} W/m²K (5.9 for walls and floors) give no reading. It is not worked out "
+    "from the layers.",
     "shgc": "Stored, between 0 and 1.",
     "occupant_load": "Stored. No load factor is assumed.",
 }
@@ -82,11 +86,12 @@ def _run(book: Fieldbook) -> None:
 def _read(book: Fieldbook, product: Product, element: Element, measure: str) -> None:
     quantity = measure.partition(".")[2]
     factors = book.shared(property_indexes)[product.source].project_factors
-    factor = factors.get("THERMALTRANSMITTANCEUNIT") or 1
+    # Exporters declare all sorts of derived units, but write either SI or Btu.
+    factor = _BTU if abs((factors.get("THERMALTRANSMITTANCEUNIT") or 1) / _BTU - 1) < 0.01 else 1
     unusable: list[StoredValue] = []
     for values in _by_precedence(book, product, quantity):
         parsed = {span: value for value in values if (span := _PARSERS[quantity](value, factor))}
-        spans = sorted(parsed)
+        spans = sorted(span for span in parsed if span[1] <= _GREATEST.get(measure, span[1]))
         if spans and not all(_agree(spans[0], span) for span in spans):
             detail = " and ".join(f"{value.name} = {value.value}" for value in parsed.values())
             book.fault(element.guid, "Stored values contradict each other", detail)

@@ -6,6 +6,7 @@ from functools import cache
 from clausecheck.extractors.building.stored.words import find_words, word_lists, words_of
 
 _NO_USE = "none"
+_OTHER_USE = "other"
 # These words also say where another room lies: "Flur Treppe", "Roof Plant", "Entrance WC".
 _PLACES = ("outdoor", "lobby", "stair", "lift", "attic", "garage")
 # These rooms are often named after the one that they serve: "Bedroom 2 Balcony", "Lab Store".
@@ -54,6 +55,7 @@ def _mentions(words: str) -> list[tuple[tuple[int, int], str]]:
 
 def _main_uses(words: str) -> list[str]:
     uses = list(dict.fromkeys(use for _, use in _mentions(words)))
+    uses = [use for use in uses if use != _OTHER_USE] or uses
     if serving := [use for use in uses if use in _SERVING]:
         return serving
     if len(uses) > 1 and any(use in _PLACES for use in uses):
