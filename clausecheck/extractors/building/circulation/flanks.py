@@ -32,6 +32,7 @@ _HANDRAIL_HEIGHTS = (0.7, 1.05)
 _BRACKET = 0.035
 """A rail this far inside the top rail is a handrail on brackets."""
 _WIDEST_TOP = 0.45
+_STRAIGHT = 0.002
 _FACET = 0.0002
 _FEWEST_FACETS = 6
 _ROUND = 0.15
@@ -71,9 +72,19 @@ class Rail:
 
     @cached_property
     def heights(self) -> tuple[float, float]:
-        """The least and the greatest, but for one cut at each extreme, which may be a joint."""
-        tops = sorted(cut.top for cut in self.cuts)
-        return tops[1], tops[-2]
+        """The least and the greatest, but for one cut at each extreme, which may be a joint.
+
+        A straight rail along the whole run is followed out to the run's ends.
+        """
+        tops = np.array([cut.top for cut in self.cuts])
+        if len(tops) == len(STATIONS):
+            slope = np.median(np.diff(tops) / np.diff(STATIONS))
+            starts = np.sort(tops - slope * STATIONS)[1:-1]
+            if np.ptp(starts) <= _STRAIGHT:
+                ends = np.median(starts) + np.array([0, slope])
+                return float(ends.min()), float(ends.max())
+        tops.sort()
+        return float(tops[1]), float(tops[-2])
 
     @cached_property
     def profile(self) -> Cut:

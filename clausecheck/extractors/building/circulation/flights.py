@@ -27,6 +27,7 @@ from clausecheck.extractors.building.circulation.treads import (
 from clausecheck.extractors.building.files.products import Product
 from clausecheck.extractors.building.geometry.frames import angle_between, at_height
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
+from clausecheck.extractors.building.geometry.plans import edges_of
 from clausecheck.extractors.building.geometry.scene import FLOORS, Scene
 
 _LANDING_TURN = 75.0
@@ -34,6 +35,7 @@ _LEAST_LANDING = 0.6
 _LANDING_GOINGS = 1.9
 _ALWAYS_LANDING = 1.5
 _NARROWEST_FLIGHT = 0.35
+_DOUBLE_STEP = 1.7
 _NO_STEP = 0.4
 """A change of level of less than this share of the usual riser is a lip, not a riser."""
 
@@ -75,17 +77,41 @@ def find_flights(
 ) -> tuple[list[Run], list[Landing]]:
     flights: list[Run] = []
     landings: dict[Tread, None] = {}
-    for chain in climbs(_with_finishes(scene, find_treads(mesh), own)):
-        climb = _climb(mesh, chain)
+    treads = _with_finishes(scene, find_treads(mesh), own)
+    found = [_climb(mesh, part) for chain in climbs(treads) for part in _unlinked(chain)]
+    if len(treads) == 1:
+        found = _lone_step(scene, treads[0], own)
+    for climb in found:
         if median_low(np.linalg.norm(b - a) for a, b in climb.nosings) < _NARROWEST_FLIGHT:
             continue
-        resting = _landings(climb)
-        _find_foot(scene, mesh, climb, own, chain[0] in resting)
-        if chain[-1] not in resting:
+        resting, first, last = _landings(climb), climb.treads[0], climb.treads[-1]
+        _find_foot(scene, mesh, climb, own, first in resting)
+        if last not in resting:
             _find_head(scene, mesh, climb, own)
-        flights += _split(climb, resting, chain[0] in landings)
+        flights += _split(climb, resting, first in landings)
         landings.update(dict.fromkeys(tread for tread in climb.treads if tread in resting))
     return flights, [Landing(tread.area, tread.z) for tread in landings]
+
+
+def _unlinked(chain: list[Tread]) -> list[list[Tread]]:
+    """Where a floor serves as the landing, a chain jumps sideways from one flight to the next."""
+    risers = np.diff([tread.z for tread in chain])
+    for at in np.flatnonzero(risers[1:] > _DOUBLE_STEP * median_low(risers.tolist())) + 1:
+        before, after = (heading(nosing_between(*chain[n : n + 2])) for n in (at - 1, at))
+        if angle_between(before, after) >= _LANDING_TURN:
+            rest = chain[at + 1 :]
+            return [chain[: at + 1], *(_unlinked(rest) if len(rest) > 1 else ())]
+    return [chain]
+
+
+def _lone_step(scene: Scene, tread: Tread, own: Collection[Product]) -> list[_Climb]:
+    """A single tread shows no way up: that is from the side with the lower floor to the higher."""
+    edges = edges_of(shapely.orient_polygons(tread.area.minimum_rotated_rectangle))
+    floors = [ends.floor_beyond(scene, edge, -1, tread.z, own) for edge in edges]
+    for side, (foot, head) in enumerate(zip(floors, floors[2:] + floors[:2], strict=True)):
+        if foot is not None and head is not None and foot < tread.z - LOWEST_STEP < head:
+            return [_Climb([tread], [edges[side]], tread.z - foot)]
+    return []
 
 
 def _with_finishes(scene: Scene, treads: list[Tread], own: Collection[Product]) -> list[Tread]:

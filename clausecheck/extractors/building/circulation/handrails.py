@@ -99,9 +99,7 @@ def _clearance(railing: Railing, flank: Flank) -> Reading | None:
     grip, scene = flank.grip, railing.scene
     height = sum(grip.heights) / 2 - grip.profile.depth / 2
     axis = flank.path(grip.x)[[0, -1]] + (0, 0, height)
-    flatten = np.eye(4)
-    flatten[2, :2] = -flank.run.gradient * flank.run.headings[0]
-    level, line = float(flatten[2, :3] @ axis[0]), shapely.LineString(axis[:, :2])
+    line, gradient = shapely.LineString(axis[:, :2]), flank.run.gradient * flank.run.headings[0]
     reach = _FAR_ENOUGH + grip.profile.width / 2
     corridor = line.buffer(reach, cap_style="flat")
     distances, doubtful = [reach], False
@@ -109,7 +107,7 @@ def _clearance(railing: Railing, flank: Flank) -> Reading | None:
         mesh = scene.mesh(product)
         doubtful |= mesh is None
         own = railing.product in (product, scene.catalogue.whole(product)) or mesh is railing.mesh
-        for part in polygons_of(mesh.transformed(flatten).section(level)) if mesh else ():
+        for part in polygons_of(mesh.section_through(axis[0], gradient)) if mesh else ():
             inside = part.intersection(corridor)
             if not inside.is_empty and not (own and part.intersects(line)):
                 distances.append(inside.distance(line))

@@ -198,10 +198,10 @@ def _stands(mesh: Mesh, flank: Flank) -> bool:
 
 
 def _drops(scene: Scene, flank: Flank) -> Floats:
-    """No drop where a wall stands just behind the railing."""
+    """No drop where a wall as high as the railing stands just behind it."""
     lanes = np.array([flank.path(flank.top.x - offset) for offset in _OUTSIDE])
-    starts = lanes + np.array([0, 0, _KNEE])
-    walls = scene.cast(starts.reshape(-1, 3), -_NO_DROP, WALLS).z.reshape(lanes.shape[:2])
-    ground = scene.cast(starts[-1], -_DEEPEST, _GROUND)
+    tops = lanes.reshape(-1, 3) + np.array([0, 0, flank.top.heights[0]])
+    walls = scene.cast(tops, -_NO_DROP, WALLS).z.reshape(lanes.shape[:2])
+    ground = scene.cast(lanes[-1] + np.array([0, 0, _KNEE]), -_DEEPEST, _GROUND)
     drops = np.where(ground.doubtful, np.nan, np.maximum(lanes[-1, :, 2] - ground.z, 0))
     return np.where(np.isfinite(walls).any(axis=0), 0.0, drops)

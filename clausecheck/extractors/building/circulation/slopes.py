@@ -21,11 +21,13 @@ _STEEPEST = 0.8
 _LEVEL = 0.002
 _DRAINAGE = 0.0215
 """Beside steeper faces, one that falls no more than this is a landing."""
-_COVER = 0.1
+_COVER = 0.6
+"""A face with anything this close above it is an underside. Rails are higher."""
 _NARROWEST = 0.3
 _SAME_GRADIENT = 0.001
 _SQUARE = 0.002
 _CONTOURS = 25
+_KERB = np.array([0, 0, 0.02])
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +35,6 @@ class Slope(Run):
     """`gradients` holds the rise per metre in x and y of each sizeable face."""
 
     gradients: Floats
-
-    @property
-    def planar(self) -> bool:
-        return len(self.rungs) == 2
 
 
 def find_slopes(mesh: Mesh) -> tuple[list[Run], list[Landing]]:
@@ -46,7 +44,7 @@ def find_slopes(mesh: Mesh) -> tuple[list[Run], list[Landing]]:
     steepness = np.linalg.norm(_gradients(top), axis=1)
     steeper = top.areas[steepness > _DRAINAGE].sum() > top.areas.sum() / 10
     flat = steepness <= (_DRAINAGE if steeper else _LEVEL)
-    runs = [_slope(patch, area) for patch, area in _patches(top.triangles[~flat])]
+    runs = [_slope(mesh, patch, area) for patch, area in _patches(top.triangles[~flat])]
     landings = [
         Landing(area, float(np.average(patch.triangles[:, :, 2].mean(axis=1), weights=patch.areas)))
         for patch, area in _patches(top.triangles[flat])
@@ -80,17 +78,19 @@ def _patches(triangles: Floats) -> list[tuple[Mesh, shapely.Polygon]]:
     return patches
 
 
-def _slope(patch: Mesh, area: shapely.Polygon) -> Slope:
+def _slope(mesh: Mesh, patch: Mesh, area: shapely.Polygon) -> Slope:
     gradients = _gradients(patch)[patch.areas >= patch.areas.max() / 50]
-    planar = np.ptp(gradients, axis=0).max() <= _SAME_GRADIENT
-    if planar:
-        gradients = _gradients(patch)[[patch.areas.argmax()]]
-    rungs = _end_rungs(patch, area, gradients[0]) if planar else _contours(patch)
-    return Slope(rungs, area, float(rungs[0, :, 2].mean()), gradients)
+    if np.ptp(gradients, axis=0).max() > _SAME_GRADIENT:
+        rungs = _contours(patch)
+        return Slope(rungs, area, float(rungs[0, :, 2].mean()), gradients)
+    gradients = _gradients(patch)[[patch.areas.argmax()]]
+    kerbs = mesh.section_through(patch.triangles[patch.areas.argmax(), 0] + _KERB, gradients[0])
+    free = max(polygons_of(area.difference(kerbs)), key=shapely.area, default=area)
+    rungs = _end_rungs(patch, free, _way_up(area, gradients[0]), gradients[0])
+    return Slope(rungs, free, float(rungs[0, :, 2].mean()), gradients)
 
 
-def _end_rungs(patch: Mesh, area: shapely.Polygon, gradient: Floats) -> Floats:
-    ahead = _way_up(area, gradient)
+def _end_rungs(patch: Mesh, area: shapely.Polygon, ahead: Floats, gradient: Floats) -> Floats:
     axes = np.array([ahead, leftwards(ahead)])
     origin = patch.triangles[patch.areas.argmax(), 0]
     local = (shapely.get_coordinates(area) - origin[:2]) @ axes.T

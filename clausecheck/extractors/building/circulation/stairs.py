@@ -42,7 +42,7 @@ METHODS = {
     "stair.riser_count": (
         "The risers between two landings or floors. A tread is a landing if it turns 75° or more, "
         "or is over 600 mm and nearly two goings long. A body with several flights has a reading "
-        "for each. A stair with a single tread is not measured."
+        "for each. A single tread is measured only between two floors."
     ),
     "stair.flight_rise": "The sum of a flight's risers.",
     "stair.pitch": "The angle of the usual riser over the usual going.",

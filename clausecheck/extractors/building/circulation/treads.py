@@ -21,6 +21,7 @@ _JOINT = 0.012
 _FOOTHOLD = 0.11
 """A surface narrower than this is the top of a stringer, a riser or a rail."""
 _LEAST_AREA = 0.03
+_SHORTEST_TREAD = 0.45
 _WIDEST_GAP = 0.08
 _LEAST_OVERLAP = 0.2
 
@@ -70,7 +71,9 @@ def _footholds(area: BaseGeometry) -> list[shapely.Polygon]:
     return [
         part
         for part in polygons_of(area)
-        if part.area >= _LEAST_AREA and not part.buffer(-_FOOTHOLD / 2, quad_segs=1).is_empty
+        if part.area >= _LEAST_AREA
+        and 2 * shapely.minimum_bounding_radius(part) >= _SHORTEST_TREAD
+        and not part.buffer(-_FOOTHOLD / 2, quad_segs=1).is_empty
     ]
 
 

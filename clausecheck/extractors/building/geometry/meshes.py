@@ -106,6 +106,12 @@ class Mesh:
         holes = [void.section(z) for void in self.voids if void.low[2] < z < void.high[2]]
         return _less(slice_at(self.triangles, self.solids, z), holes)
 
+    def section_through(self, point: Floats, gradient: Floats) -> BaseGeometry:
+        """In plan, the material in a sloping plane, which rises by `gradient` in x and y."""
+        shear = np.eye(4)
+        shear[2, :2], shear[2, 3] = -gradient, gradient @ point[:2] - point[2]
+        return self.transformed(shear).section(0.0)
+
     def spans(self, points: Floats) -> Spans:
         """The stretches of material on the vertical line through each (x, y)."""
         spans = spans_through(self.triangles, self.solids, points)

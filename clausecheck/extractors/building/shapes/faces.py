@@ -45,7 +45,9 @@ def triangulate_chart(rings: Sequence[Floats], charts: Sequence[Floats]) -> Floa
     outlines = shapely.linearrings(numbered, indices=which)
     outlines = outlines[np.argsort(-shapely.area(shapely.polygons(outlines)), kind="stable")]
     polygon = shapely.polygons(outlines[0], outlines[1:] if len(rings) > 1 else None)
-    corners = shapely.get_coordinates(shapely.constrained_delaunay_triangles(polygon), True)
+    corners = shapely.get_coordinates(
+        shapely.constrained_delaunay_triangles(polygon), include_z=True
+    )
     return points[corners[:, 2].astype(int).reshape(-1, 4)[:, :3]]
 
 
