@@ -98,7 +98,8 @@ class Table:
     """`number` is as captioned ("Table 1.1", "Diagram 3.1"), or empty.
 
     `stub_headings` stand over the row headings ("Use"). `position` is the index of the provision
-    that follows the table.
+    that follows the table. `section` and `headings` are those of the nearby text that cites it, or
+    else of the place where it is printed.
     """
 
     number: str

@@ -1,13 +1,17 @@
 """Resolve cross-references to the document's own sections and tables."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import networkx as nx
 
 from clausecheck.extractors.document.numbering import CONTAINERS, NUMBER
-from clausecheck.extractors.document.provisions import Provision, Table
+from clausecheck.extractors.document.provisions import Provision, Standing, Table
+
+FLOAT_REACH = 60  # provisions between a table and the text that cites it
 
 _WORDS = (
     "section|subsection|paragraph|para|clause|article|sentence|regulation|rule|table|diagram|figure"
@@ -90,3 +94,40 @@ def _between(first: str, last: str, sections: "nx.DiGraph[str]") -> list[str]:
     if first not in siblings:
         return []
     return siblings[siblings.index(first) + 1 : siblings.index(last)]
+
+
+def rehome_tables(tables: Sequence[Table], provisions: Sequence[Provision]) -> tuple[Table, ...]:
+    """Give each table the section and headings of the text that calls for it.
+
+    Typesetters float a table past the end of its section, to wherever it fits.
+    """
+    citing = defaultdict(list)
+    for provision in provisions:
+        for number in provision.references if provision.standing is not Standing.FIGURE else ():
+            citing[number].append(provision)
+    homed = []
+    for table in tables:
+        near = [p for p in citing[table.number] if abs(p.index - table.position) < FLOAT_REACH]
+        home = min(
+            near,
+            key=partial(_remoteness, table),
+            default=None,
+        )
+        homed.append(
+            replace(table, section=home.section, headings=home.headings)
+            if home and home.section != table.section
+            else table
+        )
+    return tuple(homed)
+
+
+def _remoteness(table: Table, provision: Provision) -> tuple[bool, bool, bool, int]:
+    """A section that shares the table's number comes first, then the one that it is printed in."""
+    number = table.number.partition(" ")[2].partition("(")[0].rstrip(".")
+    distance = provision.index - table.position
+    return (
+        provision.section != number,
+        provision.section != table.section,
+        distance >= 0,
+        abs(distance),
+    )

@@ -17,7 +17,7 @@ from clausecheck.extractors.document.headings import (
 from clausecheck.extractors.document.lists import UNLABELLED, Level, OpenLists
 from clausecheck.extractors.document.numbering import Label, Number, list_label, standing_label
 from clausecheck.extractors.document.provisions import Document, Heading, Provision, Standing, Table
-from clausecheck.extractors.document.references import link_references
+from clausecheck.extractors.document.references import link_references, rehome_tables
 from clausecheck.extractors.document.sentences import OBLIGATION, ends_sentence, sentence_spans
 from clausecheck.extractors.document.tables import interpret_grid
 
@@ -37,7 +37,7 @@ def build_document(
     return Document(
         name,
         provisions,
-        tuple(builder.tables),
+        rehome_tables(builder.tables, provisions),
         title,
         builder.outline.tree,
         references,

@@ -14,13 +14,16 @@ from clausecheck.extractors.document.pdf.sheets import (
     joined,
     rows_of,
 )
-from clausecheck.extractors.document.pdf.table_parts import cells_of
+from clausecheck.extractors.document.pdf.table_parts import cells_of, opens_section
 from clausecheck.extractors.document.sentences import ends_clause
+from clausecheck.extractors.document.tables import is_value
 
 NARROWEST_COLUMN = 10.0  # ems
 NARROWEST_GUTTER = 0.6
 FULL_LINE = 0.6  # of the column's width
 MOST_COLUMNS = 4
+WIDEST_MARGIN = 0.45  # of the main text's width
+TINY = 0.75  # of the body size
 
 
 def take_margin_notes(spans: list[Span], body_size: float) -> tuple[list[Span], list[Span]]:
@@ -28,30 +31,30 @@ def take_margin_notes(spans: list[Span], body_size: float) -> tuple[list[Span], 
     prose = [span for span in spans if span.words >= PROSE_WORDS and span.size > SMALL * body_size]
     if not prose:
         return spans, []
-    left, _, right, _ = bounds(prose).grown(body_size / 2)
-    notes: list[Span] = []
-    for side in ([s for s in spans if s.right < left], [s for s in spans if s.left > right]):
-        side = [
-            s
-            for s in side
-            if not (opens_item(s.text) or section_number(s.text)) or s.size < 0.8 * body_size
-        ]
+    main = bounds(prose).grown(body_size / 2)
+    has_small_print = any(
+        span.size < SMALL * body_size and main.left < span.left < main.right for span in spans
+    )
+    notes: set[Span] = set()
+    for side in (
+        [s for s in spans if s.right < main.left],
+        [s for s in spans if s.left > main.right],
+    ):
+        if not side or bounds(side).width > WIDEST_MARGIN * main.width:
+            continue
+        side = [span for span in side if span.size < TINY * body_size or not _is_numbering(span)]
         beside = [s for s in side if any(p.top < s.bottom and s.top < p.bottom for p in prose)]
         small = [span for span in side if span.size < SMALL * body_size]
-        if small and (beside or not any(caption(span.text) for span in spans)):
-            is_table = len(beside) < len(side) / 3 and any(
-                s.size < SMALL * body_size and left < s.left < right for s in spans
-            )
-            notes += [] if is_table else small
-        elif len(beside) > len(side) / 2 and side[0].left > right and _is_ragged(side, spans):
-            notes += side
-    return [span for span in spans if span not in notes], notes
+        is_table = len(beside) < len(side) / 3 and has_small_print
+        if small:
+            notes.update(s for s in small if not is_table or s.size < TINY * body_size)
+        elif len(beside) > len(side) / 2 and not any(is_value(span.text) for span in side):
+            notes.update(span for span in side if span.left > main.right)
+    return [span for span in spans if span not in notes], [span for span in spans if span in notes]
 
 
-def _is_ragged(side: list[Span], spans: list[Span]) -> bool:
-    """A few words in a narrow strip, unlike a column of text or of values."""
-    main = bounds([span for span in spans if span not in side])
-    return bounds(side).width < main.width / 3 and not any(s.text[0].isdigit() for s in side)
+def _is_numbering(span: Span) -> bool:
+    return opens_item(span.text) or section_number(span.text) is not None
 
 
 def split_columns(
@@ -128,18 +131,20 @@ def _bands(
 
 
 def _column_score(band: list[Span], gutter: float, extent: Rect) -> int:
-    """The number of full lines, if both sides have some."""
-    counts = []
-    for side, width in (
-        ([span for span in band if span.left < gutter], gutter - extent.left),
-        (
-            [span for span in band if span.left >= gutter],
-            min(extent.right - gutter, gutter - extent.left),
-        ),
-    ):
-        lines = [joined(cell) for row in rows_of(side) for cell in _stretches(row)]
+    """The number of full lines, if both sides have some or one has numbered paragraphs."""
+    left_width = gutter - extent.left
+    sides = (
+        ([span for span in band if span.left < gutter], left_width),
+        ([span for span in band if span.left >= gutter], min(extent.right - gutter, left_width)),
+    )
+    counts, is_numbered = [], False
+    for side, width in sides:
+        rows = rows_of(side)
+        lines = [joined(cell) for row in rows for cell in _stretches(row)]
         counts.append(sum(s.words > 3 and s.right - s.left > FULL_LINE * width for s in lines))
-    return sum(counts) if min(counts) > 0 and sum(counts) > 2 else 0
+        is_numbered |= counts[-1] > 5 and any(map(opens_section, rows))
+    is_halved = 0.4 < left_width / extent.width and all(side for side, _ in sides)
+    return sum(counts) if sum(counts) > 2 and (min(counts) or (is_numbered and is_halved)) else 0
 
 
 def _stretches(row: list[Span]) -> list[list[Span]]:
@@ -188,10 +193,10 @@ def _cut_at_headings(band: list[Span], gutter: float, body_size: float) -> list[
 def _is_tabular(spans: list[Span], gutter: float) -> bool:
     """Whether short cells stand level with one another on both sides of the gutter."""
     rows = rows_of(spans)
-    paired = [row for row in rows if row[0].left < gutter < row[-1].left]
+    paired = [cells_of(row) for row in rows if row[0].left < gutter < row[-1].left]
     short = [
-        r
-        for r in paired
-        if all(joined(cell).words < 5 for cell in cells_of(r)[1:]) and len(cells_of(r)) > 2
+        cells
+        for cells in paired
+        if len(cells) > 2 and all(joined(cell).words < PROSE_WORDS for cell in cells[1:])
     ]
-    return bool(short) and len(short) >= 0.5 * len(rows)
+    return bool(short) and len(short) >= len(rows) / 2 and not any(map(opens_section, rows))

@@ -5,8 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 from clausecheck.extractors.document.numbering import caption, opens_item, section_number
-from clausecheck.extractors.document.pdf.sheets import LARGE, SMALL, Sheet, Span, joined, rows_of
+from clausecheck.extractors.document.pdf.sheets import (
+    LARGE,
+    SMALL,
+    Sheet,
+    Span,
+    joined,
+    overlap,
+    rows_of,
+)
 from clausecheck.extractors.document.sentences import ends_sentence
+from clausecheck.extractors.document.typography import leading_mark
 
 BAND = 0.2  # of the page's height, at the top and at the bottom
 MARGIN = 0.085
@@ -133,7 +142,12 @@ def _is_lone_furniture(row: list[Span], sheet: Sheet, body_size: float) -> bool:
     is_set_apart = line.size < SMALL * body_size or any(
         b.left - a.right > 8 * body_size for a, b in zip(row, row[1:], strict=False)
     )
-    is_matter = ends_sentence(line.text) or _STATEMENT.search(line.text) or line.text[0] == "\x02"
+    neighbours = [
+        s for s in others if abs(s.top - line.top) < 3 * line.size and s.size == line.size
+    ]
+    is_table_row = len(row) > 1 and all(any(overlap(s, n) > 0 for n in neighbours) for s in row)
+    is_statement = ends_sentence(line.text) or _STATEMENT.search(line.text)
+    is_matter = is_table_row or is_statement or leading_mark(line.text)
     return _in_margin(line, sheet) and is_set_apart and not is_matter
 
 

@@ -1,12 +1,14 @@
 """Read a whole PDF."""
 
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 import pypdfium2 as pdfium
 
 from clausecheck.errors import InputError
 from clausecheck.extractors.document.blocks import Block, Paragraph
+from clausecheck.extractors.document.headings import BODY_RANK
 from clausecheck.extractors.document.numbering import section_number
 from clausecheck.extractors.document.pdf import ocr
 from clausecheck.extractors.document.pdf.files import open_pdf
@@ -63,14 +65,10 @@ def _read(document: pdfium.PdfDocument, number: int) -> list[Sheet] | None:
 
 
 def _title(blocks: list[Block]) -> str:
-    """The most prominent unnumbered heading of the first page."""
-    headings = [
-        block
-        for block in blocks[:40]
-        if isinstance(block, Paragraph)
-        and block.rank > 1
-        and block.place().page == 1
-        and len(block.text) > 8
-        and not section_number(block.text)
-    ]
+    """The most prominent heading of the first page that comes before any section."""
+    paragraphs = (block for block in blocks[:40] if isinstance(block, Paragraph))
+    opening = takewhile(
+        lambda block: block.place().page == 1 and not section_number(block.text), paragraphs
+    )
+    headings = [block for block in opening if block.rank >= BODY_RANK and len(block.text) > 8]
     return max(headings, key=lambda block: block.rank).text if headings else ""

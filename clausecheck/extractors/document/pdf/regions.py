@@ -64,12 +64,7 @@ def _complete_table(region: Region, rest: list[Span], sheet: Sheet, body_size: f
     region.spans += filter(rect.holds_centre, sheet.sideways)
     sheet.sideways = [span for span in sheet.sideways if not rect.holds_centre(span)]
     below = rows_of(s for s in rest if s.top > rect.bottom - 2 and overlap(s, rect) > 0)
-    is_framed = any(
-        rule.height > 0.8 * bounds(region.spans or [rect]).height
-        for rule in sheet.down
-        if rect.grown(1).holds_centre(rule)
-    )
-    if further := [] if is_framed else further_rows(region, below, body_size):
+    if further := [] if _is_framed(rect, sheet) else further_rows(region, below, body_size):
         region.spans += further
         region.rect = bounds([rect, *further])
         below = [row for row in below if row[0] not in further]
@@ -83,13 +78,22 @@ def _classify(
     """True for a table, False for a figure, None for text that merely has a box around it."""
     art = [piece for piece in sheet.art if rect.grown(1).holds_centre(piece)]
     if title and title.is_table:
-        return True if spans or art else None
+        # A shaded or ruled header alone is left to be found with the rows under it.
+        is_header = len(rows_of(spans)) < 4 and not any(is_value(span.text) for span in spans)
+        return True if art or not is_header or (spans and _is_framed(rect, sheet)) else None
     art_share = sum(piece.width * piece.height for piece in art) / (rect.width * rect.height)
     if art_share < MOST_ART and _is_grid(rect, spans, sheet, body_size, needs_proof=bool(title)):
         return True
     is_drawn = art_share > MOST_ART / 4 and rect.height > 3 * body_size
     has_prose = any(s.words > PROSE_WORDS and s.size > SMALL * body_size for s in spans)
     return False if title or (is_drawn and not has_prose) else None
+
+
+def _is_framed(rect: Rect, sheet: Sheet) -> bool:
+    """Whether upright rules run down to its foot."""
+    return any(
+        rect.grown(1).holds_centre(rule) and rule.bottom > rect.bottom - 10 for rule in sheet.down
+    )
 
 
 def _is_grid(

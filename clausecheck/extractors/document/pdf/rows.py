@@ -75,15 +75,42 @@ def _unruled_rows(spans: list[Span], borders: Sequence[float], is_dense: bool) -
         (below[0].top - max(span.bottom for span in above)) / below[0].size
         for above, below in pairwise(strips)
     ]
+    line_gap = _line_gap(spans, borders)
     rows = [strips[0]]
     for number, (strip, gap) in enumerate(zip(strips[1:], gaps, strict=True), 1):
-        is_spaced = gap > min(min(gaps), 0.25) + ROW_GAP
+        is_spaced = gap > line_gap + ROW_GAP
         following = strips[number + 1] if number + 1 < len(strips) else []
         if _starts_row(rows[-1], strip, following, borders, is_spaced, is_dense):
             rows.append(strip)
         else:
             rows[-1] += strip
     return rows
+
+
+def _line_gap(spans: list[Span], borders: Sequence[float]) -> float:
+    """The gap between the lines of one cell, in ems."""
+    gaps = [
+        (below.top - above.bottom) / below.size
+        for cell in _by_column(sorted(spans, key=lambda span: span.top), borders).values()
+        for above, below in pairwise(cell)
+    ]
+    return min((gap for gap in gaps if -LINE_OVERLAP < gap < 0.45), default=0.25)
+
+
+def _is_spanner(span: Span, strip: list[Span], borders: Sequence[float]) -> bool:
+    """Whether it stands over several cells of the strip, or centred between two."""
+    under = [below for below in strip if overlap(span, below) > 0]
+    if len(_by_column(under, borders)) > 1:
+        return True
+    middle = (span.left + span.right) / 2
+    return (
+        not under
+        and any(
+            abs((a.left + a.right + b.left + b.right) / 4 - middle) < span.size / 2
+            for a, b in pairwise(sorted(strip))
+        )
+        and not any(is_value(below.text) for below in strip)
+    )
 
 
 def _by_column(spans: Sequence[Span], borders: Sequence[float]) -> dict[int, list[Span]]:
@@ -105,10 +132,7 @@ def _starts_row(
     fresh = {n for n, cell in own.items() if n not in above or not _wraps(above[n][-1], cell[0])}
     valued = {n for n, cell in above.items() if n and is_value(cell[0].text)}
     new_values = {n for n in own if n and is_value(own[n][0].text) and (n in fresh or is_spaced)}
-    is_under_spanner = any(
-        len(_by_column([below for below in strip if overlap(span, below) > 0], borders)) > 1
-        for span in row
-    )
+    is_under_spanner = any(_is_spanner(span, strip, borders) for span in row)
     if is_under_spanner or (new_values and len(own) > 1 and (valued or _is_header(above, own))):
         return min(own) in fresh or is_spaced or is_under_spanner or len(new_values & valued) > 1
     if is_spaced:

@@ -26,30 +26,35 @@ def with_stacks(panels: list[Rect], sheet: Sheet, body_size: float) -> list[Rect
     return sorted(rects, key=lambda rect: (rect.top, rect.left))
 
 
-def _rule_stacks(sheet: Sheet, body_size: float) -> Iterator[Rect]:
-    """Runs of level rules of one length, with rows of cells between them."""
+def _levels(sheet: Sheet, body_size: float) -> list[Rect]:
+    """The rules outside panels, joined across the gaps between columns, and the edges of shading."""
+    panels = [panel for panel in sheet.panels if panel.height > SMALLEST_PANEL[1]]
     levels: list[Rect] = []
     for rule in sheet.across:
         last = levels[-1] if levels else None
         if last and abs(last.top - rule.top) < 1 and 0 < rule.left - last.right < 0.8 * body_size:
             levels[-1] = last._replace(right=rule.right)
-        elif not any(
-            p.height > SMALLEST_PANEL[1]
-            and p.top + 1 < rule.top < p.bottom - 1
-            and overlap(p, rule) > 0
-            for p in sheet.panels
-        ):
+        elif not any(panel.grown(-1).holds_centre(rule) for panel in panels):
             levels.append(rule)
+    drawn = sheet.across + sheet.down + sheet.art
+    for shade in (p for p in panels if not any(map(p.grown(1).holds_centre, drawn))):
+        levels += [shade._replace(bottom=shade.top), shade._replace(top=shade.bottom)]
+    wide = [level for level in levels if level.width > 2 * SMALLEST_PANEL[0]]
+    return sorted(wide, key=lambda level: level.top)
+
+
+def _rule_stacks(sheet: Sheet, body_size: float) -> Iterator[Rect]:
+    """Runs of level rules of one length, with rows of cells between them."""
     stacks: list[list[Rect]] = []
-    for rule in (level for level in levels if level.width > 2 * SMALLEST_PANEL[0]):
-        for stack in reversed(stacks):
-            last = stack[-1]
-            if max(abs(last.left - rule.left), abs(last.right - rule.right)) < SAME_EXTENT:
-                if _is_table_band(bounds([last, rule]), sheet, body_size):
-                    stack.append(rule)
-                else:
-                    stacks.append([rule])
-                break
+    for rule in _levels(sheet, body_size):
+        alike = (
+            stack
+            for stack in reversed(stacks)
+            if max(abs(stack[-1].left - rule.left), abs(stack[-1].right - rule.right)) < SAME_EXTENT
+        )
+        stack = next(alike, None)
+        if stack and _is_table_band(bounds([stack[-1], rule]), sheet, body_size):
+            stack.append(rule)
         else:
             stacks.append([rule])
     for stack in stacks:

@@ -17,6 +17,7 @@ from clausecheck.extractors.document.sentences import ends_sentence
 from clausecheck.extractors.document.tables import is_value, opens_table_note
 
 CELL_GAP = 1.2  # ems
+NOTE_REACH = 2.2
 
 
 @dataclass(slots=True)
@@ -68,7 +69,7 @@ def note_rows(rows: Sequence[list[Span]], top: float, body_size: float) -> list[
         line = joined(row)
         number = section_number(line.text)
         if (
-            line.top - top > 1.8 * line.size
+            line.top - top > NOTE_REACH * body_size
             or caption(line.text)
             or (number and not number.is_plain)
         ):
