@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -16,9 +16,9 @@ Verdict: TypeAlias = Literal["tightened", "relaxed", "rescoped", "added", "remov
 
 _ROUNDING_BETWEEN_UNITS = 0.01
 _SHARED_SENTENCES_OF_A_REVISION = 0.2
-_SAME_PROVISION = 0.55
+_SAME_PROVISION, _SAME_TITLE = 0.55, 0.25
 _CITATION = re.compile(
-    r"\b(sections?|tables?|paragraphs?|clauses?|and|with) [A-Z]?\d+(\.\d+)+\b(?! ?m)"
+    r"\b(sections?|tables?|paragraphs?|clauses?|with) [a-z]?\d+(\.\d+)+\b(?! ?m)"
 )
 
 
@@ -61,10 +61,11 @@ def demand_changes(old: Rulebook, new: Rulebook) -> list[Change]:
 
 
 def provision_changes(old: Rulebook, new: Rulebook) -> list[ProvisionChange]:
-    """The provisions for manual review whose words changed; new cross-references alone are none."""
+    """The provisions for manual review whose words changed, limits and cross-references aside."""
     before, after = _only_in(old, new), _only_in(new, old)
     texts = ([f"{' '.join(s.headings[-1:])} {s.text}" for s in side] for side in (before, after))
-    pairs = dict(best_pairs(likeness(*texts), _SAME_PROVISION)) if before and after else {}
+    titles = ([" ".join(source.headings[-1:]) for source in side] for side in (before, after))
+    pairs = dict(best_pairs(likeness(*texts) + _SAME_TITLE * likeness(*titles), _SAME_PROVISION))
     origins = {j: before[i] for i, j in pairs.items()}
     changes = [
         ProvisionChange("reworded" if j in origins else "added", origins.get(j), source)
@@ -75,16 +76,26 @@ def provision_changes(old: Rulebook, new: Rulebook) -> list[ProvisionChange]:
 
 
 def _only_in(book: Rulebook, other: Rulebook) -> list[Source]:
-    def wording(source: Source) -> str:
-        return _CITATION.sub(r"\1", " ".join(f"{source.lead_in} {source.text}".lower().split()))
-
-    unmatched = Counter(wording(entry.source) for entry in other.ledger)
+    unmatched = Counter(_wordings(other))
     found = []
-    for entry in book.ledger:
-        unmatched[wording(entry.source)] -= 1
-        if entry.reason and unmatched[wording(entry.source)] < 0:
+    for entry, wording in zip(book.ledger, _wordings(book), strict=True):
+        unmatched[wording] -= 1
+        if entry.reason and unmatched[wording] < 0:
             found.append(entry.source)
     return found
+
+
+def _wordings(book: Rulebook) -> Iterator[str]:
+    """Each provision's words, less the figures that are compared as limits."""
+    figures = defaultdict(list)
+    for limit in book.limits:
+        if limit.role != "condition":
+            figures[limit.source.text].append(limit.printed)
+    for source in (entry.source for entry in book.ledger):
+        text = source.text
+        for figure in figures[source.text]:
+            text = text.replace(figure, "#", 1)
+        yield _CITATION.sub(r"\1", " ".join(f"{source.lead_in} {text}".lower().split()))
 
 
 def _compared(old: Demand, new: Demand, rewrite: bool) -> Change:

@@ -11,10 +11,10 @@ from clausecheck.pipeline.diff.wording import best_pairs, likeness
 # What each kind of agreement adds to the likelihood of a pair; their sum must reach _ENOUGH.
 _SENTENCE, _NEARBY, _TITLE, _HEADINGS = 0.45, 0.3, 0.15, 0.25
 _MEASURE, _OTHER_MEASURE, _VALUE, _ROLE, _SECTION = 0.35, -0.45, 0.2, 0.08, 0.05
-_ENOUGH = 0.6
+_ENOUGH, _GOOD = 0.6, 0.7
+_FAR_APART, _MOST_GROWTH = -0.25, 2
 _SAME_VALUE = 0.01
-_ENOUGH_FOR_A_NEW_VALUE = 0.72
-_NEARLY_AS_GOOD = 0.12
+_NEARLY_AS_GOOD = 0.25
 
 
 def paired(old: Sequence[Demand], new: Sequence[Demand], rewrite: bool) -> list[tuple[int, int]]:
@@ -35,14 +35,17 @@ def paired(old: Sequence[Demand], new: Sequence[Demand], rewrite: bool) -> list[
 def _after_rewrite(scores: np.ndarray, same: np.ndarray) -> list[tuple[int, int]]:
     """Each old demand goes to its best match, so that none is left to pair with a special case.
 
-    A new value is believed only between two demands that prefer each other.
+    A new value is believed only between two demands that prefer each other, and only where the
+    old value is not to be found in a good match.
     """
     pairs = []
     for row, candidates in enumerate(scores):
         best, kept = int(candidates.argmax()), int(np.where(same[row], candidates, 0).argmax())
-        if same[row, kept] and candidates[kept] >= max(_ENOUGH, candidates[best] - _NEARLY_AS_GOOD):
+        mutual = candidates[best] >= _ENOUGH and scores[:, best].argmax() == row
+        needed = max(_GOOD if mutual else _ENOUGH, candidates[best] - _NEARLY_AS_GOOD)
+        if same[row, kept] and candidates[kept] >= needed:
             pairs.append((row, kept))
-        elif candidates[best] >= max(_ENOUGH_FOR_A_NEW_VALUE, scores[:, best].max()):
+        elif mutual:
             pairs.append((row, best))
     return pairs
 
@@ -58,10 +61,12 @@ def _scores(old: Sequence[Demand], new: Sequence[Demand]) -> tuple[np.ndarray, n
 
     scores = _SENTENCE * alike(lambda d: d.own_text) + _NEARBY * alike(lambda d: d.nearby_text)
     scores += _TITLE * alike(lambda d: " ".join(d.source.headings[-1:]))
-    scores += _HEADINGS * alike(lambda d: " ".join((*d.source.headings[-3:], d.own_text)))
+    scores += _HEADINGS * alike(lambda d: " ".join((*d.source.headings[-4:], d.own_text)))
     before, after = across(lambda d: (d.limit.measure or "") if d.limit else d.statement)
     scores += np.where(before == after, _MEASURE, _OTHER_MEASURE) * ((before != "") & (after != ""))
-    same = np.isclose(*across(lambda d: d.limit.value if d.limit else 0), _SAME_VALUE)
+    before, after = across(lambda d: abs(d.limit.value) if d.limit else 0)
+    same = np.isclose(before, after, _SAME_VALUE)
+    scores += _FAR_APART * (np.maximum(before, after) > _MOST_GROWTH * np.minimum(before, after))
     scores += _VALUE * same
     scores += _ROLE * np.equal(*across(lambda d: d.limit.role if d.limit else ""))
     scores += _SECTION * np.equal(*across(lambda d: d.source.section))

@@ -1,0 +1,73 @@
+import csv
+import json
+
+import pytest
+
+import clausecheck
+from clausecheck.pipeline.diff.difference import as_html, as_json
+from clausecheck.pipeline.diff.run import compare_editions
+from clausecheck.pipeline.extract import NetworkChoice
+from clausecheck.progress import silent
+from samples.make_code import typeset
+from samples.make_office import draw_office
+
+
+def planted(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return sorted(tuple(row[:3]) for row in list(csv.reader(file))[1:])
+
+
+def test_the_office_has_exactly_its_planted_breaches(samples, office):
+    assessment = clausecheck.check(
+        office, samples / "code-2025.pdf", project=samples / "office.toml"
+    )
+    found = [
+        (f.outcome, f.rule.source.section, f.element.mark or f.element.name)
+        for f in assessment.findings
+        if f.outcome in ("fail", "review")
+    ]
+    assert sorted(found) == planted(samples / "breaches.csv")
+    assert assessment.counts["pass"] > 150
+
+
+@pytest.fixture(scope="module")
+def difference(samples, office):
+    editions = samples / "code-2025.pdf", samples / "code-2028.pdf"
+    return compare_editions(
+        *editions, [office], samples / "office.toml", [], NetworkChoice(), silent
+    )
+
+
+def test_the_editions_differ_by_exactly_the_planted_changes(samples, difference):
+    content = json.loads(as_json(difference))
+    changes = [
+        (c["change"], c["old_section"] or "", c["new_section"] or "") for c in content["changes"]
+    ]
+    assert sorted(c for c in changes if c[0] != "unchanged") == planted(samples / "changes.csv")
+    assert ("unchanged", "5.1", "6.1") in changes
+    provisions = [(p["change"], p["new_section"]) for p in content["provisions"]]
+    assert provisions == [("added", "5.2"), ("reworded", "7.7")]
+    assert "<ins>2500</ins>" in as_html(difference).decode()
+
+
+def test_the_new_edition_turns_passes_into_fails(difference):
+    worse = [e.new for e in difference.effects if e.new and e.new.outcome == "fail"]
+    assert {(f.rule.source.section, f.element.name) for f in worse} == {
+        ("2.1", "Meeting room"),  # 2450 mm
+        ("Table 4.1", "West stair, lower flight"),  # 170 mm
+        ("Table 4.1", "West stair, upper flight"),
+        *(("8.1", f"{side} wall") for side in ("North", "South", "East", "West")),  # 0.24 W/m2K
+    }
+
+
+def test_the_scripts_make_the_committed_samples(samples, office, tmp_path):
+    draw_office(tmp_path / "office.ifc")
+    assert (
+        clausecheck.measure(tmp_path / "office.ifc").elements
+        == clausecheck.measure(office).elements
+    )
+    typeset(2025, tmp_path / "code.pdf")
+    assert (
+        clausecheck.extract(tmp_path / "code.pdf").rules
+        == clausecheck.extract(samples / "code-2025.pdf").rules
+    )
