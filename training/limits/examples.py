@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +21,7 @@ from clausecheck.extractors.language.markup import (
     read_markup,
 )
 from clausecheck.extractors.language.offset_labels import read_offset_labels
+from training.limits.variation import varied
 
 IGNORED = -100
 _LABELS = Path(__file__).parents[1] / "labels"
@@ -71,7 +72,7 @@ def batches(
 ) -> list[Batch]:
     by_length = defaultdict(list)
     for sentence in chance.sample(sentences, len(sentences)):
-        encoded = encoder.encode(passage_of(_with_other_context(sentence, sentences, chance)))
+        encoded = encoder.encode(passage_of(varied(sentence, sentences, chance)))
         by_length[len(encoded.features)].append((sentence, encoded))
     made = [
         _batch(group[start : start + _BATCH], labels)
@@ -79,27 +80,6 @@ def batches(
         for start in range(0, len(group), _BATCH)
     ]
     return chance.sample(made, len(made))
-
-
-def _with_other_context(
-    sentence: LabelledSentence, sentences: Sequence[LabelledSentence], chance: random.Random
-) -> LabelledSentence:
-    """Publishers differ in what stands above a sentence, so the heads must not lean on it."""
-    headings, previous = sentence.headings, sentence.previous
-    if chance.random() < 0.4:
-        headings = headings[-chance.randint(1, 2) :]
-    if chance.random() < 0.15:
-        headings = (*chance.choice(sentences).headings[:1], *headings)
-    if chance.random() < 0.3:
-        previous = ""
-    elif (
-        not previous
-        and not sentence.lead_in
-        and "|" not in sentence.words
-        and chance.random() < 0.2
-    ):
-        previous = chance.choice(sentences).previous
-    return replace(sentence, headings=headings, previous=previous)
 
 
 def _batch(group: list[tuple[LabelledSentence, Encoded]], labels: Labels) -> Batch:

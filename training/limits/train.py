@@ -34,7 +34,8 @@ from training.limits.examples import (
 )
 from training.limits.vectors import word_vectors
 
-_COMPOSED_SHARE = 0.5
+_COMPOSED_SHARE = 0.3
+_SMOOTHING = 0.02
 _PEAK_RATE = 4e-3
 
 
@@ -147,13 +148,20 @@ def _loss(network: LimitNetwork, tagger: nn.Linear, vectors: Tensor, batch: Batc
         scores = network(batch.features, read, batch.passages, batch.anchors)
         elements = tagger(read)
 
-    def summed(logits: Tensor, targets: Tensor) -> Tensor:
+    def summed(logits: Tensor, targets: Tensor, smoothing: float = 0) -> Tensor:
         flat = logits.float().flatten(0, -2)
-        return cross_entropy(flat, targets.flatten(), ignore_index=IGNORED, reduction="sum")
+        return cross_entropy(
+            flat,
+            targets.flatten(),
+            ignore_index=IGNORED,
+            reduction="sum",
+            label_smoothing=smoothing,
+        )
 
-    # Sums over a fixed size, so that a short batch of long sentences weighs no more than its share.
-    by_quantity = summed(scores.roles, batch.roles) + summed(scores.comparators, batch.comparators)
-    by_quantity += summed(scores.measures, batch.measures)
+    # Sums over a fixed size, so that a short batch weighs no more than its share.
+    by_quantity = summed(scores.roles, batch.roles, _SMOOTHING)
+    by_quantity += summed(scores.comparators, batch.comparators, _SMOOTHING)
+    by_quantity += summed(scores.measures, batch.measures, _SMOOTHING)
     by_word = summed(scores.words, batch.words) + summed(elements, batch.elements)
     return (by_quantity + by_word / 12) / 48
 
