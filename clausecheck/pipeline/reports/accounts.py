@@ -1,7 +1,6 @@
 """A finding in words: what was compared, what would mend it, and what is still needed."""
 
 import math
-from collections import defaultdict
 from dataclasses import dataclass
 
 from clausecheck.pipeline.reports.checks import Check, word_check
@@ -50,10 +49,7 @@ class Narrator:
         self._elements = assessment.building.elements
         self._checks: dict[object, Check] = {}
         self._accounts: dict[object, Account] = {}
-        self._alternatives: dict[tuple[str, str], list[Rule]] = defaultdict(list)
-        for book in assessment.rulebooks:
-            for rule in book.rules:
-                self._alternatives[book.name, rule.alternatives or rule.id].append(rule)
+        self._rules = {(book.name, r.id): r for book in assessment.rulebooks for r in book.rules}
 
     def account(self, finding: Finding) -> Account:
         checks = tuple([self._check(finding, comparison) for comparison in finding.comparisons])
@@ -71,7 +67,7 @@ class Narrator:
         if (check := self._checks.get((key, owner, why_unread))) is None:
             negated = any(
                 (comparison.limit, True) in signed_limits(rule.clause.requirement)
-                for rule in self._siblings(finding)
+                for rule in self._rules_of(finding)
             )
             check = self._checks[key, owner, why_unread] = word_check(
                 comparison,
@@ -82,11 +78,8 @@ class Narrator:
             )
         return check
 
-    def _siblings(self, finding: Finding) -> list[Rule]:
-        """The rule alone, unless the finding stands for all the alternatives that it breaks."""
-        rule = finding.rule
-        merged = rule.alternatives and finding.outcome in BREACHES
-        return self._alternatives[finding.code, str(rule.alternatives)] if merged else [rule]
+    def _rules_of(self, finding: Finding) -> list[Rule]:
+        return [finding.rule, *(self._rules[finding.code, other] for other in finding.also_breaks)]
 
     def _worded(self, finding: Finding, checks: tuple[Check, ...]) -> Account:
         breach = finding.outcome in BREACHES
@@ -94,7 +87,7 @@ class Narrator:
         return Account(
             checks,
             tuple(ranked),
-            remedy(finding.rule, self._siblings(finding), checks) if breach else "",
+            remedy(self._rules_of(finding), checks) if breach else "",
             needs=tuple(map(describe_missing, finding.missing)),
             open_terms=tuple(map(describe_missing, finding.open_terms)),
             note=finding.note,

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,6 +16,9 @@ from clausecheck.pipeline.reports.places import Place
 from clausecheck.reasoning.findings import Finding, Outcome
 
 _LIMITS_IN_A_TITLE = 2
+_FIXED_BY_TYPE = re.compile(
+    r"(door|window)\.(clear_)?(width|height|area)|\w+\.(thickness|fire_rating|u_value|shgc)"
+)
 _SEVERITY = {outcome: place for place, outcome in enumerate(Outcome)}
 
 
@@ -30,14 +34,15 @@ class _Grounds(NamedTuple):
     broken: tuple[str, ...]
     needs: tuple[str, ...]
     near_miss: bool
+    lies_in_type: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Cause:
     """Findings of one rule with one outcome on the same grounds, the worst first.
 
-    A `fail` is also split by the elements' type, since each type is mended apart. Accepted
-    findings stand apart from open ones. `id` stays the same from run to run.
+    A `fail` in something that an element's type fixes is split by type, since each type is mended
+    apart. Accepted findings stand apart from open ones. `id` stays the same from run to run.
     """
 
     id: str
@@ -56,13 +61,13 @@ class Cause:
 
 
 def group_by_cause(entries: Iterable[Entry]) -> list[Cause]:
-    """The worst outcome comes first, and within an outcome the order of the code is kept."""
+    """The worst outcome comes first, then the order of the code; but see `_urgency`."""
     grounds_of = cache(_grounds)
     groups = defaultdict(list)
     for entry in entries:
         finding = entry.finding
-        type_name = finding.element.type_name if finding.outcome is Outcome.FAIL else ""
         grounds = grounds_of(entry.account, finding.outcome)
+        type_name = finding.element.type_name if grounds.lies_in_type else ""
         rule = (finding.code, finding.rule.id)
         groups[rule, finding.outcome, bool(finding.accepted), type_name, grounds].append(entry)
     causes = [
@@ -74,7 +79,13 @@ def group_by_cause(entries: Iterable[Entry]) -> list[Cause]:
         )
         for key, members in groups.items()
     ]
-    return sorted(causes, key=lambda cause: _SEVERITY[cause.first.outcome])
+    return sorted(causes, key=_urgency)
+
+
+def _urgency(cause: Cause) -> tuple[int, int]:
+    """A `review` that hangs on one question is likelier a breach than one that hangs on five."""
+    first = cause.first
+    return _SEVERITY[first.outcome], len(first.open_terms) if first.outcome in BREACHES else 0
 
 
 def _grounds(account: Account, outcome: Outcome) -> _Grounds:
@@ -83,7 +94,11 @@ def _grounds(account: Account, outcome: Outcome) -> _Grounds:
         for check in account.checks
         if check.broken and outcome in BREACHES
     )
-    return _Grounds(tuple(dict.fromkeys(broken)), account.needs, account.near_miss)
+    typed = outcome is Outcome.FAIL and any(
+        check.broken and not check.owner and _FIXED_BY_TYPE.fullmatch(check.limit.measure)
+        for check in account.checks
+    )
+    return _Grounds(tuple(dict.fromkeys(broken)), account.needs, account.near_miss, typed)
 
 
 def _title(finding: Finding, grounds: _Grounds) -> str:

@@ -8,7 +8,7 @@ from clausecheck.reasoning.findings import Assessment, FixedFinding, Outcome
 
 @dataclass(frozen=True, slots=True)
 class Changes:
-    """`new` and `unchanged` count breaches. An `unsettled` one became `unknown`: it is not fixed."""
+    """Of breaches only. An `unsettled` one has become `unknown`, which is not the same as fixed."""
 
     new: int
     unchanged: int

@@ -90,7 +90,7 @@ def word_check(
     high = None if None in highs else max(filter(_is_number, highs), default=None)
     method = shown[0].note if shown else ""
     if several and len(shown) == 1:
-        method = "; ".join(filter(None, (f"the worst of {len(comparison.readings)}", method)))
+        method = "; ".join(filter(None, ("the worst of several", method)))
     gap, slack = _distance(comparison, margin)
     return Check(
         limit,
@@ -133,10 +133,13 @@ def _bracketed(texts: list[str]) -> str:
 
 
 def _required(comparison: Comparison, negated: bool) -> str:
-    text = phrases.limit_text(comparison.limit, negated)
-    if isinstance(comparison.limit.bound, Scaled) and comparison.bound is not None:
-        return f"{text} = {_in_both_units(comparison, comparison.bound, comparison.bound)}"
-    return text
+    limit, value = comparison.limit, comparison.bound
+    if isinstance(limit.bound, Scaled) and value is not None:
+        words = (phrases.BREAKING if negated else phrases.MEETING)[limit.comparator]
+        return (
+            f"{words} {_in_both_units(comparison, value, value)}, {phrases.bound_text(limit.bound)}"
+        )
+    return phrases.limit_text(limit, negated)
 
 
 def _distance(comparison: Comparison, margin: float | None) -> tuple[str, float | None]:

@@ -1,6 +1,6 @@
 """Values, limits and requirements in plain words, in the units that the code uses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from clausecheck.reasoning.clauses import All, Any, Count, Every, Limit, Node, Not, Scaled, Term
 from clausecheck.reasoning.measures import MEASURES
@@ -45,7 +45,7 @@ def amount(value: float, dimension: str, unit: str) -> str:
 def span(low: float | None, high: float | None, dimension: str, unit: str) -> str:
     least, greatest = (None if end is None else amount(end, dimension, unit) for end in (low, high))
     if least and greatest:
-        return least if least == greatest else f"{least} to {greatest}"
+        return least if least == greatest else f"{least.partition(' ')[0]} to {greatest}"
     return f"at least {least}" if least else f"at most {greatest}" if greatest else "any value"
 
 
@@ -84,7 +84,7 @@ def requirement_text(node: Node, kind: str) -> str:
         case Not(part):
             return f"not {_operand(part, kind)}"
         case All(parts):
-            return " and ".join(_operand(part, kind) for part in parts)
+            return " and ".join(_conjuncts(parts, kind))
         case Any(parts):
             return " or ".join(_operand(part, kind) for part in parts)
         case Every(other, part):
@@ -108,6 +108,15 @@ def signed_limits(node: Node | None, negated: bool = False) -> Iterator[tuple[Li
             yield from signed_limits(part, negated)
         case Count(_, comparator, _, part):
             yield from signed_limits(part, negated != (comparator[0] == "<"))
+
+
+def _conjuncts(parts: Sequence[Node], kind: str) -> Iterator[str]:
+    """Two limits in a row on one measure name it once."""
+    for before, part in zip((None, *parts), parts, strict=False):
+        if isinstance(before, Limit) and isinstance(part, Limit) and before.measure == part.measure:
+            yield limit_text(part)
+        else:
+            yield _operand(part, kind)
 
 
 def _operand(node: Node, kind: str) -> str:

@@ -3,30 +3,16 @@
 from collections.abc import Sequence
 
 from clausecheck.pipeline.reports.checks import Check
-from clausecheck.pipeline.reports.phrases import (
-    capitalised,
-    kind_name,
-    requirement_text,
-    signed_limits,
-)
+from clausecheck.pipeline.reports.phrases import capitalised, kind_name, requirement_text
 from clausecheck.reasoning.clauses import All, Any, Count, Every, Limit, Node, Not, Term
 from clausecheck.reasoning.rules import Rule
 
 
-def remedy(rule: Rule, alternatives: Sequence[Rule], checks: Sequence[Check]) -> str:
-    """A finding that breaks several `alternatives` gets a sentence for each."""
-    compared = {check.limit for check in checks}
-    if compared <= _limits(rule):
-        return f"{capitalised(_change_for(rule, checks))}."
-    return " ".join(
-        f"{_case(other)}: {_change_for(other, checks)}."
-        for other in alternatives
-        if _limits(other) and _limits(other) <= compared
-    )
-
-
-def _limits(rule: Rule) -> set[Limit]:
-    return {limit for limit, _ in signed_limits(rule.clause.requirement)}
+def remedy(rules: Sequence[Rule], checks: Sequence[Check]) -> str:
+    """A finding that breaks several alternative `rules` gets a sentence for each."""
+    if len(rules) == 1:
+        return f"{capitalised(_change_for(rules[0], checks))}."
+    return " ".join(f"{_case(rule)}: {_change_for(rule, checks)}." for rule in rules)
 
 
 def _case(rule: Rule) -> str:

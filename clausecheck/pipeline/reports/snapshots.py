@@ -51,7 +51,9 @@ class PlanPicture:
 
 
 def _projection(elements: Sequence[Element]) -> Callable[[Point], Point]:
-    west, south, east, north = extent_of(elements)
+    # Slabs may reach far beyond the building.
+    fabric = [element for element in elements if layer_of(element) != "slab"]
+    west, south, east, north = extent_of(fabric or elements)
     width, height = (side * _OVERSAMPLING for side in _SIZE)
     border = 2 * _MARGIN * _OVERSAMPLING
     scale = min((width - border) / max(east - west, 1), (height - border) / max(north - south, 1))

@@ -1,14 +1,15 @@
 """The few lines that the terminal gets."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from clausecheck.pipeline.reports.causes import Cause
 from clausecheck.pipeline.reports.changes import changes_of
 from clausecheck.pipeline.reports.content import Report
 from clausecheck.pipeline.reports.phrases import counted
 from clausecheck.reasoning.findings import Assessment
 
-_CAUSES_SHOWN = 8
+_LINES_SHOWN = 10
+_LONGEST_TITLE = 120
 
 
 def summary(assessment: Assessment) -> str:
@@ -22,23 +23,21 @@ def count_line(assessment: Assessment) -> str:
 
 
 def _breaches(report: Report) -> Iterator[str]:
-    causes = [cause for cause in report.breaches if not cause.first.accepted]
-    shown = causes[:_CAUSES_SHOWN]
-    width = max((len(cause.first.rule.source.section) for cause in shown), default=0)
-    for cause in shown:
-        section = cause.first.rule.source.section
-        yield f"{cause.first.outcome:<6}  {section:<{width}}  {cause.title}  [{_extent(cause)}]"
-    if len(causes) > len(shown):
-        yield f"and {counted(len(causes) - len(shown), 'more cause')}"
+    """Causes that differ only in their elements' type share a line."""
+    counts: Counter[tuple[str, str, str, str]] = Counter()
+    for cause in report.breaches:
+        first = cause.first
+        if not first.accepted:
+            line = (first.code, first.outcome.value, first.rule.source.section, cause.title)
+            counts[line] += len(cause.entries)
+    shown = list(counts.items())[:_LINES_SHOWN]
+    width = max((len(section) for (_, _, section, _), _ in shown), default=0)
+    for (_, outcome, section, title), number in shown:
+        yield f"{outcome:<6} {number:>5,}  {section:<{width}}  {title[:_LONGEST_TITLE]}"
+    if rest := counts.total() - sum(number for _, number in shown):
+        yield f"{'more':<6} {rest:>5,}"
     if shown:
         yield ""
-
-
-def _extent(cause: Cause) -> str:
-    check = cause.entries[0].account.governing
-    if not check or not check.reading:
-        return cause.extent
-    return f"{cause.extent}, {'worst ' if len(cause.entries) > 1 else ''}{check.reading}"
 
 
 def _remarks(assessment: Assessment) -> Iterator[str]:

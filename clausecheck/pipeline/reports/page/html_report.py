@@ -38,7 +38,7 @@ def render(report: Report) -> bytes:
         **drawing_data(report),
         **finding_data(report),
         "questions": [
-            (question.phrase, answer_line(question), question.sections)
+            (question.phrase, answer_line(question), question.sections, question.kinds)
             for question in assessment.questions
         ],
     }

@@ -1,17 +1,19 @@
 """Rules and the ledger of requirements, for the page."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from clausecheck.pipeline.reports.content import Report, page_text, quotation
 from clausecheck.pipeline.reports.page.clip_images import clip_images
 from clausecheck.pipeline.reports.phrases import kind_name
-from clausecheck.reasoning.clauses import Limit, walk
+from clausecheck.reasoning.clauses import Limit, Term, walk
 from clausecheck.reasoning.notation import format_clause
 from clausecheck.reasoning.quantities import Quantity
-from clausecheck.reasoning.rules import Rule, Source
+from clausecheck.reasoning.rules import Rule, Rulebook, Source
 
 _CHAPTER = re.compile(r"\b[A-Za-z]{0,3}\d+")
+_MOST = 0.9
 _UNMARKED = "SU"
 
 
@@ -25,11 +27,13 @@ def rule_data(report: Report) -> dict[str, object]:
     rules: list[object] = []
     ledger: list[object] = []
     for code, book in enumerate(assessment.rulebooks):
+        titles, cases = _chapter_titles(book), _cases(book)
         numbers = {rule.id: len(rules) + place for place, rule in enumerate(book.rules)}
         rules += [
             _rule(rule)
             | {
                 "code": code,
+                "case": cases[rule.id],
                 "clip": clip_numbers.get((book.name, rule.source.boxes)),
                 "exempt": assessment.not_applicable.get((book.name, rule.id), 0),
                 "corrected": corrections.get(f"rule {rule.id}"),
@@ -38,7 +42,7 @@ def rule_data(report: Report) -> dict[str, object]:
         ]
         ledger += [
             (
-                *(code, entry.source.section, *_chapter(entry.source)),
+                *(code, entry.source.section, chapter := _chapter(entry.source), titles[chapter]),
                 *(page_text(entry.source), quotation(entry.source), entry.reason),
                 [numbers[rule] for rule in entry.rules if rule in numbers],
                 assessment.superseded.get((book.name, entry.source.section)),
@@ -55,7 +59,7 @@ def _rule(rule: Rule) -> dict[str, object]:
     return {
         "id": rule.id,
         "section": source.section,
-        "chapter": _chapter(source)[0],
+        "chapter": _chapter(source),
         "kind": kind_name(rule.clause.kind),
         "page": page_text(source),
         "headings": source.headings,
@@ -68,12 +72,42 @@ def _rule(rule: Rule) -> dict[str, object]:
     }
 
 
-def _chapter(source: Source) -> tuple[str, str]:
-    """The first part of the section's number ("Table 4.2" is in 4), and a heading for it."""
-    number = match[0] if (match := _CHAPTER.search(source.section)) else source.section
-    own = re.compile(rf"^(?:[A-Za-z]+ )?{re.escape(number)}(?!\w|\.\d)\W*")
-    named = (own.sub("", heading) for heading in source.headings if own.match(heading))
-    return number, next(named, source.headings[0] if source.headings else "")
+def _cases(book: Rulebook) -> dict[str, str]:
+    """What tells each rule from the others of its section (a table's row), or else its heading."""
+    terms = {
+        rule.id: [node.phrase for node in walk(rule.clause.condition) if isinstance(node, Term)]
+        for rule in book.rules
+    }
+    shared: dict[str, set[str]] = {}
+    for rule in book.rules:
+        shared.setdefault(rule.source.section, set(terms[rule.id])).intersection_update(
+            terms[rule.id]
+        )
+    return {
+        rule.id: ", ".join(
+            term for term in terms[rule.id] if term not in shared[rule.source.section]
+        )
+        or "".join(rule.source.headings[-1:])
+        for rule in book.rules
+    }
+
+
+def _chapter(source: Source) -> str:
+    """The first part of the section's number: "Table 4.2" is in 4."""
+    return match[0] if (match := _CHAPTER.search(source.section)) else source.section
+
+
+def _chapter_titles(book: Rulebook) -> dict[str, str]:
+    """The innermost heading that stands over most of a chapter's requirements."""
+    chapters = defaultdict(list)
+    for entry in book.ledger:
+        chapters[_chapter(entry.source)].append(entry.source.headings)
+    titles = {}
+    for chapter, chains in chapters.items():
+        reach = Counter(chain[:depth] for chain in chains for depth in range(1, len(chain) + 1))
+        shared = (chain for chain, n in reach.items() if n >= _MOST * len(chains))
+        titles[chapter] = max(shared, key=len, default=("",))[-1]
+    return titles
 
 
 def _marked(source: Source) -> Iterator[str | tuple[str, str]]:

@@ -1,13 +1,15 @@
 // One cause: the code's words, the elements concerned, and what to do about them.
 
 const ROWS_SHOWN = 6;
-const CHECKS_SHOWN = 4;
-const KEY_PLAN = { width: 420, tallest: 220 };
+const LINES_SHOWN = 3;
+const KEY_PLAN = { width: 330, height: 220 };
 
 const INFORMATION_ELEMENTS = {
   S: "subject", A: "attribute", D: "obligation", CR: "comparison", QV: "value", QU: "unit",
   Rel: "relation", Ref: "reference", LO: "logic",
 };
+
+const KEY_LABELS = ["S", "A", "D", "Rel", "QV"];
 
 /** `plan` is told which findings the reader is looking at. */
 function causeEntry({ cause, findings }, plan) {
@@ -29,20 +31,29 @@ function causeEntry({ cause, findings }, plan) {
   return entry;
 }
 
+const RESTATED = / \([^()]*\d[^()]*\)/;
+const inFirstUnit = (text) => text.replace(RESTATED, "");
+
+/** A value, with its restatement in the code's second unit set beneath it. */
+const inBothUnits = (text) => [h("b", inFirstUnit(text)), h("span.restated", text.match(RESTATED)?.[0].slice(2, -1))];
+
 function gist(cause, findings) {
   const { element, account } = findings[0];
   const [check] = account.checks;
   const several = findings.length > 1;
-  const who = several ? joined(counted(findings.length, cause.rule.kind), cause.type) : element.name;
+  const who = several ? counted(findings.length, cause.rule.kind) : element.name;
   if (cause.outcome === "unknown") return joined(who, `needs ${account.needs.join("; ")}`);
-  const extreme = !several ? "" : cause.outcome === "pass" ? "closest: " : "worst: ";
-  return joined(who, check?.reading && `${extreme}${check.reading}${check.margin && ", "}${check.margin}`);
+  const extreme = !several ? "" : cause.outcome === "pass" ? "closest " : "worst ";
+  const value = check?.reading && extreme + [check.reading, check.margin].filter(Boolean).map(inFirstUnit).join(", ");
+  return joined(who, value, several && cause.type, cause.outcome !== "fail" && cause.rule.case);
 }
 
 function causeBody(cause, findings, plan) {
-  const sheet = h("div.sheet", findingSheet(findings[0], plan));
+  const closeUp = (finding) =>
+    h("div", findingSheet(finding, plan), h("div.figures", stairSection(finding), keyPlan(finding, findings)));
+  const sheet = h("div", closeUp(findings[0]));
   const choose = (finding) => {
-    sheet.replaceChildren(findingSheet(finding, plan));
+    sheet.replaceChildren(closeUp(finding));
     plan.zoomTo(finding);
   };
   const decisions = findings.filter(({ decision, accepted }) => decision && !accepted);
@@ -52,7 +63,6 @@ function causeBody(cause, findings, plan) {
     quotedRule(cause.rule),
     sheet,
     findings.length > 1 && findingTable(findings, choose),
-    keyPlan(findings),
     ruleGrounds(cause.rule),
     decisions.length && lazyDetails("accept", h("summary", "Accept in the project file, with a reason"), lines),
   );
@@ -65,13 +75,19 @@ function quotedRule(rule) {
   return h(
     "figure.quote",
     h("blockquote", rule.lead && h("span.muted", `${rule.lead} `), rule.words.map(marked)),
-    h("figcaption", citation),
+    h("figcaption", citation, rule.words.length > 1 && h("span.key", KEY_LABELS.map((label) => marked([INFORMATION_ELEMENTS[label], label])))),
     rule.clip !== null && h("img.clip", { src: data.clips[rule.clip], alt: `The passage as printed on ${rule.page}` }),
   );
 }
 
 const placeOf = (element) => joined(element.storey?.name, element.layer !== "room" && element.room);
+const markOf = (element) => element.mark && element.layer !== "room" && `mark ${element.mark}`;
 const definition = (term, ...content) => content.flat().some(Boolean) && [h("dt", term), h("dd", content)];
+
+function shortList(items, wording) {
+  const list = h("ol");
+  return items.length && [list, paged(list, items, LINES_SHOWN, (item) => h("li", wording(item)))];
+}
 
 function findingSheet(finding, plan) {
   const { element, account } = finding;
@@ -80,14 +96,14 @@ function findingSheet(finding, plan) {
     byId("plans").scrollIntoView({ block: "nearest" });
   };
   const rows = h("div.checks");
-  const more = paged(rows, account.checks, CHECKS_SHOWN, checkRow);
+  const more = paged(rows, account.checks, LINES_SHOWN, checkRow);
   return h(
-    "div",
+    "div.sheet",
     h(
       "header",
       h("h3", element.name),
       element.rings.length && h("button.link", { type: "button", click: locate }, "Show on plan"),
-      h("p.small.muted", joined(placeOf(element), element.mark && `mark ${element.mark}`), " ", h("code", element.guid)),
+      h("p.small.muted", joined(placeOf(element), markOf(element)), " ", h("code", element.guid)),
     ),
     rows,
     more,
@@ -96,16 +112,15 @@ function findingSheet(finding, plan) {
       definition("Note", account.note),
       definition("To comply", account.remedy && h("b", account.remedy)),
       definition("Needed", capitalised(account.needs.join("; "))),
-      definition("Still open", account.open.map((term) => h("div", capitalised(term)))),
+      definition("Still open", shortList(account.open, capitalised)),
       definition("Accepted", finding.accepted),
       definition("Lapsed", finding.lapsed && `No longer accepted, since the reading or the rule has changed: “${finding.lapsed}”`),
     ),
-    stairSection(finding),
   );
 }
 
 function checkRow(check) {
-  const cell = (label, value, remark) => h("div", h("span.eyebrow", label), h("b", value), h("span.remark", remark));
+  const cell = (label, value, remark) => h("div", h("span.eyebrow", label), inBothUnits(value), h("span.remark", remark));
   const verdict = { broken: "not met", met: "met", open: "not settled" }[check.state];
   return h(
     `div.check.${check.state}`,
@@ -130,8 +145,8 @@ function findingTable(findings, choose) {
       place ? { click } : { click, "aria-current": "true" },
       h("td", h("button.link", { type: "button" }, element.name), " ", history === "new" && h("span.tag", "new"),
         lapsed && h("span.tag", "lapsed"), h("code.muted", element.guid), accepted && h("i", accepted)),
-      h("td", placeOf(element), element.mark && element.layer !== "room" && h("div.muted", `mark ${element.mark}`)),
-      h("td", check?.reading || check?.method, check?.margin && h("div.muted", check.margin)),
+      h("td", placeOf(element), h("div.muted", markOf(element))),
+      h("td", inFirstUnit(check?.reading ?? "") || check?.method, check?.margin && h("div.muted", inFirstUnit(check.margin))),
     );
     return line;
   };
@@ -141,8 +156,7 @@ function findingTable(findings, choose) {
 }
 
 /** For paper and phones, where the large plan is not beside the finding. */
-function keyPlan(findings) {
-  const { cause, element } = findings[0];
+function keyPlan({ cause, element }, findings) {
   if (!isBreach(cause.outcome) || !element.rings.length || !element.storey) return null;
   const here = findings.filter((finding) => finding.element.storey === element.storey);
   const outcomes = new Map(here.map((finding) => [finding.element, cause.outcome]));
@@ -151,11 +165,11 @@ function keyPlan(findings) {
 }
 
 function ruleGrounds(rule) {
-  const link = ([origin, section, text]) => h("li", h("span.muted", `${capitalised(origin)} ${section}`.trim(), ": "), text);
+  const link = ([origin, section, text]) => [h("span.muted", `${capitalised(origin)} ${section}`.trim(), ": "), text];
   return h(
     "dl.terms.grounds",
     definition("Under", rule.headings.join(" › ")),
-    definition("Scope", rule.scope.length && h("ol", rule.scope.map(link))),
+    definition("Scope", shortList(rule.scope, link)),
     definition("Clause", h("code", rule.clause), " ", h("span.muted", `(rule ${rule.id})`)),
     definition("Corrected", rule.corrected),
   );

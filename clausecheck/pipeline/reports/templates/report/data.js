@@ -18,7 +18,7 @@ const elements = data.elements.map(([guid, name, type, mark, kind, level, room, 
 
 storeys.forEach((storey) => (storey.drawn = data.storeys[storey.level][1].map((place) => elements[place])));
 
-const questions = data.questions.map(([phrase, line, sections]) => ({ phrase, line, sections }));
+const questions = data.questions.map(([phrase, line, sections, kinds]) => ({ phrase, line, sections, kinds }));
 
 const checks = data.checks.map((row) => {
   const [measure, label, owner, reading, source, method, required, margin, state, permitted] = row.map(textOf);
@@ -48,6 +48,7 @@ const causes = data.causes.map((stored) => {
   cause.findings = stored.findings.map(([id, element, account, review]) => ({
     id, cause, element: elements[element], account: accounts[account], ...review,
   }));
+  cause.findings.forEach(({ element }) => (element.checked = true));
   rule.tally[cause.outcome] = (rule.tally[cause.outcome] ?? 0) + cause.findings.length;
   return cause;
 });

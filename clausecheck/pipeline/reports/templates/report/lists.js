@@ -8,7 +8,7 @@ function questionEntry({ question, reviews, others }) {
   const waiting = [reviews && `${thousands(reviews)} to review`, others && counted(others, "other finding")];
   return h(
     "div.entry.question",
-    h("span.headline", h("b", capitalised(question.phrase), "?"), h("span.gist", joined(...waiting, sections))),
+    h("span.headline", h("b", capitalised(question.phrase), "?"), h("span.gist", joined(...waiting, question.kinds.join(", "), sections))),
     pasteable(question.line),
   );
 }

@@ -1,9 +1,9 @@
 // Puts the page together, and keeps the lists and the plan in step with the filters.
 
 const FIRST_SHOWN = { fail: 30, review: 10, questions: 5, near: 5, unknown: 5, faults: 5, coverage: 10, pass: 5, accepted: 10 };
-const PRINTED_PLAN = { width: 680, tallest: 440 };
+const PRINTED_PLAN = { width: 680, height: 440 };
 const PRINTED_IN_FULL = ["fail", "review", "accepted", "faults"];
-const LONGEST_PRINTED_LEDGER = 300;
+const LONGEST_PRINTED_LEDGER = 120;
 
 let picked = null;
 const plan = new Plan(pick);
@@ -26,6 +26,8 @@ function fillListing(id, items, tally, build) {
   section.hidden = !items.length;
   section.querySelector(".tally").textContent = tally;
   section.querySelector(".items").replaceChildren(list, paged(list, items, FIRST_SHOWN[id], build));
+  const numbers = [...list.querySelectorAll(".section-number")].map(({ textContent }) => textContent.length);
+  section.style.setProperty("--section-width", `${Math.min(Math.max(4, ...numbers), 12)}ch`);
   section.querySelector(".expand").hidden = !list.querySelector("details");
   section.querySelector(".expand").textContent = "Expand all";
 }
@@ -103,8 +105,9 @@ function prepareForPaper() {
     return h("figure", h("h3", storey.name), stillPlan(storey, outcomes, sketches, PRINTED_PLAN));
   };
   const legend = document.querySelector(".legend").cloneNode(true);
-  const heading = plan.storeys.length && h("header", h("h2", "Plans"), legend);
-  byId("printed-plans").replaceChildren(h("div", heading, plan.storeys.map(figure)));
+  const coloured = plan.storeys.filter((storey) => storey.drawn.some((element) => outcomes.has(element)));
+  const heading = coloured.length && h("header", h("h2", "Plans"), legend);
+  byId("printed-plans").replaceChildren(h("div", heading, h("div.figures", coloured.map(figure))));
 }
 
 function clearFilters() {

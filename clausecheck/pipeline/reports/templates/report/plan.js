@@ -70,8 +70,7 @@ class Plan {
   /** Outlines the findings' elements, and draws where their readings were taken. */
   highlight(findings) {
     this.#findings = findings;
-    const here = findings.some(({ element }) => element.storey === this.#storey);
-    if (!here) this.show(findings[0]?.element.storey);
+    this.show(findings[0]?.element.storey);
     this.#drawSketches();
   }
 
@@ -111,9 +110,17 @@ class Plan {
     const outlined = [...findings.map(({ element }) => element), this.#picked];
     const halos = [...new Set(outlined)]
       .filter((element) => element?.storey === this.#storey)
-      .map((element) => s("path.halo", { d: outlineOf(element), "data-selected": element.guid }));
+      .map((element) => this.#halo(element));
     const sketches = [...new Set([...overlaid, ...findings.flatMap(sketchesOf)])].map(sketchShape);
     this.#sketches.replaceChildren(s("g", halos, sketches));
+  }
+
+  /** A solid element is drawn again over its halo, which leaves a glow around it. */
+  #halo(element) {
+    const d = outlineOf(element);
+    const solid = element.layer !== "room" && element.layer !== "slab";
+    const again = solid && s(`path.${element.layer}.${this.#outcomes.get(element) ?? ""}`, { d });
+    return s("g.selected", { "data-selected": element.guid }, s("path.halo", { d }), again);
   }
 
   #fit() {
@@ -148,7 +155,7 @@ class Plan {
     const { scale, left, top } = this.#view;
     const grown = Math.max(SCALES.least, Math.min(SCALES.greatest, scale * factor)) / scale;
     this.#moved = true;
-    this.#setView({ scale: scale * grown, left: x + (left - x) * grown, top: y + (top - y) * grown });
+    this.#setView({ ...this.#view, scale: scale * grown, left: x + (left - x) * grown, top: y + (top - y) * grown });
   }
 
   #step(direction) {

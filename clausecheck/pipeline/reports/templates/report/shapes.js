@@ -16,9 +16,9 @@ function boxOf(pointLists) {
   return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top };
 }
 
-/** Slabs reach far beyond the walls on many sites, so they count only where nothing else is drawn. */
+/** Slabs and car parks may reach far beyond the building, so a plan is not fitted to them unless need be. */
 function storeyBox(storey) {
-  const fabric = storey.drawn.filter((element) => element.layer !== "slab");
+  const fabric = storey.drawn.filter(({ layer, kind, checked }) => layer !== "slab" && (checked || kind !== "parking space"));
   return boxOf((fabric.length ? fabric : storey.drawn).flatMap((element) => element.rings));
 }
 
@@ -76,51 +76,64 @@ function sketchesOf({ element, account }) {
 
 const LETTER_WIDTH = 5.8;
 const LABEL_HEIGHT = 13;
+const MOST_REVIEW_MARKERS = 40; // In view at once; more would bury the plan, so they wait for a closer look.
+
+function onScreen(element, view) {
+  const { x, y } = anchorOf(element);
+  return [view.left + x * view.scale, view.top + y * view.scale];
+}
+
+function isInView(element, view) {
+  const [left, top] = onScreen(element, view);
+  return left > 0 && left < view.width && top > 0 && top < view.height;
+}
 
 /** Names and markers, which keep their size on the screen. `place(view)` moves them to a view. */
 function annotations(storey, outcomes) {
-  const isMarked = (element) => isBreach(outcomes.get(element));
   const rooms = storey.drawn.filter((element) => element.layer === "room");
   const labels = rooms.map((element) => ({ element, node: s("text.label") }));
   const markers = ["review", "fail"].flatMap((outcome) =>
     storey.drawn
       .filter((element) => outcomes.get(element) === outcome)
-      .map((element) => ({ element, node: marker(outcome) })),
+      .map((element) => ({ element, outcome, node: marker(outcome) })),
   );
   const move = ({ element, node }, view, lift, size = 1) => {
-    const { x, y } = anchorOf(element);
-    const [left, top] = [view.left + x * view.scale, view.top + y * view.scale - lift];
-    node.setAttribute("transform", `translate(${left} ${top}) scale(${size})`);
+    const [left, top] = onScreen(element, view);
+    node.setAttribute("transform", `translate(${left} ${top - lift}) scale(${size})`);
   };
   const place = (view) => {
+    const reviews = markers.filter(({ element, outcome }) => outcome === "review" && isInView(element, view));
+    const isShown = (outcome) => outcome === "fail" || (outcome === "review" && reviews.length <= MOST_REVIEW_MARKERS);
     for (const label of labels) {
       const { name, mark } = label.element;
       const { width, height } = anchorOf(label.element);
-      const marked = isMarked(label.element);
+      const marked = isShown(outcomes.get(label.element));
       const tall = height * view.scale > LABEL_HEIGHT * (marked ? 3 : 1);
       const fits = (text) => tall && text.length * LETTER_WIDTH < width * view.scale - 4;
       label.node.textContent = [name, mark].find(fits) ?? "";
       move(label, view, marked ? -LABEL_HEIGHT - 3 : 0);
     }
-    // Seen from afar, full-sized markers would bury the plan.
-    const size = Math.max(0.6, Math.min(1, view.scale * 60));
-    markers.forEach((each) => move(each, view, 0, size));
+    const size = Math.max(0.7, Math.min(1, view.scale * 60));
+    markers.forEach((each) => move(each, view, 0, isShown(each.outcome) ? size : 0));
   };
   return { markers, place, node: s("g", [...labels, ...markers].map(({ node }) => node)) };
 }
 
 function fitted(box, width, height, margin) {
   const scale = Math.min((width - 2 * margin) / (box.width || 1), (height - 2 * margin) / (box.height || 1));
-  return { scale, left: width / 2 - box.x * scale, top: height / 2 - box.y * scale };
+  return { width, height, scale, left: width / 2 - box.x * scale, top: height / 2 - box.y * scale };
 }
 
 const transformOf = (view) => `translate(${view.left} ${view.top}) scale(${view.scale})`;
 
+const STILL_MARGIN = 10;
+
 /** A plan to look at or print. Its unmarked elements are merged, since a report may hold many. */
-function stillPlan(storey, outcomes, sketches, { width, tallest }) {
+function stillPlan(storey, outcomes, sketches, room) {
   const box = storeyBox(storey);
-  const height = Math.min(tallest, Math.round((width * box.height) / (box.width || 1)) + 24);
-  const view = fitted(box, width, height, 12);
+  const { scale } = fitted(box, room.width, room.height, STILL_MARGIN);
+  const [width, height] = [box.width, box.height].map((side) => Math.ceil(side * scale) + 2 * STILL_MARGIN);
+  const view = fitted(box, width, height, STILL_MARGIN);
   const notes = annotations(storey, outcomes);
   notes.place(view);
   const style = (element) => `${element.layer}.${outcomes.get(element) ?? ""}`;
@@ -128,6 +141,6 @@ function stillPlan(storey, outcomes, sketches, { width, tallest }) {
     s(`path.${classes}`, { d: members.map(outlineOf).join("") }),
   );
   const world = s("g.world", { transform: transformOf(view) }, shapes, sketches.map(sketchShape));
-  const attributes = { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `Plan of ${storey.name}` };
+  const attributes = { width, viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `Plan of ${storey.name}` };
   return s("svg.plan", attributes, world, notes.node);
 }

@@ -1,6 +1,6 @@
 // A dimensioned section through a flight of stairs.
 
-const SECTION = { width: 560, tallest: 300, left: 46, right: 64, top: 18, bottom: 40 };
+const SECTION = { widest: 460, tallest: 250, left: 34, right: 56, top: 12, bottom: 40 };
 const LEAST_STEP = 0.002; // Metres; a shorter segment is noise in the profile.
 const TOLERANCE = 0.0001;
 
@@ -22,10 +22,9 @@ function stairSection({ element, account, cause }) {
   const points = element.sketches.find(({ shape }) => shape === "section")?.points;
   if (!points || points.length < 2) return null;
   const box = boxOf([points.flat()]);
-  const room = SECTION.width - SECTION.left - SECTION.right;
-  const scale = Math.min(room / (box.width || 1), SECTION.tallest / (box.height || 1), 220);
+  const scale = Math.min(SECTION.widest / (box.width || 1), SECTION.tallest / (box.height || 1), 220);
   const [width, height] = [box.width * scale, box.height * scale];
-  const [left, floor] = [SECTION.left + (room - width) / 2, SECTION.top + height];
+  const [left, floor] = [SECTION.left, SECTION.top + height];
   const at = ([x, z]) => [left + width / 2 + (x - box.x) * scale, floor - height / 2 - (z - box.y) * scale];
   const size = (metres) => String(cause.rule.inches ? +(metres / 0.0254).toFixed(2) : Math.round(metres * 1000));
   const dimension = ({ start, end, isRiser, size: metres, broken }) => {
@@ -36,9 +35,10 @@ function stairSection({ element, account, cause }) {
   };
   const [right, profile] = [left + width, polyline(points.flatMap(at))];
   const overall = `M${left} ${floor + 12}v10m0-5H${right}m0-5v10M${right + 12} ${floor}h10m-5 0V${SECTION.top}m-5 0h10`;
+  const frame = [right + SECTION.right, floor + SECTION.bottom];
   const drawing = s(
     `svg.stair-section.${cause.outcome}`,
-    { viewBox: `0 0 ${SECTION.width} ${floor + SECTION.bottom}`, role: "img", "aria-label": "Section through the flight" },
+    { width: frame[0], viewBox: `0 0 ${frame.join(" ")}`, role: "img", "aria-label": "Section through the flight" },
     s("path.body", { d: `${profile}H${right}V${floor}Z` }),
     s("path.profile", { d: profile }),
     s("path.overall", { d: overall }),
@@ -47,5 +47,5 @@ function stairSection({ element, account, cause }) {
     stepsOf(points, account.checks).map(dimension),
   );
   const unit = cause.rule.inches ? "inches" : "millimetres";
-  return h("figure.section", drawing, h("figcaption", `Section along the flight: each rise and going, in ${unit}.`));
+  return h("figure.section", drawing, h("figcaption", `Section: rises and goings in ${unit}`));
 }
