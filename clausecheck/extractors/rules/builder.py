@@ -3,21 +3,21 @@
 from clausecheck.extractors.document.provisions import Document, Place, Standing, Table
 from clausecheck.extractors.language.analyses import Networks
 from clausecheck.extractors.rules.assembly import assemble
-from clausecheck.extractors.rules.code import Code
-from clausecheck.extractors.rules.demands import (
-    join_options,
-    limit_drafts,
-)
-from clausecheck.extractors.rules.drafts import Draft
-from clausecheck.extractors.rules.exceptions import apply_exceptions
+from clausecheck.extractors.rules.context.cells import TableText, table_excerpts
+from clausecheck.extractors.rules.context.code import Code
+from clausecheck.extractors.rules.context.exceptions import apply_exceptions
+from clausecheck.extractors.rules.context.lists import join_lists
+from clausecheck.extractors.rules.context.passages import survey
+from clausecheck.extractors.rules.context.scope import apply_scope
+from clausecheck.extractors.rules.context.tables import apply_notes, table_drafts
+from clausecheck.extractors.rules.drafting.demands import limit_drafts
+from clausecheck.extractors.rules.drafting.drafts import Draft
+from clausecheck.extractors.rules.drafting.options import join_options
+from clausecheck.extractors.rules.drafting.presence import presence_drafts
 from clausecheck.extractors.rules.ledger import Ledger
-from clausecheck.extractors.rules.lists import join_lists
-from clausecheck.extractors.rules.passages import survey
-from clausecheck.extractors.rules.presence import presence_drafts
-from clausecheck.extractors.rules.scope import apply_scope
-from clausecheck.extractors.rules.sentences import Sentence, analyse
+from clausecheck.extractors.rules.meaning.siblings import VARIATIONS
 from clausecheck.extractors.rules.stated import stated_limits
-from clausecheck.extractors.rules.tables import TableText, apply_notes, table_drafts, table_excerpts
+from clausecheck.extractors.rules.syntax.sentences import Sentence, analyse
 from clausecheck.progress import Progress, silent
 from clausecheck.reasoning.rules import LedgerEntry, Rule, Rulebook, StatedLimit
 
@@ -81,7 +81,7 @@ def _draft_provisions(code: Code) -> None:
     numbered = {
         (d.sentence.source.section, d.measure)
         for d in drafts
-        if d.bindings and "variation" in (d.measure or "")
+        if d.bindings and d.measure in VARIATIONS
     }
     for draft in drafts:
         section = draft.sentence.source.section

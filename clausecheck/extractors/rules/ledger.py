@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from clausecheck.extractors.document.provisions import Provision, Standing
-from clausecheck.extractors.rules.code import Code
-from clausecheck.extractors.rules.drafts import Draft
+from clausecheck.extractors.rules.conditions.qualifiers import Qualifiers
+from clausecheck.extractors.rules.context.cells import TableText
+from clausecheck.extractors.rules.context.code import Code
+from clausecheck.extractors.rules.context.passages import MAX_WORDS
+from clausecheck.extractors.rules.drafting.drafts import Draft
 from clausecheck.extractors.rules.lexicon import FORCE
-from clausecheck.extractors.rules.moods import words_oblige
-from clausecheck.extractors.rules.passages import MAX_WORDS
-from clausecheck.extractors.rules.qualifiers import Qualifiers
-from clausecheck.extractors.rules.sentences import Sentence
-from clausecheck.extractors.rules.tables import TableText
+from clausecheck.extractors.rules.syntax.amounts import BARE
+from clausecheck.extractors.rules.syntax.moods import words_oblige
+from clausecheck.extractors.rules.syntax.sentences import Sentence
+from clausecheck.reasoning.clauses import Any, Count
 from clausecheck.reasoning.rules import LedgerEntry, Rule
 
 _QUOTED_LENGTH = 80
@@ -34,7 +36,7 @@ class Ledger:
         """None for a provision that asks nothing."""
         code, index = self._code, provision.index
         sentence = code.sentences.get(index)
-        demands = sentence is not None and any(b.demanded for b in code.bind(sentence))
+        demands = sentence is not None and self._asks(sentence)
         narrows = [] if sentence is None else code.used.get(sentence, [])
         if not (
             index in code.survey.obliging
@@ -55,38 +57,30 @@ class Ledger:
         )
 
     def table(self, text: TableText, sentences: dict[int, Sentence]) -> LedgerEntry:
-        cells, notes = ([sentences[key] for key in keys] for keys in (text.cells, text.notes))
-        rules = self._ids(
-            draft for sentence in (*cells, *notes) for draft in self._drafts[sentence]
-        )
+        notes = [sentences[key] for key in text.notes]
+        parts = (*(sentences[key] for key in text.cells), *notes)
+        rules = self._ids(draft for sentence in parts for draft in self._drafts[sentence])
         if not rules:
             return LedgerEntry(text.source, (), "No cell is a limit on a listed measure.")
         read = {
-            (cell.row, cell.column)
-            for key, cell in text.cells.items()
-            if self._drafts[sentences[key]] and not self._left_over(sentences[key])
+            (c.row, c.column) for key, c in text.cells.items() if self._is_covered(sentences[key])
         }
-        columns = {column for _, column in read}
-        unread = sum(
-            1
-            for c in text.table.cells
-            if c.column >= min(columns, default=0)
-            and c.text.strip(" -–—")
-            and (c.row, c.column) not in read
+        first = min((column for _, column in read), default=0)
+        filled = [c for c in text.table.cells if c.column >= first and c.text.strip(" -–—")]
+        unread = {
+            "cells": sum((cell.row, cell.column) not in read for cell in filled),
+            "notes": sum(self._asks(note) and not self._is_covered(note) for note in notes),
+        }
+        missed = " and ".join(f"{count} of its {noun}" for noun, count in unread.items() if count)
+        return LedgerEntry(text.source, rules, f"No rule covers {missed}." if missed else None)
+
+    def _asks(self, sentence: Sentence) -> bool:
+        return words_oblige(sentence.words) or any(
+            b.demanded or b.contested for b in self._code.bind(sentence)
         )
-        asking = sum(
-            1
-            for note in notes
-            if self._left_over(note) or (words_oblige(note.words) and not self._drafts[note])
-        )
-        parts = [
-            f"{count} of its {noun}"
-            for count, noun in ((unread, "cells"), (asking, "notes"))
-            if count
-        ]
-        return LedgerEntry(
-            text.source, rules, f"No rule covers {' and '.join(parts)}." if parts else None
-        )
+
+    def _is_covered(self, sentence: Sentence) -> bool:
+        return bool(self._drafts[sentence]) and not self._left_over(sentence)
 
     def _ids(self, drafts: Iterable[Draft]) -> tuple[str, ...]:
         return tuple(
@@ -94,46 +88,58 @@ class Ledger:
         )
 
     def _left_over(self, sentence: Sentence) -> str | None:
-        """The limits, and the other demands, of the sentence that no rule covers."""
-        drafts, words = self._drafts[sentence], sentence.words
-        covered = {binding.anchor for draft in drafts for binding in draft.bindings}
-        doubts = [
-            f"{b.amount.printed}: {b.doubt or 'it relaxes no rule that was read'}."
-            for b in self._code.bind(sentence)
-            if (b.demanded or b.contested)
-            and b.anchor not in covered
-            and not (b.amount.quantity.unit == "count" and not b.limit and drafts)
-        ]
-        if doubts or not drafts:
-            return " ".join(list(dict.fromkeys(doubts))[:_MOST_DOUBTS]) or None
-        places = covered | {
-            place for draft in drafts if draft.sentence is sentence for place in draft.places
-        }
-        qualifiers = Qualifiers(
-            sentence, self._code.bind, drafts[0].subject_kind, drafts[0].measure
+        """What the sentence asks that no rule covers."""
+        drafts = self._drafts[sentence]
+        if doubts := self._doubts(sentence, drafts):
+            return " ".join(doubts[:_MOST_DOUBTS])
+        if not drafts:
+            return None
+        if limb := self._unread_limb(sentence, drafts):
+            return f'No rule covers "{limb[:_QUOTED_LENGTH]}".'
+        words = sentence.words
+        cited = (
+            words.printed(words.whole[verb.stop :][:2]) for verb in words.find(FORCE["complying"])
         )
-        for statement in sentence.outline.statements:
-            for limb in statement.limbs:
-                in_subject = limb is statement.limbs[0] and any(
-                    p in statement.subject for p in places
-                )
-                if (
-                    not in_subject
-                    and not any(p in limb.span for p in places)
-                    and qualifiers.says_more(limb)
-                ):
-                    return f'No rule covers "{words.printed(words.trimmed(limb.span))[:_QUOTED_LENGTH]}".'
-        if (
-            words.has(FORCE["complying"])
-            and not sentence.is_cell
-            and any(
-                c.isdigit()
-                for span in words.find(FORCE["complying"])
-                for c in words.printed(range(span.start, min(span.stop + 2, len(words.stems))))
-            )
+        if not sentence.is_cell and any(
+            character.isdigit() for text in cited for character in text
         ):
             return "It also refers to other provisions."
         return None
+
+    def _doubts(self, sentence: Sentence, drafts: list[Draft]) -> list[str]:
+        covered = {binding.anchor for draft in drafts for binding in draft.bindings}
+        doubts = []
+        for binding in self._code.bind(sentence):
+            # The "one" of "at least one door" is part of the rule that counts the doors.
+            counts = (
+                drafts
+                and binding.amount.quantity.unit == BARE
+                and not binding.limit
+                and any(isinstance(d.requirement, Count | Any) or not d.bindings for d in drafts)
+            )
+            if (
+                (binding.demanded or binding.contested)
+                and binding.anchor not in covered
+                and not counts
+            ):
+                doubt = binding.doubt or "it relaxes no rule that was read"
+                doubts.append(f"{binding.amount.printed}: {doubt}.")
+        return list(dict.fromkeys(doubts))
+
+    def _unread_limb(self, sentence: Sentence, drafts: list[Draft]) -> str | None:
+        places = [binding.anchor for draft in drafts for binding in draft.bindings]
+        places += [
+            place for draft in drafts if draft.sentence is sentence for place in draft.places
+        ]
+        read = {sentence.outline.limb_at(place) for place in places}
+        qualifiers = Qualifiers(
+            sentence, self._code.bind, drafts[0].subject_kind, drafts[0].measure
+        )
+        limbs = (limb for statement in sentence.outline.statements for limb in statement.limbs)
+        unread = next(
+            (limb for limb in limbs if limb not in read and qualifiers.says_more(limb)), None
+        )
+        return sentence.words.printed(sentence.words.trimmed(unread.span)) if unread else None
 
     def _why_no_rule(self, provision: Provision) -> str:
         words = self._code.survey.excerpts[provision.index].words

@@ -152,12 +152,14 @@ MEASURE_WORDS = {m: _measure_words(m, entry) for m, entry in _MEASURE_DATA["meas
 
 USUAL_SIDES = {m: side for side, text in _MEASURE_DATA["sides"].items() for m in split_list(text)}
 
+ANY_COMPARING, ANY_TRAILING = union(COMPARING.values()), union(TRAILING.values())
 ANY_ATTRIBUTE = union(ATTRIBUTES.values())
 ANY_MEASURE = ANY_ATTRIBUTE | union(words.names for words in MEASURE_WORDS.values())
 ANY_PLAIN_KIND = union(words.plain for words in KIND_WORDS.values())
 ANY_NOUN = union(words.nouns for words in KIND_WORDS.values())
 ANY_BEARER = union(words.bearers for words in MEASURE_WORDS.values())
 ANY_KIND = union(words.nouns | words.parts for words in KIND_WORDS.values())
+ASIDE_OPENERS = union(JOINTS[n] for n in ("conditional", "exempting", "measuring", "remarking"))
 PREPOSITIONS = union(JOINTS[name] for name in ("placing", "datum", "preposition"))
 FUNCTION_WORDS = (
     PREPOSITIONS

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from clausecheck.extractors.document.provisions import Place
-from clausecheck.extractors.rules.bindings import Binding
-from clausecheck.extractors.rules.drafts import Draft
-from clausecheck.extractors.rules.headings import heading_condition
-from clausecheck.extractors.rules.qualifiers import Bind, Qualifiers
-from clausecheck.extractors.rules.sentences import Sentence
+from clausecheck.extractors.rules.conditions.headings import heading_condition
+from clausecheck.extractors.rules.conditions.qualifiers import Qualifiers
+from clausecheck.extractors.rules.drafting.drafts import Draft
+from clausecheck.extractors.rules.meaning.bindings import Bind, Binding
+from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.reasoning.clauses import Limit, Node, Not, Term, all_of, walk
 from clausecheck.reasoning.measures import MEASURES
 from clausecheck.reasoning.quantities import Quantity

@@ -1,0 +1,1 @@
+"""What narrows a demand within its own sentence, as terms and limits."""

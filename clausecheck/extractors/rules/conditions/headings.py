@@ -1,0 +1,134 @@
+"""The condition that a heading or a caption states. Most only name a topic, and state none."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+
+from clausecheck.extractors.rules.conditions.coordination import (
+    items_of,
+    may_share_modifier,
+    term_of,
+)
+from clausecheck.extractors.rules.conditions.plainness import Plainness
+from clausecheck.extractors.rules.conditions.terms import TermReader, either
+from clausecheck.extractors.rules.lexicon import (
+    ANY_BEARER,
+    ANY_MEASURE,
+    ANY_PLAIN_KIND,
+    HEADINGS,
+    KIND_WORDS,
+    NO_PHRASES,
+)
+from clausecheck.extractors.rules.syntax.asides import Aside, fragment_asides
+from clausecheck.extractors.rules.syntax.words import Words, runs
+from clausecheck.reasoning.clauses import Node, all_of
+
+_LABEL = re.compile(
+    r"(?i)^(?:chapter|section|part|article|division|table|diagram|volume|requirement)"
+    r"\s+[A-Z]?[\d.]+\w?\b[\s:.–—-]*"
+)
+_PLACING = (
+    "for",
+    "in",
+    "within",
+    "serving",
+    "at",
+    "on",
+    "with",
+    "without",
+    "to",
+    "between",
+    "used",
+)
+_NAMES = HEADINGS["class"] | ANY_BEARER
+_TOPICS = HEADINGS["topic"] | ANY_MEASURE | ANY_PLAIN_KIND
+
+
+@lru_cache(maxsize=8192)
+def heading_condition(
+    text: str, kind: str | None, measure: str | None, title: bool = False
+) -> Node | None:
+    """A code's `title` narrows only by a class of buildings, as in "Volume 1: Dwellings"."""
+    parts = re.split(r"\s[-–—]\s|[:;—]", _LABEL.sub("", text))
+    views = [Plainness(Words.of(part.strip()), kind, measure) for part in parts]
+    return all_of(_condition(v) for v in views if not title or _names_class(v, v.words.whole))
+
+
+def _condition(plain: Plainness) -> Node | None:
+    """A heading is a subject, then perhaps a place: "Spiral stairs | in dwellings"."""
+    words = plain.words
+    asides = [a for a in fragment_asides(words) if words.phrase(a.span) != "where required"]
+    places = [
+        i for i in words.whole if words.at(i) in _PLACING and words.starts(_TOPICS, i - 1) < 2
+    ]
+    start = min([*places, *(aside.span.start for aside in asides)], default=len(words.stems))
+    subject, place = _subject(plain, range(start)), words.whole[start:]
+    topical = (
+        start > 0
+        and not asides
+        and not _subject(plain, place[1:])
+        and not _names_host(plain, place)
+    )
+    return subject if topical or not place else all_of((subject, _place(plain, place, asides)))
+
+
+def _place(plain: Plainness, place: range, asides: list[Aside]) -> Node | None:
+    words = plain.words
+    joints = [
+        i
+        for aside in asides
+        if aside.sense == "exempting"
+        for i in aside.body
+        if words.at(i) == "and"
+    ]
+    if not joints:
+        return TermReader(plain).fragment(place)
+    # "Other than A and B" may or may not exempt B, unless B has its own "for".
+    halves = runs(place, {joint for joint in joints if words.at(joint + 1) in _PLACING})
+    if len(halves) == 1:
+        return term_of(words, place)
+    return either([heading_condition(words.printed(h), plain.kind, plain.measure) for h in halves])
+
+
+def _names_host(plain: Plainness, span: range) -> bool:
+    """ "Handrails for ramps"."""
+    hosts = KIND_WORDS[plain.kind].hosts if plain.kind else ()
+    return any(plain.words.has(KIND_WORDS[host].plain, span) for host in hosts)
+
+
+def _subject(plain: Plainness, span: range) -> Node | None:
+    """ "Width of spiral stairs" narrows by what follows "of". A topical item makes a list so."""
+    words = plain.words
+    of = next(
+        (i for i in span[1:] if words.at(i) == "of" and words.starts(_NAMES, i - 1) < 3), None
+    )
+    if of is not None and _is_topical(plain, range(span.start, of)):
+        return _subject(plain, range(of + 1, span.stop))
+    items = items_of(words, span)
+    nouns = KIND_WORDS[plain.kind].nouns if plain.kind else NO_PHRASES
+    own = [item for item in items if words.has(nouns, item) and words.is_plural(item[-1])]
+    judged = own or [item for item in items if _names_class(plain, item)] or items
+    if not may_share_modifier(plain, span) and any(_is_topical(plain, item) for item in judged):
+        return None
+    return TermReader(plain).phrase(span)
+
+
+def _names_class(plain: Plainness, span: range) -> bool:
+    return any(not plain.covers(found) for found in plain.words.find(HEADINGS["class"], span))
+
+
+def _is_topical(plain: Plainness, item: range) -> bool:
+    """What narrows is a class of buildings, a subtype of the kind, or things of another name."""
+    words, kind = plain.words, KIND_WORDS[plain.kind] if plain.kind else None
+    if plain.covers(item) or _names_class(plain, item):
+        return plain.covers(item)
+    if nouns := words.find(kind.plain, item) if kind else []:
+        return replace(plain, also=HEADINGS["harmless"]).covers(range(item.start, nouns[0].stop))
+    topic = _TOPICS.length_before(words.stems, item.stop)
+    if topic == len(item):
+        return True
+    if words.has(HEADINGS["rooms"], item) or (
+        kind and kind.types.length_before(words.stems, item.stop)
+    ):
+        return False
+    return topic > 0 or not words.is_plural(item[-1])

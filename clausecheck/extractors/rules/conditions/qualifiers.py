@@ -1,0 +1,219 @@
+"""What narrows one demand: in its sentence, its lead-ins, and a sentence that it points back to."""
+
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from clausecheck.extractors.language.analyses import LimitGuess
+from clausecheck.extractors.rules.conditions.plainness import Plainness
+from clausecheck.extractors.rules.conditions.stretches import Stretches
+from clausecheck.extractors.rules.lexicon import (
+    ANY_MEASURE,
+    ANY_NOUN,
+    JOINTS,
+    KIND_WORDS,
+    NO_PHRASES,
+    PRESENCE,
+    Phrases,
+)
+from clausecheck.extractors.rules.meaning.bindings import Bind, Binding
+from clausecheck.extractors.rules.syntax.asides import Aside
+from clausecheck.extractors.rules.syntax.limbs import Limb
+from clausecheck.extractors.rules.syntax.moods import hanging_aside
+from clausecheck.extractors.rules.syntax.outline import Statement
+from clausecheck.extractors.rules.syntax.sentences import Sentence
+from clausecheck.extractors.rules.syntax.words import positions
+from clausecheck.reasoning.clauses import Node, all_of
+
+_PLACES = ("in", "within", "for", "inside", "serving")
+
+
+@dataclass(frozen=True, slots=True)
+class Narrowing:
+    """The conditions on one demand, by where they stand."""
+
+    front: Node | None = None
+    subject: Node | None = None
+    limb: Node | None = None
+    inherited: Node | None = None
+
+    @property
+    def whole(self) -> Node | None:
+        return all_of((self.inherited, self.front, self.subject, self.limb))
+
+
+@dataclass(frozen=True)
+class Qualifiers:
+    """Reads a sentence for a rule on `kind`. `stated` are the words of a demand with no number."""
+
+    sentence: Sentence
+    bind: Bind
+    kind: str | None
+    measure: str | None = None
+    also: Phrases = NO_PHRASES
+    stated: Set[int] = frozenset()
+
+    def of(self, index: int) -> Narrowing:
+        """For the demand whose quantity or verb stands at `index`."""
+        outline = self.sentence.outline
+        statement, limb, aside = (
+            outline.statement_at(index),
+            outline.limb_at(index),
+            outline.aside_at(index),
+        )
+        reader = self._reader(next((b.guess for b in self._demands if b.anchor == index), None))
+        own = [
+            reader.read(limb.span, aside),
+            reader.read(aside.body) if aside else None,
+            *self._shared(reader, statement, limb),
+        ]
+        return Narrowing(
+            self._front(reader, statement),
+            self._subject(reader, statement),
+            all_of(own),
+            self._inherited(),
+        )
+
+    def says_more(self, limb: Limb) -> bool:
+        """Whether a limb with no rule has any content."""
+        return not self._reader().plain.covers(limb.span) or bool(
+            self.sentence.words.amounts_in(limb.span)
+        )
+
+    @cached_property
+    def _demands(self) -> list[Binding]:
+        return [binding for binding in self.bind(self.sentence) if binding.demanded]
+
+    @cached_property
+    def _compared(self) -> set[int]:
+        return {*positions(binding.span for binding in self._demands), *self.stated}
+
+    def _reader(self, guess: LimitGuess | None = None) -> Stretches:
+        plain = Plainness(self.sentence.words, self.kind, self.measure, self._compared, self.also)
+        return Stretches(self.sentence, self.bind(self.sentence), plain, guess)
+
+    def _front(
+        self, reader: Stretches, statement: Statement, skipped: Aside | None = None
+    ) -> Node | None:
+        first = self.sentence.outline.statements[0]
+        return reader.read(statement.front, skipped) or (
+            None if statement is first else reader.read(first.front)
+        )
+
+    def _subject(
+        self, reader: Stretches, statement: Statement, skipped: Aside | None = None
+    ) -> Node | None:
+        own = None if self.sentence.is_cell else reader.read(statement.subject, skipped)
+        first = self.sentence.outline.statements[0]
+        if statement.subject == first.subject or not self._points_back(statement.subject):
+            return own
+        return all_of((reader.read(first.subject), own))
+
+    def _shared(self, reader: Stretches, statement: Statement, limb: Limb) -> Iterator[Node | None]:
+        """What the first limb says before its quantity, and the last after, may be said of all."""
+        fellows = [s for s in self.sentence.outline.statements if s.subject == statement.subject]
+        limbs = [other for fellow in fellows for other in fellow.limbs]
+        first, last = statement.limbs[0], limbs[-1]
+        if limb is not first and self._has_demand(first) and not reader.read(self._before(limb)):
+            yield reader.read(self._before(first))
+        if (
+            limb is not last
+            and not reader.read(self._after(limb))
+            and not self._is_rival(limb, last)
+        ):
+            yield reader.read(self._closing(last, near=last in statement.limbs))
+        for other in limbs:
+            if (
+                other is not limb
+                and not self._has_demand(other)
+                and (reader.is_flagged(other.span) or self._places(other, limb))
+            ):
+                yield reader.read(other.span)
+
+    def _has_demand(self, limb: Limb) -> bool:
+        return any(index in self._compared for index in limb.span)
+
+    def _before(self, limb: Limb) -> range:
+        return range(
+            limb.span.start, min(self._compared.intersection(limb.span), default=limb.span.stop)
+        )
+
+    def _after(self, limb: Limb) -> range:
+        return range(
+            max(self._compared.intersection(limb.span), default=limb.span.stop) + 1, limb.span.stop
+        )
+
+    def _closing(self, last: Limb, near: bool) -> range:
+        """The words that end the sentence. Of a statement further on, only its asides count."""
+        words, outline = self.sentence.words, self.sentence.outline
+        if words.at(last.span.start) == "(":
+            return range(0)
+        if near and self._has_demand(last):
+            return self._after(last)
+        starts = (i for i in last.span if outline.aside_at(i) or (near and words.at(i) in _PLACES))
+        return range(next(starts, last.span.stop), last.span.stop)
+
+    def _places(self, earlier: Limb, limb: Limb) -> bool:
+        """ "Guards shall be provided on balconies and be 1 m high" speaks of those guards only."""
+        provided = self.sentence.words.has(PRESENCE["providing"], earlier.span[:4])
+        return provided and earlier.span.start < limb.span.start
+
+    def _is_rival(self, limb: Limb, other: Limb) -> bool:
+        """Two values for one measure are two cases, each with its own qualifiers."""
+        own, others = (
+            {
+                (b.limit and b.limit.measure, b.comparator[0])
+                for b in self._demands
+                if b.anchor in part.span
+            }
+            for part in (limb, other)
+        )
+        return bool(own & others)
+
+    def _inherited(self) -> Node | None:
+        sentence, first = self.sentence, self.sentence.outline.statements[0]
+        handed = self._on(sentence.lead_in)._handed_down() if sentence.lead_in else None
+        refers = sentence.words.has(JOINTS["anaphor"], first.front) or self._points_back(
+            first.subject
+        )
+        if sentence.previous is None or not refers:
+            return handed
+        return all_of((handed, self._on(sentence.previous)._carried_on()))
+
+    def _on(self, sentence: Sentence) -> "Qualifiers":
+        return replace(self, sentence=sentence, stated=frozenset())
+
+    def _handed_down(self) -> Node | None:
+        """What a lead-in asks of each of its items."""
+        statement = self.sentence.outline.statements[-1]
+        reader, hanging = self._reader(), hanging_aside(self.sentence)
+        limbs = [limb for limb in statement.limbs[:-1] if not self._has_demand(limb)]
+        said = (reader.read(limb.span, hanging) for limb in (*limbs, statement.limbs[-1]))
+        heads = (self._front(reader, statement, hanging), self._subject(reader, statement, hanging))
+        return all_of((self._inherited(), *heads, *said))
+
+    def _carried_on(self) -> Node | None:
+        """What a sentence passes to the next, which points back to it."""
+        words, statement, reader = (
+            self.sentence.words,
+            self.sentence.outline.statements[0],
+            self._reader(),
+        )
+        # "The radius of curvature" is an attribute, and no thing to point back to.
+        is_attribute = words.has(ANY_MEASURE, statement.subject[:2]) and not words.has(
+            ANY_NOUN, statement.subject
+        )
+        subject = None if is_attribute else self._subject(reader, statement)
+        return all_of((self._inherited(), self._front(reader, statement), subject))
+
+    def _points_back(self, subject: range) -> bool:
+        """A pronoun, "such", "the door", or a subject that names no thing of its own."""
+        words = self.sentence.words
+        if words.has(JOINTS["anaphor"], subject):
+            return True
+        if self.kind is None or not subject or words.at(subject.start) == "there":
+            return False
+        nouns = words.find(KIND_WORDS[self.kind].nouns, subject)
+        return (
+            words.at(nouns[0].start - 1) == "the" if nouns else self._reader().plain.covers(subject)
+        )

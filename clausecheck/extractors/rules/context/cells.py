@@ -1,0 +1,118 @@
+"""A table's cells, labels and notes as excerpts: a cell is a sentence under its headings."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from clausecheck.extractors.document.provisions import Cell, Footnote, Standing, Table
+from clausecheck.extractors.document.sentences import split_sentences
+from clausecheck.extractors.rules.context.passages import MAX_WORDS, heading_texts, source_at
+from clausecheck.extractors.rules.syntax.amounts import BARE
+from clausecheck.extractors.rules.syntax.sentences import Excerpt
+from clausecheck.extractors.rules.syntax.units import heading_unit, without_unit
+from clausecheck.extractors.rules.syntax.words import Words
+from clausecheck.reasoning.rules import Source
+
+_CODE_LENGTH = 40
+"""A row heading this short with no word in it is a code, which needs its column's name."""
+
+
+@dataclass
+class TableText:
+    """A table's parts, each with the key of its excerpt."""
+
+    table: Table
+    source: Source
+    cells: dict[int, Cell] = field(default_factory=dict)
+    labels: dict[str, int] = field(default_factory=dict)
+    notes: dict[int, Footnote] = field(default_factory=dict)
+
+
+def table_excerpts(
+    table: Table, standing: Standing, excerpts: dict[int, Excerpt], first_key: int
+) -> TableText:
+    """Add the table's excerpts, under keys from `first_key` on."""
+    headings = (*heading_texts(table.headings), f"{table.number} {table.caption}".strip())
+    source = source_at(
+        table.place, table.number or table.section, headings[-1] or "Table", headings
+    )
+    text = TableText(table, source)
+
+    def add(words: Words, where: Source, previous: int | None = None) -> int:
+        key = first_key + len(excerpts)
+        excerpts[key] = Excerpt(words, where, standing, previous=previous)
+        return key
+
+    for cell in _with_label_columns(table):
+        words = _cell_words(table, cell)
+        if words.amounts and len(words.stems) <= MAX_WORDS:
+            text.cells[
+                add(
+                    words,
+                    source_at(
+                        cell.place if cell.place.page else table.place,
+                        source.section,
+                        words.text,
+                        headings,
+                    ),
+                )
+            ] = cell
+            for label in (*cell.row_headings, *cell.column_headings):
+                if label not in text.labels and (said := Words.of(label)).amounts:
+                    text.labels[label] = add(said, source)
+    for note in table.footnotes:
+        key = None
+        for said in map(Words.of, split_sentences(note.text)):
+            if 0 < len(said.stems) <= MAX_WORDS:
+                where = source_at(
+                    note.place if note.place.page else table.place,
+                    source.section,
+                    said.text,
+                    headings,
+                    label=note.mark,
+                )
+                key = add(said, where, key)
+                text.notes[key] = note
+    return text
+
+
+def _with_label_columns(table: Table) -> Iterator[Cell]:
+    """The cells, with the words-only columns on their left among their row headings."""
+    numeric = {
+        cell.column for cell in table.cells if re.match(r"\W*(?:\w+\W+){0,3}?\D{0,3}\d", cell.text)
+    }
+    labels = defaultdict(list)
+    for cell in table.cells:
+        if cell.column < min(numeric, default=0):
+            labels[cell.row].append(cell.text)
+    for cell in table.cells:
+        if cell.column >= min(numeric, default=0):
+            named = [
+                _named(text, table.stub_headings[i : i + 1])
+                for i, text in enumerate(cell.row_headings)
+            ]
+            yield replace(
+                cell, row_headings=tuple(dict.fromkeys(filter(None, (*named, *labels[cell.row]))))
+            )
+
+
+def _named(label: str, stub: tuple[str, ...]) -> str:
+    """ "5" under "Climate zone" is "Climate zone 5"."""
+    words = Words.of(label)
+    is_code = len(label) <= _CODE_LENGTH and not re.search(r"(?!and\b)\b[A-Za-z]{4}", label)
+    needs_name = (
+        is_code or label[:1].isdigit() or (bool(words.amounts) and words.amounts[0].span.start <= 3)
+    )
+    if not stub or not needs_name or not label:
+        return label
+    unit = heading_unit(stub[0])
+    bare = unit and label[-1].isdigit()
+    return f"{without_unit(stub[0])} {label}{f' {unit}' if bare else ''}".strip()
+
+
+def _cell_words(table: Table, cell: Cell) -> Words:
+    headings = (*reversed(cell.column_headings), *reversed(cell.row_headings), table.caption)
+    unit = next(filter(None, map(heading_unit, headings)), BARE)
+    parts = (", ".join(cell.row_headings), ", ".join(cell.column_headings), cell.text)
+    return Words.of(" | ".join(part.replace("|", "/") for part in parts), unit)

@@ -1,0 +1,114 @@
+"""The drafts of a table: a row is one alternative, under its headings and notes."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+
+from clausecheck.extractors.document.provisions import Cell, Footnote
+from clausecheck.extractors.rules.conditions.plainness import Plainness
+from clausecheck.extractors.rules.conditions.terms import TermReader, either
+from clausecheck.extractors.rules.context.cells import TableText
+from clausecheck.extractors.rules.context.code import Code
+from clausecheck.extractors.rules.context.exceptions import relieve
+from clausecheck.extractors.rules.context.reliefs import find_reliefs
+from clausecheck.extractors.rules.drafting.demands import complete_cases, limit_drafts, rival_groups
+from clausecheck.extractors.rules.drafting.drafts import Draft
+from clausecheck.extractors.rules.drafting.options import join_options
+from clausecheck.extractors.rules.lexicon import JOINTS, PLAIN
+from clausecheck.extractors.rules.meaning.bindings import bind_as_condition
+from clausecheck.extractors.rules.syntax.sentences import Sentence
+from clausecheck.extractors.rules.syntax.units import without_unit
+from clausecheck.extractors.rules.syntax.words import Words
+from clausecheck.reasoning.clauses import Node, Term, all_of, any_of
+from clausecheck.reasoning.rules import ScopeLink
+
+_CODE, _COMMA = r"(?:[A-Z]{1,3}|\d{1,2}[A-Za-z]?)(?:-\d)?", r",? (?:and|or) |, ?"
+_NAME = r"(?:[A-Za-z]{4,20} ){0,2}"
+_CODES = re.compile(rf"(?P<name>{_NAME})(?P<codes>{_CODE}(?:(?:{_COMMA}){_CODE}){{1,20}})")
+
+
+def table_drafts(code: Code, text: TableText, sentences: dict[int, Sentence]) -> list[Draft]:
+    by_cell: dict[Cell, list[Draft]] = {}
+    labels = {label: sentences[key] for label, key in text.labels.items()}
+    for key, cell in text.cells.items():
+        by_cell[cell] = join_options(sentences[key], limit_drafts(sentences[key], code.bind))
+        for draft in by_cell[cell]:
+            cases = [
+                _label_condition(label, draft, labels)
+                for label in (*cell.row_headings, *cell.column_headings)
+            ]
+            draft.own = all_of((*cases, draft.own))
+            draft.row = cell.row
+    drafts = [draft for found in by_cell.values() for draft in found]
+    for rivals in rival_groups(drafts):
+        complete_cases(rivals)
+    _mark_alternatives(text, by_cell)
+    return drafts + [
+        draft
+        for key, note in text.notes.items()
+        for draft in _note_drafts(code, text, note, sentences[key], labels)
+    ]
+
+
+def _label_condition(label: str, draft: Draft, labels: dict[str, Sentence]) -> Node | None:
+    if label not in labels:
+        return _plain_label_condition(label, draft.subject_kind, draft.measure)
+    sentence = labels[label]
+    plain = Plainness(sentence.words, draft.subject_kind, draft.measure, also=PLAIN["table"])
+    return TermReader(plain, bind_as_condition(sentence)).fragment()
+
+
+@lru_cache(maxsize=4096)
+def _plain_label_condition(label: str, kind: str, measure: str | None) -> Node | None:
+    if codes := _CODES.fullmatch(label):
+        return any_of(Term(f"{codes['name']}{code}") for code in re.split(_COMMA, codes["codes"]))
+    words = Words.of(without_unit(label))
+    return TermReader(Plainness(words, kind, measure, also=PLAIN["table"])).fragment()
+
+
+def _mark_alternatives(text: TableText, by_cell: dict[Cell, list[Draft]]) -> None:
+    """Rows that bound the same measures under different headings are alternatives."""
+    drafts = [draft for found in by_cell.values() for draft in found if draft.own]
+    measures = defaultdict(set)
+    for draft in drafts:
+        measures[draft.row, draft.kind].add(draft.measure or "")
+    families: dict[str, str] = {}
+    for found in measures.values():
+        name = next((families[m] for m in sorted(found) if m in families), min(found))
+        families.update({measure: families.get(measure, name) for measure in found})
+    for draft in drafts:
+        draft.alternatives = (
+            f"{text.source.section}@{text.table.position} {families[draft.measure or '']}"
+        )
+
+
+def _note_drafts(
+    code: Code, text: TableText, note: Footnote, sentence: Sentence, labels: dict[str, Sentence]
+) -> list[Draft]:
+    """A note's own limits hold for the rows that carry its mark."""
+    drafts = join_options(sentence, limit_drafts(sentence, code.bind))
+    rows = {cell.row: cell.row_headings for cell in text.cells.values()}
+    marked = [rows[row] for row in note.rows if row in rows]
+    for draft in drafts if 0 < len(marked) < len(rows) else ():
+        cases = [all_of(_label_condition(label, draft, labels) for label in row) for row in marked]
+        draft.own = all_of((either(cases), draft.own))
+    return drafts
+
+
+def apply_notes(code: Code, text: TableText, sentences: dict[int, Sentence]) -> None:
+    """A note relaxes the cells that carry its mark; one that is not understood holds them open."""
+    cells = {sentences[key]: cell for key, cell in text.cells.items()}
+    drafts = [draft for draft in code.under(text.source.section) if draft.sentence in cells]
+    for key, note in text.notes.items():
+        sentence = sentences[key]
+        marked = [d for d in drafts if not note.mark or note.mark in cells[d.sentence].marks]
+        found = list(find_reliefs(sentence, code.bind))
+        for relief in found:
+            relieve(code, relief, marked)
+        explains = sentence.words.amounts or sentence.words.has(
+            JOINTS["measuring"] | JOINTS["remarking"] | PLAIN["explaining"]
+        )
+        if note.mark and not found and not explains and sentence.previous is None:
+            link = ScopeLink("footnote", text.source.section, note.text)
+            for draft in marked:
+                draft.exempt(Term(f"relieved by note {note.mark} to {text.source.section}"), link)

@@ -1,0 +1,1 @@
+"""From the demands of one sentence to drafts of rules."""

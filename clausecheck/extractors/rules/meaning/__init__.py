@@ -1,0 +1,1 @@
+"""What each quantity means: its role, its comparator and its measure."""

@@ -1,0 +1,88 @@
+"""How likely each role is for a quantity, by its place in the sentence and the sentence's mood."""
+
+from typing import Literal, TypeAlias
+
+from clausecheck.extractors.document.provisions import Standing
+from clausecheck.extractors.rules.lexicon import ANY_NOUN, FORCE
+from clausecheck.extractors.rules.meaning.comparisons import read_comparison
+from clausecheck.extractors.rules.syntax.amounts import BARE, Amount
+from clausecheck.extractors.rules.syntax.moods import (
+    is_obliging,
+    is_relaxing,
+    is_waiving,
+    lists_conditions,
+)
+from clausecheck.extractors.rules.syntax.outline import Statement
+from clausecheck.extractors.rules.syntax.sentences import Sentence
+
+Role: TypeAlias = Literal["require", "condition", "exception", "info", "none"]
+
+_ROLES: tuple[Role, ...] = ("require", "condition", "exception", "info", "none")
+_LIKELY, _MORE_LIKELY, _LESS_LIKELY, _UNLIKELY = 12.0, 4.0, 0.25, 0.08
+
+
+def role_weights(sentence: Sentence, amount: Amount) -> dict[Role, float]:
+    statement = sentence.outline.statement_at(amount.span.start)
+    relaxing = is_relaxing(sentence, statement)
+    weights = dict.fromkeys(_ROLES, 1.0) | _by_place(
+        sentence, amount, "exception" if relaxing else "require"
+    )
+    aside = sentence.outline.aside_at(amount.span.start)
+    if sentence.standing is Standing.EXCEPTION:
+        weights["require"] *= _UNLIKELY**3
+    elif not relaxing and not (aside and aside.sense == "exempting"):
+        weights["exception"] *= _LESS_LIKELY
+    return weights
+
+
+def _by_place(sentence: Sentence, amount: Amount, demand: Role) -> dict[Role, float]:
+    """`demand` is the role of a limit that the statement asks to be met."""
+    words, anchor = sentence.words, amount.span.start
+    aside, statement = sentence.outline.aside_at(anchor), sentence.outline.statement_at(anchor)
+    in_subject = anchor < statement.predicate.start
+    if sentence.lead_in and lists_conditions(sentence.lead_in) and not words.has(FORCE["modal"]):
+        return {"condition": _LIKELY}
+    if aside and aside.sense in ("measuring", "remarking"):
+        return {"require": _UNLIKELY, "exception": _UNLIKELY}
+    if (aside and aside.sense == "conditional") or _picks_out_exempt(sentence, statement, anchor):
+        return {"condition": _LIKELY, "require": _UNLIKELY, "exception": _UNLIKELY}
+    if aside or (
+        in_subject and statement.verb is not None and _compares(sentence, statement.predicate)
+    ):
+        return {"condition": _LIKELY, "require": _UNLIKELY}
+    if words.has(FORCE["advising"], range(statement.span.start, anchor)):
+        return {"info": _LIKELY}
+    if in_subject:
+        return {"exception": _LIKELY} if demand == "exception" else {}
+    compared = read_comparison(sentence, amount, demanded=True).comparator is not None
+    if demand == "exception" or (compared and is_obliging(sentence)):
+        return {demand: _MORE_LIKELY if _is_attributive(sentence, anchor) else _LIKELY}
+    return {} if compared or is_obliging(sentence) or sentence.is_cell else {"require": _UNLIKELY}
+
+
+def _compares(sentence: Sentence, span: range) -> bool:
+    amounts = sentence.words.amounts_in(span)
+    return any(
+        not sentence.outline.aside_at(amount.span.start) and amount.quantity.unit != BARE
+        for amount in amounts
+    )
+
+
+def _picks_out_exempt(sentence: Sentence, statement: Statement, anchor: int) -> bool:
+    """In "rooms under 5 m2 need not comply", or as a bare exception, the size says which rooms."""
+    if is_waiving(sentence, statement):
+        return anchor < statement.predicate.start
+    bare = statement.verb is None and not sentence.is_cell and sentence.lead_in is None
+    named = any(sentence.words.at(i) in ANY_NOUN for i in range(statement.span.start, anchor))
+    return bare and named and sentence.standing is Standing.EXCEPTION
+
+
+def _is_attributive(sentence: Sentence, anchor: int) -> bool:
+    """In "shall be provided on ramps that rise over 150 mm", the quantity picks out the ramps."""
+    limb = sentence.outline.limb_at(anchor).span
+    before = sentence.words.stems[limb.start : anchor]
+    return any(
+        word in ("that", "which", "in", "on", "for", "at", "serving")
+        and before[i + 1 : i + 2] != ("least",)
+        for i, word in enumerate(before)
+    )
