@@ -151,3 +151,10 @@ def test_an_occurrence_overrides_its_type_unless_it_holds_a_placeholder(tmp_path
 def test_only_the_wanted_measures_are_taken(tmp_path):
     element = hall().measure(tmp_path, ["space.floor_area"])["Corridor"]
     assert list(element.readings) == ["space.floor_area"] and not element.gaps
+
+
+def test_false_settles_a_trait_only_where_the_author_has_set_it_true_somewhere(tmp_path):
+    plan = Plan()
+    plan.state([plan.wall(0, 0, 4, 0.2, name="inner")], IsExternal=False, LoadBearing=False)
+    plan.state([plan.wall(0, 3, 4, 3.2, name="outer")], IsExternal=True, LoadBearing=False)
+    assert plan.measure(tmp_path)["inner"].traits == {"external": False}

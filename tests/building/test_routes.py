@@ -91,3 +91,23 @@ def test_the_walk_goes_down_the_stair(tmp_path):
     plan.shell(0, 0, 15, 1.2)
     plan.space("Office", 9, 0, 15, 1.2)
     assert plan.measure(tmp_path).holds("Office", TRAVEL, 6 + hypot(4, 3.2) + 5, 2.3)
+
+
+def test_an_enclosed_stair_may_be_the_exit_upstairs_but_not_on_the_ground_floor(tmp_path):
+    plan = Plan()
+    for storey, z in (("lower", 0.0), ("upper", 3.2)):
+        plan.storey(storey, z)
+        outer = plan.shell(0, 0, 20, 3)
+        plan.block("IfcSlab", "floor", (0, 0, 14, 3), -0.2, 0)
+        plan.block("IfcSlab", "landing", (18, 0, 20, 3), -0.2, 0)
+        plan.block("IfcSlab", "gallery", (14, 1.5, 18, 3), -0.2, 0)
+        plan.door("stair door", plan.wall(12, 0, 12.2, 3), 12.1, 2, turn=90)
+        plan.space(f"{storey} office", 0, 0, 12, 3)
+        plan.space("Stair", 12.2, 0, 20, 3)
+        if not z:
+            plan.door("exit", outer[2], -0.1, 1.5, turn=90)
+            plan.stair(14, 0, risers=16, rise=0.2, going=0.25, width=1.2)
+    model = plan.measure(tmp_path)
+    low, high = model.ends("upper office", TRAVEL)
+    assert low == pytest.approx(12, abs=0.4) and high > 12 + 6 + 5 + 14
+    assert model.holds("lower office", TRAVEL, hypot(12, 1), 0.3)

@@ -92,8 +92,11 @@ def opening_and_host(book: Fieldbook, product: Product) -> tuple[Product | None,
 
 
 def _find(book: Fieldbook, kind: str) -> dict[Product, Aperture]:
-    located = (_locate(book, product, element) for product, element in listed(book, kind))
-    apertures = {aperture.product: aperture for aperture in located if aperture}
+    apertures = {}
+    for product, element in listed(book, kind):
+        with book.attempt(product, ()):
+            if aperture := _locate(book, product, element):
+                apertures[product] = aperture
     _find_rooms_beside(book, [each for each in apertures.values() if each.upright])
     return apertures
 

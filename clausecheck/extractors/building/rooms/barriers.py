@@ -13,7 +13,7 @@ from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.files.products import Product
 from clausecheck.extractors.building.geometry.groups import groups_of
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
-from clausecheck.extractors.building.geometry.plans import polygons_of, projection
+from clausecheck.extractors.building.geometry.plans import hull_of, polygons_of, projection
 from clausecheck.extractors.building.geometry.scene import STAIRS
 from clausecheck.extractors.building.rooms.apertures import find_doors, find_windows
 from clausecheck.extractors.building.rooms.inventory import FIXTURE_CLASSES
@@ -91,8 +91,8 @@ class Level:
         book, scene, cut = self._book, self._book.scene, self._z + CUT_HEIGHT
         match sort:
             case Barrier.WALL:
-                cuts = [mesh.section(cut) for _, mesh in self._cut("IfcWall", "IfcColumn")]
-                cuts += [_hull(mesh) for _, mesh in self._cut("IfcPlate")]
+                cuts = [mesh.section(cut) for mesh in self._cut("IfcWall", "IfcColumn")]
+                cuts += [hull_of(mesh.points) for mesh in self._cut("IfcPlate")]
                 cuts += [mesh.section(cut) for mesh in self._curtain_walls()]
                 cuts += [w.plan() for w in book.shared(find_windows).values() if w.crosses(cut)]
                 return [part for area in cuts for part in polygons_of(area)]
@@ -108,7 +108,7 @@ class Level:
             case Barrier.SANITARY:
                 fixtures = self._between(self._z + _UNDERFOOT, self._z + 1, *FIXTURE_CLASSES)
                 meshes = (scene.mesh(each) for each in fixtures if self._is_sanitary(each))
-                return [_hull(mesh) for mesh in meshes if mesh]
+                return [hull_of(mesh.points) for mesh in meshes if mesh]
             case Barrier.STAIR:
                 return self._outlines(self._low_parts, *STAIRS)
         return self._outlines(self._low_parts, *FIXTURE_CLASSES)
@@ -117,9 +117,9 @@ class Level:
         low, high = (-_EVERYWHERE, -_EVERYWHERE, bottom), (_EVERYWHERE, _EVERYWHERE, top)
         return self._book.scene.near(low, high, classes)
 
-    def _cut(self, *classes: str) -> list[tuple[Product, Mesh]]:
+    def _cut(self, *classes: str) -> list[Mesh]:
         standing = self._between(self._z + CUT_HEIGHT, self._z + CUT_HEIGHT, *classes)
-        return [(each, mesh) for each in standing if (mesh := self._book.scene.mesh(each))]
+        return [mesh for each in standing if (mesh := self._book.scene.mesh(each))]
 
     def _curtain_walls(self) -> list[Mesh]:
         """Their own bodies, or their parts other than doors."""
@@ -150,7 +150,7 @@ class Level:
     def _low_parts(self, mesh: Mesh) -> BaseGeometry:
         bottoms, tops = mesh.triangles[:, :, 2].min(axis=1), mesh.triangles[:, :, 2].max(axis=1)
         low = (bottoms < self._z + HEAD_HEIGHT) & (tops > self._z + _UNDERFOOT)
-        return _hull(Mesh.of(mesh.triangles[low])) if low.any() else shapely.Polygon()
+        return hull_of(mesh.triangles[low].reshape(-1, 3)) if low.any() else shapely.Polygon()
 
     def _rails(self, mesh: Mesh) -> BaseGeometry:
         """Each bar's own hull, since the hull of a bent railing would cover the floor it guards."""
@@ -162,17 +162,13 @@ class Level:
             return shapely.Polygon()
         triangles = mesh.triangles[low]
         bars = [triangles[group] for group in groups_of(mesh.solids[low])]
-        hulls = [_hull(Mesh.of(bar)) for bar in bars]
+        hulls = [hull_of(bar.reshape(-1, 3)) for bar in bars]
         return shapely.union_all(
             [
                 hull if hull.area < _SLENDER * hull.length else projection(bar)
                 for bar, hull in zip(bars, hulls, strict=True)
             ]
         )
-
-
-def _hull(mesh: Mesh) -> BaseGeometry:
-    return shapely.convex_hull(shapely.linestrings(mesh.points[:, :2]))
 
 
 class Levels:

@@ -14,7 +14,7 @@ from clausecheck.extractors.building.rooms.barriers import Barrier, Level, Level
 from clausecheck.extractors.building.rooms.door_leaves import Joinery
 from clausecheck.extractors.building.rooms.doors import door_joinery
 from clausecheck.extractors.building.rooms.inventory import listed, operation
-from clausecheck.extractors.building.rooms.readings import between, guarded
+from clausecheck.extractors.building.rooms.readings import between
 from clausecheck.reasoning.elements import Reading, Sketch
 
 FAR = 3.0
@@ -84,7 +84,7 @@ def _run(book: Fieldbook) -> None:
             for measure in METHODS:
                 book.gap(element, measure, "it has no shape, or is no door to walk through")
         else:
-            with guarded(book, element, METHODS):
+            with book.attempt(product, METHODS):
                 _measure(book, door, joineries.get(product))
 
 

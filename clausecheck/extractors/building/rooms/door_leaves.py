@@ -22,10 +22,10 @@ _JAMB_HEIGHTS = (0.27, 0.67)  # As shares of the height: below the handle, and a
 class Joinery:
     """In the door's own axes.
 
-    The passage is between the `jambs`, under the `head`. Bars in the plane of the leaf may be its
-    stiles or part of the frame; `inner_jambs` and `inner_head` count them as frame. `leaves` are the
-    x ranges of the panels side by side, and `plane` their y range. The `threshold`'s top lies
-    between two heights, since a higher bar may be the leaf's bottom rail.
+    The passage lies between the `jambs`, under the `head`. Bars in the plane of the leaf may be
+    its stiles or part of the frame; `inner_jambs` and `inner_head` count them as frame. `leaves`
+    are the x ranges of the panels side by side, and `plane` their y range. The `threshold`'s top
+    lies between two heights, since a higher bar may be the leaf's bottom rail.
     """
 
     doorway: tuple[float, float]

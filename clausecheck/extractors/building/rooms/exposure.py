@@ -132,13 +132,13 @@ def _known_indoor(room: Room) -> bool:
 
 
 def _run(book: Fieldbook) -> None:
-    if book.wants_kind("door"):
+    if book.wants("door.external", "door.exit", "door.hatch", "door.stall"):
         for product, external in book.shared(external_doors).items():
             settle(book.elements[product.guid], external=external)
         _settle_exits(book)
         for door in book.shared(find_doors).values():
             _settle_kind(door)
-    if book.wants_kind("window"):
+    if book.wants("window.external", "window.skylight"):
         for product, external in book.shared(external_windows).items():
             settle(book.elements[product.guid], external=external)
         for window in book.shared(find_windows).values():

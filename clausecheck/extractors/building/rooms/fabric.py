@@ -10,7 +10,8 @@ from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 from clausecheck.extractors.building.geometry.plans import polygons_of, slice_at
 from clausecheck.extractors.building.rooms.axes import PARALLEL, extent, levelled, main_normal
 from clausecheck.extractors.building.rooms.inventory import listed
-from clausecheck.extractors.building.rooms.readings import between, exactly, guarded, lacks_shape
+from clausecheck.extractors.building.rooms.passages import unbent_sides
+from clausecheck.extractors.building.rooms.readings import between, exactly, lacks_shape
 from clausecheck.reasoning.elements import Element, Reading
 
 THINNEST = 0.0005
@@ -47,7 +48,7 @@ def _run(book: Fieldbook) -> None:
                 book.gap(element, measure, "it is a curtain wall")
                 continue
             mesh = book.scene.mesh(product)
-            with guarded(book, element, [measure]):
+            with book.attempt(product, [measure]):
                 if mesh and (readings := method(book, product, mesh)):
                     book.record(element, measure, *readings)
                 else:
@@ -113,9 +114,7 @@ def _thickness_in_plan(mesh: Mesh, layers: float | None) -> list[Reading]:
         if not parts:
             continue
         cut = max(parts, key=lambda part: part.area)
-        # The short side of the rectangle that has this area and perimeter.
-        quarter = cut.length / 4
-        sizes.append(quarter - np.sqrt(max(quarter**2 - cut.area, 0)))
+        sizes.append(unbent_sides(cut)[0])
         sizes.append(2 * shapely.maximum_inscribed_circle(cut, _AGREEING).length)
         if len(parts) > 1:  # The leaves of a cavity wall.
             sizes.append(min(extent(mesh, main_normal(mesh, upright=True)[0]), layers or np.inf))

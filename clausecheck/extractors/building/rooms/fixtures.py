@@ -19,7 +19,7 @@ from clausecheck.extractors.building.rooms.clearances import (
 )
 from clausecheck.extractors.building.rooms.inventory import listed
 from clausecheck.extractors.building.rooms.passages import rectangle_sides
-from clausecheck.extractors.building.rooms.readings import between, exactly, guarded, lacks_shape
+from clausecheck.extractors.building.rooms.readings import between, exactly, lacks_shape
 from clausecheck.extractors.building.rooms.spaces import Rooms
 from clausecheck.reasoning.elements import Element, Reading
 
@@ -63,7 +63,7 @@ def _run(book: Fieldbook) -> None:
             if (mesh := book.scene.mesh(product)) and mesh.areas @ np.abs(
                 mesh.normals[:, 2]
             ) > _SURFACE:
-                with guarded(book, element, measures):
+                with book.attempt(product, measures):
                     method(book, product, element, mesh)
             else:
                 lacks_shape(book, product, element, measures)

@@ -67,16 +67,24 @@ def _run(book: Fieldbook) -> None:
     for product in book.catalogue.products("IfcWindow"):
         _list_window(book, product)
     for product, kind in _fabric(book):
-        element = book.add(product, [kind])
-        if book.wants_kind(kind):
-            settle(element, external=stored_flag(book, product, "IsExternal"))
-            settle(element, load_bearing=stored_flag(book, product, "LoadBearing"))
+        book.add(product, [kind])
+    for kind in filter(book.wants_kind, ("wall", "floor", "roof", "column", "beam")):
+        _settle_from_property(book, kind, "external", "IsExternal")
+        _settle_from_property(book, kind, "load_bearing", "LoadBearing")
     for product in book.catalogue.products("IfcCurtainWall"):
         book.add(product, [], ["wall"])
     for product in book.catalogue.products(*FIXTURE_CLASSES, "IfcTransportElement"):
         if fixture := _fixture_kind(product):
             book.add(product, [fixture])
     _list_lift_shafts(book)
+
+
+def _settle_from_property(book: Fieldbook, kind: str, trait: str, name: str) -> None:
+    """Where it is true of none of them, false is only the exporter's default."""
+    flags = [(element, stored_flag(book, product, name)) for product, element in listed(book, kind)]
+    if any(flag for _, flag in flags):
+        for element, flag in flags:
+            settle(element, **{trait: flag})
 
 
 def _list_space(book: Fieldbook, product: Product) -> None:

@@ -95,3 +95,10 @@ def rectangle_sides(area: BaseGeometry) -> tuple[float, float]:
     corners = shapely.get_coordinates(shapely.oriented_envelope(area))
     short, long = sorted(np.linalg.norm(np.diff(corners[:3], axis=0), axis=1))
     return float(short), float(long)
+
+
+def unbent_sides(area: BaseGeometry) -> tuple[float, float]:
+    """The sides of the rectangle that has its area and perimeter: a strip's width, however bent."""
+    quarter = area.length / 4
+    spread = float(np.sqrt(max(quarter**2 - area.area, 0)))
+    return quarter - spread, quarter + spread

@@ -1,9 +1,6 @@
 """Readings from geometry, rounded alike so that noise in the last digits decides nothing."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-
-from shapely.errors import GEOSException
+from collections.abc import Iterable
 
 from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.files.products import Product
@@ -24,18 +21,6 @@ def between(
 
 def exactly(value: float, note: str, sketch: Sketch | None = None) -> Reading:
     return between(value, value, note, sketch)
-
-
-@contextmanager
-def guarded(book: Fieldbook, element: Element, measures: Iterable[str]) -> Iterator[None]:
-    """An outline so broken that it cannot be overlaid costs only this element's readings."""
-    try:
-        yield
-    except GEOSException as error:
-        book.fault(element.guid, "Its outline could not be worked with", str(error))
-        for measure in measures:
-            if measure not in element.readings:
-                book.gap(element, measure, "its outline, or one beside it, is broken")
 
 
 def lacks_shape(

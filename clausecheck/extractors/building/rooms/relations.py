@@ -16,6 +16,7 @@ from clausecheck.extractors.building.rooms.apertures import (
     find_windows,
     opening_and_host,
 )
+from clausecheck.extractors.building.rooms.exposure import external_doors
 from clausecheck.extractors.building.rooms.inventory import listed
 from clausecheck.extractors.building.rooms.spaces import SAME_LEVEL, Room, Rooms
 from clausecheck.reasoning.elements import Element
@@ -83,7 +84,7 @@ def _relate_to_rooms(book: Fieldbook, kind: str, placed: Placed) -> None:
     for product, found in placed.items():
         for room in found:
             held[room].append(product.guid)
-        if _has_all_its_rooms(book.elements[product.guid], kind, found):
+        if _has_all_its_rooms(book, product, found):
             _relate_kinds(book, book.elements[product.guid], [room.element for room in found])
     # A model without any says nothing; one whose place is unknown may be in any room of its storey.
     unsure = {element.storey for product, element in members if product not in placed}
@@ -93,13 +94,12 @@ def _relate_to_rooms(book: Fieldbook, kind: str, placed: Placed) -> None:
                 book.relate(room.element, kind, held[room])
 
 
-def _has_all_its_rooms(element: Element, kind: str, rooms: list[Room]) -> bool:
+def _has_all_its_rooms(book: Fieldbook, product: Product, rooms: list[Room]) -> bool:
     """An inner door with a room on one side only opens onto one that is not modelled."""
-    return len(rooms) >= (2 if kind == "door" and _between_rooms(element) else 1)
-
-
-def _between_rooms(door: Element) -> bool:
-    return not (door.traits.get("external") or door.traits.get("stall"))
+    if len(rooms) != 1 or not product.is_a("IfcDoor"):
+        return bool(rooms)
+    both_sides = None not in book.shared(find_doors)[product].rooms
+    return both_sides or bool(book.shared(external_doors)[product])
 
 
 def _relate_kinds(book: Fieldbook, element: Element, rooms: Iterable[Element]) -> None:

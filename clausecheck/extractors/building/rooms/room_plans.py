@@ -11,8 +11,8 @@ from clausecheck.extractors.building.geometry.plans import polygons_of, polyline
 from clausecheck.extractors.building.rooms.apertures import Aperture, find_doors
 from clausecheck.extractors.building.rooms.barriers import Barrier, Levels
 from clausecheck.extractors.building.rooms.inventory import listed
-from clausecheck.extractors.building.rooms.passages import Passage, rectangle_sides
-from clausecheck.extractors.building.rooms.readings import between, exactly, guarded, lacks_shape
+from clausecheck.extractors.building.rooms.passages import Passage, rectangle_sides, unbent_sides
+from clausecheck.extractors.building.rooms.readings import between, exactly, lacks_shape
 from clausecheck.extractors.building.rooms.spaces import Room, Rooms
 from clausecheck.extractors.building.stored.lookup import stored_areas
 from clausecheck.reasoning.elements import Reading, Sketch
@@ -65,7 +65,7 @@ def _run(book: Fieldbook) -> None:
             ):
                 continue
             if room:
-                with guarded(book, element, [measure]):
+                with book.attempt(product, [measure]):
                     book.record(element, measure, method(book, room))
             else:
                 lacks_shape(book, product, element, [measure])
@@ -74,10 +74,7 @@ def _run(book: Fieldbook) -> None:
 def _may_be_corridor(book: Fieldbook, room: Room) -> bool:
     if not set(room.element.uses) <= {"lobby"}:
         return False
-    # The sides of the rectangle that has this area and perimeter: it sees through bends.
-    quarter = room.plan.length / 4
-    spread = np.sqrt(max(quarter**2 - room.plan.area, 0))
-    width, length = quarter - spread, quarter + spread
+    width, length = unbent_sides(room.plan)
     doors = len(book.shared(doors_by_room).get(room, ()))
     slender = length > _CORRIDOR_SLENDERNESS * width
     return width < _CORRIDOR_WIDTH and ((slender and doors != 1) or doors > 2)

@@ -96,7 +96,9 @@ def split_like(values: Floats, groups: list[Floats]) -> list[Floats]:
 def _find_rooms(book: Fieldbook) -> list[Room]:
     shaped = []
     for product, element in listed(book, "space"):
-        if mesh := book.scene.mesh(product):
+        if not (mesh := book.scene.mesh(product)):
+            continue
+        with book.attempt(product, ()):
             parts = polygons_of(mesh.footprint.simplify(_STRAIGHTENED))
             if parts := [part for part in parts if part.area > _LEAST_AREA]:
                 plan = parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts)

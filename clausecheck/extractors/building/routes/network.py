@@ -6,11 +6,12 @@ from dataclasses import replace
 import networkx as nx
 
 from clausecheck.extractors.building.fieldbook import Fieldbook
-from clausecheck.extractors.building.rooms.exposure import Way
+from clausecheck.extractors.building.rooms.exposure import AT_GRADE, Way
 from clausecheck.extractors.building.rooms.storeys import ground_storey
 from clausecheck.extractors.building.routes.climbs import climb_portals
 from clausecheck.extractors.building.routes.places import Cell, Cells, Place, Portal
 from clausecheck.extractors.building.routes.portals import door_portals, open_portals
+from clausecheck.extractors.building.stored.uses import mentions_use
 
 OUTSIDE = "outside"
 
@@ -29,7 +30,7 @@ class Network:
         # Doors and open edges come first: they make the landings that stairs then arrive on.
         portals = [*door_portals(book, self.cells), *open_portals(book, self.cells)]
         portals += climb_portals(book, self.cells)
-        self.portals = _with_stair_enclosures(portals)
+        self.portals = _with_stair_enclosures(portals, self.ground)
         self.portals_of = _by_place(self.portals)
         self.exits = [portal for portal in self.portals if portal.way is Way.EXIT]
         self.possible_exits = [portal for portal in self.portals if portal.way is not Way.NO_EXIT]
@@ -60,14 +61,16 @@ def _by_place(portals: list[Portal]) -> dict[Place, list[Portal]]:
     return found
 
 
-def _with_stair_enclosures(portals: list[Portal]) -> list[Portal]:
+def _with_stair_enclosures(portals: list[Portal], ground: float) -> list[Portal]:
     """Many codes end the travel distance at the door of an enclosed stair."""
     enclosures = {
         place
         for place, own in _by_place(portals).items()
         if isinstance(place, Cell)
-        and "stair" in place.room.element.uses
+        and ("stair" in place.room.element.uses or mentions_use(place.room.element.name, "stair"))
         and all(portal.is_door or not isinstance(portal.beyond(place), Cell) for portal in own)
+        # On the ground floor it is no way out unless it has a door to the outside.
+        and (abs(place.z - ground) > AT_GRADE or any(p.way is not Way.NO_EXIT for p in own))
     }
     return [
         replace(portal, way=Way.POSSIBLE_EXIT)

@@ -19,6 +19,11 @@ def uses_of(names: Iterable[str]) -> tuple[str, ...]:
     return next((uses for name in names if (uses := _uses_named(name))), ())
 
 
+def mentions_use(name: str, use: str) -> bool:
+    """Even in passing: a "Flur Treppe" is a corridor, but has a stair in it."""
+    return any(found == use for _, found in _mentions(words_of(name)))
+
+
 @cache
 def _uses_named(name: str) -> tuple[str, ...]:
     if words_of(name) in _uses_by_entry():
