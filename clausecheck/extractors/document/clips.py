@@ -9,12 +9,14 @@ import pypdfium2 as pdfium
 from PIL import Image, ImageChops, ImageDraw
 
 from clausecheck.extractors.document.pdf.files import open_pdf
-from clausecheck.extractors.document.pdf.sheets import bounds, overlap
+from clausecheck.extractors.document.pdf.sheets import Rect, bounds, overlap
 from clausecheck.reasoning.rules import Box
 
 SCALE = 1.75  # pixels to a point
 WIDEST_PAGE = 3000  # pixels
-MARGIN = (30.0, 4.0)  # points across and down; enough for a hanging section number
+MARGIN = 3.0  # points
+BLANK = 10.0  # points; wider than a space, narrower than a gutter
+INK = 160  # of 255
 LINE_GAP = 30.0  # points, beyond which the next box gets a picture of its own
 TALLEST_MARK = 40.0  # points; a whole table is shown but not tinted
 TINT = (255, 243, 176)
@@ -63,19 +65,31 @@ def _render(document: pdfium.PdfDocument, number: int) -> tuple[Image.Image, flo
 
 
 def _cut(page: Image.Image, scale: float, boxes: Sequence[Box]) -> Image.Image:
-    extent = bounds(boxes)
-    left = min(max(round((extent.left - MARGIN[0]) * scale), 0), page.width - 1)
-    top = min(max(round((extent.top - MARGIN[1]) * scale), 0), page.height - 1)
-    right = min(round((extent.right + MARGIN[1]) * scale), page.width)
-    bottom = min(round((extent.bottom + MARGIN[1]) * scale), page.height)
-    clip = page.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
-    tint = Image.new("RGB", clip.size, "white")
-    for box in boxes:
-        if box.bottom - box.top < TALLEST_MARK:
-            x0, x1 = box.left * scale - left - 2, box.right * scale - left + 2
-            y0, y1 = box.top * scale - top - 2, box.bottom * scale - top + 2
-            ImageDraw.Draw(tint).rectangle((x0, y0, x1, y1), fill=TINT)
-    return ImageChops.multiply(clip, tint)
+    rects = [Rect(*(scale * edge for edge in (b.left, b.top, b.right, b.bottom))) for b in boxes]
+    extent = bounds(rects).grown(MARGIN * scale)
+    top = min(max(round(extent.top), 0), page.height - 1)
+    strip = page.crop((0, top, page.width, max(min(round(extent.bottom), page.height), top + 1)))
+    tint = Image.new("RGB", strip.size, "white")
+    for rect in rects:
+        if rect.height < TALLEST_MARK * scale:
+            ImageDraw.Draw(tint).rectangle(
+                rect._replace(top=rect.top - top, bottom=rect.bottom - top).grown(2), fill=TINT
+            )
+    left, right = _whole_lines(strip, extent, round(BLANK * scale))
+    return ImageChops.multiply(strip, tint).crop((left, 0, right, strip.height))
+
+
+def _whole_lines(strip: Image.Image, extent: Rect, blank: int) -> tuple[int, int]:
+    """The extent, widened to the nearest blank space, so that no word is cut in half."""
+    inked = bytes(strip.convert("L").point(lambda grey: grey < INK).getprojection()[0])
+    start = min(max(round(extent.left), 0), strip.width - 1)
+    end = min(max(round(extent.right), start + 1), strip.width)
+    before = inked.rfind(bytes(blank), 0, start + blank // 2)
+    after = inked.find(bytes(blank), end - blank // 2)
+    return (
+        start if before < 0 else before + blank // 2,
+        end if after < 0 else after + blank // 2 + 1,
+    )
 
 
 def _png(parts: Sequence[Image.Image]) -> bytes:

@@ -93,6 +93,11 @@ def find_sections(blocks: Sequence[Block]) -> dict[int, Number]:
     }
     dotted = sum(not number.is_plain and not number.word for _, number in candidates.values())
     worded = sum(number.word not in ("", *CONTAINERS) for _, number in candidates.values())
+    headed = {
+        (number.word, number.text)
+        for block, number in candidates.values()
+        if block.rank > BODY_RANK
+    }
     following = [number for _, number in candidates.values()][1:]
     found: dict[int, Number] = {}
     last: Number | None = None
@@ -102,7 +107,9 @@ def find_sections(blocks: Sequence[Block]) -> dict[int, Number]:
     ):
         before = blocks[position - 1] if position else None
         if number.word:
-            accepted = _is_worded_heading(block, number)
+            # A list of the sections to come names them in plainer type.
+            is_listed = not block.rank and (number.word, number.text) in headed
+            accepted = _is_worded_heading(block, number) and not is_listed
         elif number.is_plain:
             accepted = _is_plain_section(block, number, last, after) or (
                 (not (dotted or worded) or bool(last and last.is_plain and last.has_stop))

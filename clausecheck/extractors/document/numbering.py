@@ -30,6 +30,7 @@ _SECTION = re.compile(
     r"(?P<stop>\.?)\*?(?P<late> ?§)?(?: ?[:—–](?!\d) ?| - | |$|(?=\(\w{1,3}\) )|(?=[A-Z][a-z]{2}))"
 )
 _UNIT = re.compile(r"(?:[MG]Pa|Pa|[kM]?W|Wh|N|K|L|J|MJ|V|Hz|R|[Xx×])(?![\w-])(?! [a-z]{4})|[%°×=]")
+_SIZED_SUBJECT = re.compile(r"\d+(?:-[a-zA-Z]|[a-z%]* (?:[a-z]+ )[\w ]*[a-z]{3})")
 _LABEL = re.compile(
     r"(?:(?P<open>[(\[])?(?P<token>\d{1,2}[A-Z]?|\d{1,2}(?:\.\d{1,2}){1,2}(?=\.)|[a-z]{1,2}|[A-Z]"
     r"|[ivx]{1,6}|[IVX]{1,5})(?P<close>(?(open)[)\]]|[.)]))\*?(?: |$|(?<=\))(?=[A-Z(]))"
@@ -127,7 +128,8 @@ def section_number(text: str) -> Number | None:
         return None if word or "." not in match[0] else Number(match["number"], word, match.end())
     if not word and (_UNIT.match(rest) or match["number"].startswith("0") and "." not in match[0]):
         return None
-    if rest[:1].isdigit() and not list_label(rest) and not re.match(r"\d+-[a-zA-Z]", rest):
+    opens_sentence = "." in match["number"] and _SIZED_SUBJECT.match(text, match.end())
+    if rest[:1].isdigit() and not (list_label(rest) or opens_sentence):
         return None
     return Number(match["number"], word, match.end(), bool(match["stop"]))
 

@@ -18,6 +18,7 @@ _LETTERS = str.maketrans(
     {letter: unicodedata.normalize("NFKC", letter) for letter in "ﬀﬁﬂﬃﬄﬅﬆ"}
     | {glyph: " " + unicodedata.normalize("NFKC", glyph) for glyph in "¼½¾⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"}
     | dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
+    | {"\uf001": "fi", "\uf002": "fl"}
     | dict.fromkeys("\u2010\u2011", "-")
     # Word processors leave the Symbol and Wingdings fonts in the private use area.
     | dict.fromkeys("\uf0b7\uf0a7\uf0d8\uf06e\uf0fc\uf076", "•")

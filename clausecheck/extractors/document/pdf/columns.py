@@ -49,7 +49,7 @@ def take_margin_notes(spans: list[Span], body_size: float) -> tuple[list[Span], 
         if small:
             notes.update(s for s in small if not is_table or s.size < TINY * body_size)
         elif len(beside) > len(side) / 2 and not any(is_value(span.text) for span in side):
-            notes.update(span for span in side if span.left > main.right)
+            notes.update(span for span in side if span.left > main.right + body_size / 2)
     return [span for span in spans if span not in notes], [span for span in spans if span in notes]
 
 

@@ -3,6 +3,7 @@
 import ctypes
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -36,7 +37,10 @@ _fill_colour = unchecked(raw.FPDFPageObj_GetFillColor)
 
 @dataclass(slots=True)
 class Drawing:
-    """`rules` have no thickness. `art` bounds what is neither a rule nor a box."""
+    """`rules` have no thickness. `art` bounds what is neither a rule nor a box.
+
+    `grounds` bound what is not white, and is broad enough for white text to show on.
+    """
 
     width: float
     height: float
@@ -44,6 +48,7 @@ class Drawing:
     shades: list[Rect] = field(default_factory=list)
     art: list[Rect] = field(default_factory=list)
     images: list[Rect] = field(default_factory=list)
+    grounds: list[Rect] = field(default_factory=list)
 
     def turned(self, turns: int) -> "Drawing":
         if not turns:
@@ -53,6 +58,10 @@ class Drawing:
         return Drawing(
             *size, *([r.turned(turns, self.width, self.height) for r in k] for k in kinds)
         )
+
+    def has_ground(self, x: float, y: float) -> bool:
+        point = Rect(x, y, x, y).grown(THICKEST_RULE)
+        return any(map(point.touches, chain(self.grounds, self.images, self.art)))
 
     def is_backdrop(self, rect: Rect) -> bool:
         """Whether it fills the page or bleeds off its edge."""
@@ -100,6 +109,8 @@ class _Reader:
                 self._read_path(item, matrix)
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
                 self.drawing.images.append(self._bounds(item, matrix))
+            elif kind == raw.FPDF_PAGEOBJ_SHADING:
+                self.drawing.grounds.append(self._bounds(item, matrix))
             elif kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEEPEST_FORM:
                 members = (_form_object(item, n) for n in range(_count_members(item)))
                 self.read(members, _own_matrix(item).multiply(matrix), depth + 1)
@@ -123,6 +134,7 @@ class _Reader:
         is_stroked = bool(self._ints[1].value)
         if not is_stroked and self._is_white(item):
             return
+        self.drawing.grounds.append(rect)
         outlines = list(self._outlines(item, count, _own_matrix(item).multiply(matrix)))
         edges = [edge for outline in outlines for edge in outline]
         straight = [edge for edge in edges if min(edge.width, edge.height) < STRAIGHT]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
 
 from clausecheck.extractors.document.numbering import caption, opens_item, section_number
 from clausecheck.extractors.document.pdf.sheets import (
@@ -10,6 +11,7 @@ from clausecheck.extractors.document.pdf.sheets import (
     SMALL,
     Sheet,
     Span,
+    bounds,
     joined,
     overlap,
     rows_of,
@@ -20,6 +22,7 @@ from clausecheck.extractors.document.typography import leading_mark
 BAND = 0.2  # of the page's height, at the top and at the bottom
 MARGIN = 0.085
 TITLE = 1.4  # of the body size
+FEWEST_LINE_NUMBERS = 4
 MOST_ROWS = 5
 NEAR_PAGES = 4
 _NUMERAL = re.compile(r"\d{1,5}|^[ivxl]{1,6}$")
@@ -63,6 +66,26 @@ def remove_furniture(sheets: Sequence[Sheet], body_size: float) -> None:
         removed = [span for row in rows[:count] for span in row]
         sheet.printed_page = _folio(removed, sheet, side, recurring) or sheet.printed_page
         sheet.spans = [span for span in sheet.spans if span not in removed]
+    for sheet in sheets:
+        numbers = _line_numbers(sheet)
+        sheet.spans = [span for span in sheet.spans if span not in numbers]
+
+
+def _line_numbers(sheet: Sheet) -> set[Span]:
+    """The numbers down the margin of a draft: on every line, or on every fifth."""
+    numbers = [span for span in sheet.spans if span.text.isdecimal() and len(span.text) < 5]
+    words = [span for span in sheet.spans if not span.text.isdecimal()]
+    if len(numbers) < FEWEST_LINE_NUMBERS or not words:
+        return set()
+    text = bounds(words)
+    outside = sorted((s for s in numbers if overlap(s, text) < 0), key=lambda span: span.top)
+    steps = {int(b.text) - int(a.text) for a, b in pairwise(outside)}
+    if len(outside) < FEWEST_LINE_NUMBERS or steps not in ({1}, {5}):
+        return set()
+    # Unlike the number of a paragraph or a row, one of these stands in mid-sentence.
+    wrapped = [span for span in words if span.text[0].islower()]
+    is_beside = any(abs(n.bottom - s.bottom) < s.size / 3 for n in outside for s in wrapped)
+    return set(outside) if is_beside or steps == {5} else set()
 
 
 def _edge_rows(sheet: Sheet) -> Iterator[tuple[int, list[list[Span]]]]:

@@ -44,6 +44,7 @@ _char_box = unchecked(raw.FPDFText_GetLooseCharBox)
 _char_origin = unchecked(raw.FPDFText_GetCharOrigin)
 _char_matrix = unchecked(raw.FPDFText_GetMatrix)
 _font_size = unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
+_fill_colour = unchecked(raw.FPDFText_GetFillColor)
 _font_of = unchecked(raw.FPDFTextObj_GetFont, ctypes.c_void_p)
 _render_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode)
 
@@ -62,7 +63,15 @@ class _Style(NamedTuple):
 class TextLayer:
     """Coordinates run from the top left of `frame`, the page's box before /Rotate."""
 
-    def __init__(self, page: pdfium.PdfPage, frame: tuple[float, float, float, float]) -> None:
+    def __init__(
+        self,
+        page: pdfium.PdfPage,
+        frame: tuple[float, float, float, float],
+        has_ground: Callable[[float, float], bool],
+    ) -> None:
+        self._has_ground = has_ground
+        self._colour = [ctypes.c_uint() for _ in range(4)]
+        self._colour_at = [ctypes.byref(channel) for channel in self._colour]
         self._textpage = page.get_textpage()
         self._handle = self._textpage.raw
         self._frame = frame
@@ -160,29 +169,32 @@ class TextLayer:
         if not (a or b) or min(abs(a), abs(b)) > MOST_SLANT * max(abs(a), abs(b)):
             return None
         size = abs(_font_size(self._handle, index) * (a * d - b * c)) / math.hypot(a, b)
-        if size < SMALLEST_TYPE or (size >= WATERMARK_SIZE and self._is_faint(index)):
-            return None
         _char_origin(self._handle, index, self._x_at, self._y_at)
         x, y, (x0, y0, x1, y1) = self._x.value, self._y.value, self._frame
-        if not (x0 <= x <= x1 and y0 <= y <= y1):
+        if size < SMALLEST_TYPE or not (x0 <= x <= x1 and y0 <= y <= y1):
+            return None
+        pointer = ctypes.c_void_p(source)
+        mode, lightness = _render_mode(pointer), self._lightness(index)
+        if lightness == 255:
+            if mode == raw.FPDF_TEXTRENDERMODE_FILL and not self._has_ground(x - x0, y1 - y):
+                return None
+        elif size >= WATERMARK_SIZE and lightness >= WATERMARK_LIGHTNESS:
             return None
         turns = (0 if a > 0 else 2) if abs(a) > abs(b) else (1 if b > 0 else 3)
-        pointer = ctypes.c_void_p(source)
         font = _font_of(pointer)
         if font not in self._fonts:
             self._fonts[font] = _font_style(ctypes.cast(font, raw.FPDF_FONT))
         bold, italic, symbols = self._fonts[font]
-        bold = bold or _render_mode(pointer) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+        bold = bold or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
         base = (y1 - y, x - x0, y - y0, x1 - x)[turns]
         return _Style(turns, base, round(size, 1), bold, italic, symbols)
 
-    def _is_faint(self, index: int) -> bool:
-        """Pale or translucent. White is not: it is a title on a coloured band."""
-        channels = [ctypes.c_uint() for _ in range(4)]
-        raw.FPDFText_GetFillColor(self._handle, index, *channels)
-        *colour, alpha = (channel.value for channel in channels)
-        lightness = 255 - (255 - sum(colour) / 3) * alpha / 255
-        return WATERMARK_LIGHTNESS <= lightness < 255
+    def _lightness(self, index: int) -> float:
+        """From 0 for black to 255 for white, as seen on white paper."""
+        _fill_colour(self._handle, index, *self._colour_at)
+        red, green, blue, alpha = self._colour
+        # Text with no opacity at all is the layer that a scanner lays over its picture.
+        return 255 - (255 - (red.value + green.value + blue.value) / 3) * (alpha.value or 255) / 255
 
 
 def _strikes(strokes: Sequence[Rect], style: _Style) -> list[Rect]:

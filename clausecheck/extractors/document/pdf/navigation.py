@@ -11,15 +11,20 @@ _PAGE_NUMBER = re.compile(r"(?:\w{1,2}-)?\d{1,4}|[ivxl]{1,6}")
 _LOCATOR = re.compile(r"\d\S{0,3}$|\bSee\b")
 _STATEMENT = re.compile(r"\b(?:shall|must|should)\b.*[.:;]$")
 FEWEST_ENTRIES = 3
+EARLY_PAGES = 10
 
 
 def remove_navigation(sheets: Sequence[Sheet]) -> None:
     in_contents = in_index = False
-    for sheet in sheets:
+    for position, sheet in enumerate(sheets):
         first = sorted(sheet.spans, key=lambda span: span.top)[:6]
         titles = [match for span in first if (match := _TITLE.fullmatch(span.text))]
         in_index = (in_index or any(title[1] for title in titles)) and _is_index(sheet.spans)
-        entries = _entries(sheet.spans, in_contents or bool(titles))
+        is_announced = in_contents or bool(titles)
+        is_early = position < EARLY_PAGES and not is_announced
+        entries = _entries(
+            sheet.spans, is_announced or (is_early and _lists_headings(sheet, sheets))
+        )
         in_contents = len(entries) >= (1 if in_contents or titles else FEWEST_ENTRIES)
         if in_index:
             sheet.spans = []
@@ -31,6 +36,20 @@ def remove_navigation(sheets: Sequence[Sheet]) -> None:
                 for span in sheet.spans
                 if not top <= span.bottom <= extent.bottom or _STATEMENT.search(span.text)
             ]
+
+
+def _lists_headings(sheet: Sheet, sheets: Sequence[Sheet]) -> bool:
+    """Whether the words before the numbers are headings on other pages."""
+    rows = [row for row in rows_of(sheet.spans) if len(row) > 1 and row[-1].text.isdecimal()]
+    names = {_name(row[-2]) for row in rows if row[-2].words > 1}
+    if len(names) < FEWEST_ENTRIES or any(len(row) > 3 for row in rows):
+        return False
+    later = (row for other in sheets if other.page > sheet.page for row in rows_of(other.spans))
+    return len(names.intersection(_name(row[-1]) for row in later)) > 0.6 * len(names)
+
+
+def _name(span: Span) -> str:
+    return span.text.lstrip("0123456789. ").lower()
 
 
 def _is_index(spans: Sequence[Span]) -> bool:

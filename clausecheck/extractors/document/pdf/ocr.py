@@ -4,8 +4,11 @@ import re
 import statistics
 from functools import cache
 from importlib.util import find_spec
+from itertools import pairwise
 
+import lxml.html
 import pypdfium2 as pdfium
+from PIL import Image
 
 from clausecheck.extractors.document.pdf.sheets import Piece
 
@@ -14,6 +17,10 @@ DOTS_PER_POINT = 300 / 72
 MOST_DOTS = 6000  # along a side
 LEAST_CONFIDENCE = 60  # of 100, the median over a page's words
 SAME_SIZE = 0.22  # sizes judged from an image differ by this share from line to line
+LEAST_INK = 1e-4  # of a page that is not blank
+WORD_SPACE = 0.2  # ems
+SKEWS = [step / 5 for step in range(-15, 16)]  # degrees
+_SPECKS = "|_~‘’`"
 _LINES = "//*[@class='ocr_line' or @class='ocr_header' or @class='ocr_caption' or @class='ocr_textfloat']"
 
 
@@ -35,36 +42,61 @@ def recognise(page: pdfium.PdfPage) -> tuple[list[Piece], int] | None:
     import pytesseract
 
     scale = min(DOTS_PER_POINT, MOST_DOTS / max(page.get_size()))
-    image = page.render(scale=scale, grayscale=True).to_pil()
+    shown = page.render(scale=scale, grayscale=True).to_pil()
+    if sum(shown.histogram()[:128]) < LEAST_INK * shown.width * shown.height:
+        return [], 0
     for turns in (0, 1, 3, 2):
+        image = _straightened(shown.rotate(-90 * turns, expand=True))
+        # Mode 4 keeps a hanging number on its line; columns are found later, as for any page.
+        config = f"--psm 4 --dpi {round(72 * scale)}"
         try:
-            found = pytesseract.image_to_pdf_or_hocr(
-                image.rotate(-90 * turns, expand=True),
-                extension="hocr",
-                config=f"--psm 4 --dpi {round(72 * scale)}",
-            )
+            found = pytesseract.image_to_pdf_or_hocr(image, extension="hocr", config=config)
         except pytesseract.TesseractError:
             return None
-        pieces, confidence = _words(found, scale)
+        pieces, confidence = _words(found, image, scale)
         if confidence >= LEAST_CONFIDENCE:
             return _with_even_sizes(pieces), turns
     return None
 
 
-def _words(hocr: bytes, scale: float) -> tuple[list[Piece], float]:
-    import lxml.html
+def _straightened(image: Image.Image) -> Image.Image:
+    """Turned by the small angle at which its lines of ink stand out most sharply."""
+    small = image.reduce(4)
 
+    def sharpness(angle: float) -> float:
+        turned = small.rotate(angle, fillcolor=255)
+        rows = turned.resize((1, turned.height), Image.Resampling.BOX).tobytes()
+        return sum((above - below) ** 2 for above, below in pairwise(rows))
+
+    angle = max(sorted(SKEWS, key=abs), key=sharpness)
+    return image.rotate(angle, Image.Resampling.BICUBIC, fillcolor=255) if angle else image
+
+
+def _words(hocr: bytes, image: Image.Image, scale: float) -> tuple[list[Piece], float]:
+    """The words, and their median confidence."""
     pieces, confidences = [], []
     for line in lxml.html.fromstring(hocr).xpath(_LINES):
         facts = _facts(line.get("title"))
         base = (facts["bbox"][3] + facts.get("baseline", [0, 0])[1]) / scale
+        size = facts["x_size"][0]
         for word in line:
             own, text = _facts(word.get("title")), word.text_content().strip()
-            if text.strip("|_"):
-                left, _, right, _ = (value / scale for value in own["bbox"])
-                pieces.append(Piece(left, right, base, facts["x_size"][0] / scale, text))
-                confidences.append(0 if "textangle" in facts else own["x_wconf"][0])
-    return pieces, statistics.median(confidences) if confidences else 100
+            if not text.strip(_SPECKS):
+                continue
+            left, top, right, bottom = own["bbox"]
+            if re.match("A[a-z]{3}", text) and _has_space(
+                image.crop((left, top, right, bottom)), size
+            ):
+                text = f"A {text[1:]}"
+            pieces.append(Piece(left / scale, right / scale, base, size / scale, text))
+            confidences.append(0 if "textangle" in facts else own["x_wconf"][0])
+    return pieces, statistics.median(confidences) if confidences else 0
+
+
+def _has_space(word: Image.Image, size: float) -> bool:
+    """Tesseract tends to miss the space after a slanting "A"."""
+    inked = word.point(lambda grey: grey < 128).getprojection()[0]
+    return bytes(max(round(WORD_SPACE * size), 1)) in bytes(inked)
 
 
 def _facts(title: str) -> dict[str, list[float]]:

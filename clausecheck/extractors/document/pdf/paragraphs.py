@@ -24,6 +24,7 @@ from clausecheck.extractors.document.spelling import Spelling
 from clausecheck.extractors.document.typography import SOFT_HYPHEN, leading_mark, take_marks
 
 PARAGRAPH_GAP = 0.2  # ems beyond the usual gap between lines
+WIDE_GAP = 1.5
 INDENT = 0.5  # ems
 LONGEST_HEADING = 30  # words
 
@@ -83,11 +84,13 @@ def starts_paragraph(lines: Sequence[Line], line: Line, body: Typeface) -> bool:
     if len(lines) == 1 and above.words == 1 and list_label(above.text):
         return False
     if gap > PARAGRAPH_GAP:
-        return gap > 1.5 or is_closed or not span.text[0].islower() or _is_outdented(lines, line)
+        goes_on = span.text[0].islower() or (is_cut_short(above.text) and not span.bold)
+        is_apart = _is_outdented(lines, line) or (gap > WIDE_GAP and is_short)
+        return is_closed or is_apart or not goes_on
     all_bold = all(line.span.is_bold for line in lines)
     if all_bold and not span.bold:
         return not span.text[0].islower() and (is_short or not is_closed)
-    if span.bold and not above.is_bold and (is_closed or is_short):
+    if span.bold and not above.is_bold and (is_closed or is_short and not is_cut_short(above.text)):
         return True
     if not is_closed:
         if span.text[0].islower() or is_cut_short(above.text) or _is_stranded_value(lines, span):
@@ -96,6 +99,9 @@ def starts_paragraph(lines: Sequence[Line], line: Line, body: Typeface) -> bool:
     shift = _indent(line) - _indent(previous)
     if span.text[0].islower():
         return _is_outdented(lines, line) or (is_short and not ends_sentence(above.text))
+    number = section_number(span.text)
+    if number and reads_as_title(span.text[number.end :]) and not ends_clause(span.text):
+        return True
     is_hanging = len(lines) == 1 and opens_item(above.text)
     return is_short or (shift > INDENT and not is_hanging) or _is_outdented(lines, line)
 

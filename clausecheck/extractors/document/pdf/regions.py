@@ -110,12 +110,13 @@ def _is_grid(
     values = sum(any(is_value(span.text) for span in row[1:]) for row in divided)
     if needs_proof:
         return levels > 1 and len(divided) > 2 and sum(span.words for span in spans) > 4 * levels
-    if not divided or not (levels or has_uprights) or sum(map(opens_section, rows)) > 1:
+    is_ruled = levels > 3 and len(divided) >= levels / 2
+    has_sections = sum(map(opens_section, rows)) > 1
+    if not divided or not (levels or has_uprights) or (has_sections and not is_ruled):
         return False
     if has_uprights and levels > 2 or values >= len(rows) / 2:
         return True
     has_statements = any(OBLIGATION.search(span.text) for span in spans)
-    is_ruled = levels > 3 and len(divided) >= levels / 2
     return len(divided) > 1 and not has_statements and (is_ruled or not is_prose(spans, body_size))
 
 

@@ -22,7 +22,8 @@ SIDEWAYS_MATTER = 60  # characters, from which turned text may be a sheet of its
 def read_page(page: pdfium.PdfPage, number: int) -> list[Sheet] | None:
     """None where the page shows something that cannot be read."""
     frame = page.get_bbox()
-    layer, drawing = TextLayer(page, frame), read_drawing(page, frame)
+    drawing = read_drawing(page, frame)
+    layer = TextLayer(page, frame, drawing.has_ground)
     if layer.is_garbled() or _is_picture_of_text(layer.text, drawing):
         return _recognised(page, number)
     turned = cache(drawing.turned)

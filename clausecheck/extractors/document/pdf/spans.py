@@ -1,5 +1,6 @@
 """Set pieces of words in lines, with their raised and lowered parts."""
 
+import re
 from collections.abc import Sequence
 
 from clausecheck.extractors.document.pdf.sheets import ASCENT, DESCENT, Piece, Rect, Span
@@ -17,7 +18,7 @@ WIDE_GAP = 0.85
 WORD_GAP = 0.13
 SAME_ROW = 0.08
 SCRIPT_SIZE = 0.88
-MARK_SIZE = 0.8
+MARK_SIZE = 0.85
 SMALLEST_SCRIPT = 0.4
 TAB = 3.0
 SCRIPT_RISE = 0.62
@@ -25,6 +26,7 @@ SCRIPT_DROP = 0.56
 SCRIPT_GAP = 0.45
 OVERPRINT_SHIFT = 0.12
 NEAR_ROWS = 5
+_TIGHT_NUMBER = re.compile(r"[\d.]{3,}[A-Z]")  # a bold number that fills its whole indent
 _LONGEST_SCRIPT = 16  # characters
 
 
@@ -66,8 +68,21 @@ def _adopt_scripts(rows: list[list[Piece]]) -> None:
             small = sorted(piece for piece in row if piece.size < SCRIPT_SIZE * largest[host])
             for run in _runs(small, []):
                 if word := _touching(run, rows[host]):
+                    rows[host] = [_as_denominator(piece, run) for piece in rows[host]]
                     rows[host].append(_as_script(run, word))
                     row[:] = [piece for piece in row if piece not in run]
+
+
+def _is_under(piece: Piece, run: list[Piece]) -> bool:
+    return piece.left + 1 < (run[0].left + run[-1].right) / 2 < piece.right - 1
+
+
+def _as_denominator(piece: Piece, numerator: list[Piece]) -> Piece:
+    """A stacked fraction may rest on the baseline."""
+    is_stacked = (
+        piece.text.isdigit() and piece.size == numerator[0].size and _is_under(piece, numerator)
+    )
+    return piece._replace(text=lowered(piece.text), after="\n") if is_stacked else piece
 
 
 def _as_script(run: list[Piece], word: Piece) -> Piece:
@@ -82,10 +97,7 @@ def _touching(run: list[Piece], words: list[Piece]) -> Piece | None:
     if sum(len(piece.text) for piece in run) > _LONGEST_SCRIPT:
         return None
     left, right = run[0].left, run[-1].right
-    middle = (left + right) / 2
-    if any(
-        w.left + 1 < middle < w.right - 1 and len(w.text) > 1 and w.text[0] > " " for w in words
-    ):
+    if any(_is_under(w, run) and w.text[:1] > " " and w.size > run[0].size for w in words):
         return None  # a script stands beside its word; this belongs to another line
     for word in words:
         # A footnote's own mark may stand a tab away from its text.
@@ -119,7 +131,7 @@ def _runs(row: list[Piece], dividers: list[float]) -> list[list[Piece]]:
         gap = (left - edge) / piece[3]
         if (
             gap > WIDE_GAP
-            or (gap > SCRIPT_GAP and runs[-1][-1].size < MARK_SIZE * piece[3])
+            or (gap > SCRIPT_GAP and _differ_in_size(runs[-1][-1], piece))
             or (dividers and gap > 0 and any(edge - 0.5 <= x <= left + 0.5 for x in dividers))
         ):
             runs.append([])
@@ -127,6 +139,12 @@ def _runs(row: list[Piece], dividers: list[float]) -> list[list[Piece]]:
         if right > edge:
             edge = right
     return runs
+
+
+def _differ_in_size(one: Piece, other: Piece) -> bool:
+    """Whether two words belong to different matter, such as the text and a margin note."""
+    small, large = sorted((one, other), key=lambda piece: piece.size)
+    return small.size < MARK_SIZE * large.size and (small is other or len(small.text) > 2)
 
 
 def _span(run: list[Piece]) -> Span:
@@ -146,6 +164,8 @@ def _span(run: list[Piece]) -> Span:
             parts.append(text)
         if right > edge:
             edge = right
+    if len(run) > 1 and run[0].bold > run[1].bold and _TIGHT_NUMBER.match(parts[0] + parts[1]):
+        parts[1] = " " + parts[1]
     text = set_plain("".join(parts))
     if SOFT_HYPHEN in text[:-1]:
         text = text[:-1].replace(SOFT_HYPHEN, "-") + text[-1]
