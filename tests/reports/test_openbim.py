@@ -12,7 +12,7 @@ from lxml import etree
 from PIL import Image
 
 from tests.reasoning import tiny
-from tests.reports.flat import assessed, door, guid
+from tests.reports.flat import assessed, door, guid, placed
 
 NEEDS_EXTRA = "the openbim extra is not installed"
 
@@ -77,6 +77,13 @@ def test_ids_validates_whether_or_not_a_property_is_lacking(written, data, claus
     path = written(assessed(clauses=clauses), ".ids")
     schema.validate(path)
     assert "must be modelled: the door's clear width" in path.read_text(encoding="utf-8")
+
+
+def test_ids_asks_for_a_rooms_name_only_where_it_has_none(written):
+    rooms = [placed(n, "space", (0, 0, 1, 1), mark=mark) for n, mark in (("7", "7"), ("Sal", "8"))]
+    clause = 'for every space if "bedroom" require space.ceiling_height >= 2 m'
+    text = written(assessed(*rooms, clauses=[clause]), ".ids").read_text(encoding="utf-8")
+    assert ("LongName" in text, guid("7") in text, guid("Sal") in text) == (True, True, False)
 
 
 def walls(path, **properties):

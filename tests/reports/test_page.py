@@ -1,7 +1,6 @@
 """The HTML report in a real browser."""
 
 import hashlib
-import io
 import tomllib
 from dataclasses import replace
 
@@ -138,6 +137,14 @@ def test_a_rule_that_matched_nothing_is_not_green(page):
     assert page.locator("main .pass").count() == 0
 
 
+def test_each_row_of_a_table_shows_the_one_finding_that_breaks_them_all(written, visit):
+    rows = [f'for every stair if "{n}" require stair.riser_height <= {n} mm' for n in (170, 200)]
+    book = tiny.rulebook(*rows, section="Table 1", alternatives="rows")
+    page = visit(written(assess([book], flat(), Facts()), ".html"))
+    page.click("#coverage .expand")
+    assert page.locator("#coverage .badge").all_inner_texts() == ["1 review", "1 review"]
+
+
 def test_what_was_not_checked_is_listed_with_the_reason(page):
     page.select_option("#outcome", label="Not checked")
     page.click("#coverage .expand")
@@ -155,6 +162,7 @@ def test_the_lines_offered_for_pasting_accept_the_findings_until_they_change(pag
     page.click("#accepted .expand")
     assert "cupboard doors" in page.inner_text("#accepted .terms >> nth=0")
     assert "1 accepted" in page.inner_text(".counts")
+    assert shape(page, "D1").get_attribute("class") == "opening accepted"
     assert page.locator("#fail .tag").all_inner_texts() == ["decision lapsed"]
 
 
@@ -209,7 +217,7 @@ def test_on_a_phone_nothing_overflows(written, visit):
 
 
 def test_paper_has_every_breach_in_full_the_plans_and_a_place_to_sign(page):
-    document = pypdfium2.PdfDocument(io.BytesIO(page.pdf()))
+    document = pypdfium2.PdfDocument(page.pdf())
     text = " ".join(" ".join(sheet.get_textpage().get_text_range() for sheet in document).split())
     expected = (
         guid("D3"),
@@ -221,6 +229,12 @@ def test_paper_has_every_breach_in_full_the_plans_and_a_place_to_sign(page):
     )
     assert [piece for piece in expected if piece not in text] == []
     assert "Show on plan" not in text
+
+
+def test_a_filtered_printout_says_that_it_is_an_extract(page):
+    page.select_option("#kind", label="Stair")
+    text = pypdfium2.PdfDocument(page.pdf())[0].get_textpage().get_text_range()
+    assert "An extract only: 1 of 11 findings · Stair" in text
 
 
 def test_a_report_with_no_findings_and_no_drawings_says_why(written, visit):

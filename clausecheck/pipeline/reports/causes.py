@@ -61,14 +61,14 @@ class Cause:
 
 
 def group_by_cause(entries: Iterable[Entry]) -> list[Cause]:
-    """The worst outcome comes first, then the order of the code; but see `_urgency`."""
+    """The most urgent come first, and equals in the order of their code."""
     grounds_of = cache(_grounds)
     groups = defaultdict(list)
     for entry in entries:
         finding = entry.finding
         grounds = grounds_of(entry.account, finding.outcome)
         type_name = finding.element.type_name if grounds.lies_in_type else ""
-        rule = (finding.code, finding.rule.id)
+        rule = (finding.code, finding.rule.id, *finding.also_breaks)
         groups[rule, finding.outcome, bool(finding.accepted), type_name, grounds].append(entry)
     causes = [
         Cause(
@@ -82,10 +82,11 @@ def group_by_cause(entries: Iterable[Entry]) -> list[Cause]:
     return sorted(causes, key=_urgency)
 
 
-def _urgency(cause: Cause) -> tuple[int, int]:
+def _urgency(cause: Cause) -> tuple[int, int, str, int]:
     """A `review` that hangs on one question is likelier a breach than one that hangs on five."""
     first = cause.first
-    return _SEVERITY[first.outcome], len(first.open_terms) if first.outcome in BREACHES else 0
+    doubts = len(first.open_terms) if first.outcome in BREACHES else 0
+    return _SEVERITY[first.outcome], doubts, first.code, first.rule.source.page or 0
 
 
 def _grounds(account: Account, outcome: Outcome) -> _Grounds:

@@ -106,7 +106,7 @@ def _term_holders(phrase: str, finding: Finding, building: Building) -> tuple[st
             return name, [e for e in building.elements.values() if e.ifc_class == "IfcBuilding"]
         case Trait(name):
             return name, [element]
-        case Use() if element.ifc_class == "IfcSpace" and not element.uses:
+        case Use() if element.ifc_class == "IfcSpace" and element.name in ("", element.mark):
             return "use", [element]
     return "", []
 

@@ -40,6 +40,7 @@ class _Tables:
         return {
             "id": cause.id,
             "rule": self._rules[first.code, first.rule.id],
+            "also": [self._rules[first.code, rule] for rule in first.also_breaks],
             "outcome": first.outcome.value,
             "title": cause.title,
             "type": cause.type_name,

@@ -20,7 +20,7 @@ _UNMARKED = "SU"
 def rule_data(report: Report) -> dict[str, object]:
     assessment = report.assessment
     clips = clip_images(report)
-    clip_numbers = {key: place for place, key in enumerate(clips)}
+    pictures = {url: place for place, url in enumerate(dict.fromkeys(clips.values()))}
     corrections = {
         subject: why for subject, answer, why in assessment.facts if answer == "corrected"
     }
@@ -34,7 +34,7 @@ def rule_data(report: Report) -> dict[str, object]:
             | {
                 "code": code,
                 "case": cases[rule.id],
-                "clip": clip_numbers.get((book.name, rule.source.boxes)),
+                "clip": pictures.get(clips.get((book.name, rule.id), "")),
                 "exempt": assessment.not_applicable.get((book.name, rule.id), 0),
                 "corrected": corrections.get(f"rule {rule.id}"),
             }
@@ -50,7 +50,7 @@ def rule_data(report: Report) -> dict[str, object]:
             for entry in book.ledger
         ]
     codes = [book.name for book in assessment.rulebooks]
-    return {"codes": codes, "rules": rules, "ledger": ledger, "clips": list(clips.values())}
+    return {"codes": codes, "rules": rules, "ledger": ledger, "clips": list(pictures)}
 
 
 def _rule(rule: Rule) -> dict[str, object]:
@@ -73,7 +73,7 @@ def _rule(rule: Rule) -> dict[str, object]:
 
 
 def _cases(book: Rulebook) -> dict[str, str]:
-    """What tells each rule from the others of its section (a table's row), or else its heading."""
+    """What tells each rule from the others of its section, such as a table's row."""
     terms = {
         rule.id: [node.phrase for node in walk(rule.clause.condition) if isinstance(node, Term)]
         for rule in book.rules
@@ -87,7 +87,6 @@ def _cases(book: Rulebook) -> dict[str, str]:
         rule.id: ", ".join(
             term for term in terms[rule.id] if term not in shared[rule.source.section]
         )
-        or "".join(rule.source.headings[-1:])
         for rule in book.rules
     }
 

@@ -41,11 +41,12 @@ function gist(cause, findings) {
   const { element, account } = findings[0];
   const [check] = account.checks;
   const several = findings.length > 1;
-  const who = several ? counted(findings.length, cause.rule.kind) : element.name;
-  if (cause.outcome === "unknown") return joined(who, `needs ${account.needs.join("; ")}`);
+  const who = several ? counted(findings.length, cause.rule.kind) : joined(element.name, element.storey?.name);
+  const context = cause.rule.case || (cause.outcome === "review" && cause.rule.headings.at(-1));
+  if (cause.outcome === "unknown") return joined(who, `needs ${account.needs.join("; ")}`, context);
   const extreme = !several ? "" : cause.outcome === "pass" ? "closest " : "worst ";
   const value = check?.reading && extreme + [check.reading, check.margin].filter(Boolean).map(inFirstUnit).join(", ");
-  return joined(who, value, several && cause.type, cause.outcome !== "fail" && cause.rule.case);
+  return joined(who, value, several && cause.type, context);
 }
 
 function causeBody(cause, findings, plan) {
@@ -145,7 +146,7 @@ function findingTable(findings, choose) {
       place ? { click } : { click, "aria-current": "true" },
       h("td", h("button.link", { type: "button" }, element.name), " ", history === "new" && h("span.tag", "new"),
         lapsed && h("span.tag", "lapsed"), h("code.muted", element.guid), accepted && h("i", accepted)),
-      h("td", placeOf(element), h("div.muted", markOf(element))),
+      h("td", placeOf(element), markOf(element) && h("span.muted", ` · ${markOf(element)}`)),
       h("td", inFirstUnit(check?.reading ?? "") || check?.method, check?.margin && h("div.muted", inFirstUnit(check.margin))),
     );
     return line;

@@ -49,7 +49,9 @@ const causes = data.causes.map((stored) => {
     id, cause, element: elements[element], account: accounts[account], ...review,
   }));
   cause.findings.forEach(({ element }) => (element.checked = true));
-  rule.tally[cause.outcome] = (rule.tally[cause.outcome] ?? 0) + cause.findings.length;
+  for (const { tally } of [rule, ...stored.also.map((place) => rules[place])]) {
+    tally[cause.outcome] = (tally[cause.outcome] ?? 0) + cause.findings.length;
+  }
   return cause;
 });
 

@@ -86,12 +86,12 @@ function matchingRequirements(filters) {
   );
 }
 
-/** The worst outcome of each element. An accepted finding colours nothing. */
+/** The worst outcome of each element. An accepted finding ranks below a breach, and is no pass. */
 function worstOutcomes(matches) {
   const worst = new Map();
-  for (const { cause, findings } of matches) {
-    if (cause.accepted) continue;
-    for (const { element } of findings) if (!worst.has(element)) worst.set(element, cause.outcome);
+  const byTone = groupBy(matches, ({ cause }) => (cause.accepted ? "accepted" : cause.outcome));
+  for (const tone of ["pass", "unknown", "accepted", "review", "fail"]) {
+    for (const { findings } of byTone.get(tone) ?? []) findings.forEach(({ element }) => worst.set(element, tone));
   }
   return worst;
 }

@@ -35,7 +35,7 @@ function chapterEntry([, entries]) {
   const extent = joined(
     data.codes.length > 1 && data.codes[code],
     counted(entries.length, "requirement"),
-    unchecked && `${thousands(unchecked)} not checked, or only in part`,
+    unchecked && `${thousands(unchecked)} left to you, wholly or in part`,
   );
   const summary = h(
     "summary",

@@ -97,7 +97,11 @@ function prepareForPaper() {
   [...PRINTED_IN_FULL, ...(short ? ["coverage"] : [])].map(byId).forEach(expand);
   document.querySelectorAll(".items > .more, details[open] .more").forEach(showAll);
   byId("facts").open = true;
-  const matches = matchingCauses(readFilters(picked));
+  const filters = readFilters(picked);
+  const chosen = [...document.querySelectorAll("#filters option:checked")].filter(({ value }) => value);
+  const extract = joined(byId("status").textContent, ...chosen.map(({ text }) => text), byId("search").value);
+  byId("printed-filters").textContent = filters.active ? `An extract only: ${extract}` : "";
+  const matches = matchingCauses(filters);
   const outcomes = worstOutcomes(matches);
   const breaches = matches.filter(({ cause }) => cause.listing === "fail").flatMap(({ findings }) => findings);
   const figure = (storey) => {

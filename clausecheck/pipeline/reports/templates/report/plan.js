@@ -4,6 +4,7 @@ const ZOOM_STEP = 1.5;
 const PAN_STEP = 60;
 const DRAG_THRESHOLD = 4;
 const SCALES = { least: 0.0002, greatest: 1 };
+const FEW_HALOS = 3;
 const NEAR_VIEW = 14000; // The millimetres shown around a single element.
 const ROUTE_MEASURE = "space.travel_distance";
 
@@ -34,6 +35,8 @@ class Plan {
     this.#onPick = onPick;
     this.storeys = storeys.filter((storey) => storey.drawn.length);
     if (!this.storeys.length) return;
+    const depths = this.storeys.map(storeyBox).map(({ width, height }) => height / (width || 1));
+    byId("plans").style.setProperty("--depth", Math.max(...depths));
     byId("plans").hidden = false;
     for (const storey of this.storeys) {
       const click = () => this.show(storey);
@@ -112,7 +115,7 @@ class Plan {
       .filter((element) => element?.storey === this.#storey)
       .map((element) => this.#halo(element));
     const sketches = [...new Set([...overlaid, ...findings.flatMap(sketchesOf)])].map(sketchShape);
-    this.#sketches.replaceChildren(s("g", halos, sketches));
+    this.#sketches.replaceChildren(s(halos.length > FEW_HALOS ? "g.crowded" : "g", halos, sketches));
   }
 
   /** A solid element is drawn again over its halo, which leaves a glow around it. */

@@ -78,6 +78,11 @@ const LETTER_WIDTH = 5.8;
 const LABEL_HEIGHT = 13;
 const MOST_REVIEW_MARKERS = 40; // In view at once; more would bury the plan, so they wait for a closer look.
 
+const STAIR_SURROUND = 400; // Millimetres; a name any nearer would lie over the treads.
+
+const isNear = ({ x, y }, box) =>
+  Math.abs(x - box.x) < box.width / 2 + STAIR_SURROUND && Math.abs(y - box.y) < box.height / 2 + STAIR_SURROUND;
+
 function onScreen(element, view) {
   const { x, y } = anchorOf(element);
   return [view.left + x * view.scale, view.top + y * view.scale];
@@ -90,7 +95,10 @@ function isInView(element, view) {
 
 /** Names and markers, which keep their size on the screen. `place(view)` moves them to a view. */
 function annotations(storey, outcomes) {
-  const rooms = storey.drawn.filter((element) => element.layer === "room");
+  const stairs = storey.drawn.filter(({ layer }) => layer === "stair").map(({ rings }) => boxOf(rings));
+  const rooms = storey.drawn.filter(
+    (element) => element.layer === "room" && !stairs.some((box) => isNear(anchorOf(element), box)),
+  );
   const labels = rooms.map((element) => ({ element, node: s("text.label") }));
   const markers = ["review", "fail"].flatMap((outcome) =>
     storey.drawn
