@@ -38,8 +38,10 @@ def zipped(path, **members):
         lambda text: text.replace(b"'IFC2X3'", b"'ifc2x3'"),
         lambda text: text.replace(b"(.AREA.,$", b"(.AREA.,*"),
         lambda text: text + b"\n\n",
+        lambda text: text.replace(b"\\X2\\00FC\\X0\\", "ü".encode()),
+        lambda text: text.replace(b"'building',$", rb"'building','C:\Users\plan'"),
     ],
-    ids=["Windows", "Allplan", "lower case", "Renga", "blank lines"],
+    ids=["Windows", "Allplan", "lower case", "Renga", "blank lines", "UTF-8", "backslash"],
 )
 def test_a_file_as_tools_save_it_reads_as_the_clean_one(model, resave):
     other = model.with_name("Модель 1.IFC")
@@ -63,6 +65,7 @@ def test_an_archive_reads_as_the_model_in_it(model):
         (lambda text: text.replace(b"IFC2X3", b"CONFIG_CONTROL_DESIGN"), "unknown schema"),
         (lambda text: text.replace(b"LENGTHUNIT", b"TIMEUNIT"), "no unit of length"),
         (lambda text: re.sub(rb"#\d+=IFCPROJECT.*", b"", text), "no project"),
+        (lambda text: text[:900] + bytes(512) + text[1412:], "overwritten"),
         (lambda text: b"PK\x03\x04" + text, "cannot be unpacked"),
     ],
 )
@@ -70,6 +73,13 @@ def test_a_bad_file_is_refused_with_the_cause(model, spoil, cause):
     model.write_bytes(spoil(model.read_bytes()))
     with pytest.raises(InputError, match=f"model.ifc: .*{cause}"):
         measure_building([model])
+
+
+def test_records_that_cannot_be_read_are_reported(model):
+    model.write_bytes(model.read_bytes().replace(b"IFCWALL(", b"IFCWAL("))
+    (fault,) = measure_building([model]).faults
+    assert "elements may be missing" in fault.cause
+    assert "IFCWAL" in fault.detail
 
 
 def test_missing_files_and_ambiguous_archives_are_refused(model):

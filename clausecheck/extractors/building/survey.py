@@ -73,6 +73,14 @@ def measure_building(
         if drawings:
             draw_outlines(book)
     progress("Measuring", len(SURVEYORS), len(SURVEYORS))
+    _report_losses(book)
+    return Building(tuple(source.identity for source in sources), book.elements, tuple(book.faults))
+
+
+def _report_losses(book: Fieldbook) -> None:
+    for source in book.catalogue.sources:
+        if source.errors:
+            detail = f"{source.identity.name}, {len(source.errors)} errors. The first: {source.errors[0]}"
+            book.fault(None, "Part of a file could not be read, so elements may be missing", detail)
     for product, cause in book.scene.bodies.failures.items():
         book.fault(product.guid, "The shape could not be built", cause)
-    return Building(tuple(source.identity for source in sources), book.elements, tuple(book.faults))

@@ -135,7 +135,7 @@ class Flank:
         return x if self.left else -x
 
     def shadow(self, mesh: Mesh, x: float, within: float, window: BaseGeometry) -> BaseGeometry:
-        """In `facing`, what comes so close to the plane x inside the edge, around a window in it."""
+        """In `facing` and around a window, what comes so close to the plane x inside the edge."""
         triangles, depth = mesh.transformed(self.facing).triangles, self.depth_of(x)
         west, south, east, north = window.bounds
         reaches = triangles.max(axis=1) >= (west, south, depth - within)

@@ -19,18 +19,19 @@ from clausecheck.reasoning.elements import Element, Reading
 METHODS = {
     "guard.height": (
         "The top rail or panel above the nosing line, or above the higher of the finished floors "
-        "300 mm to either side; the storey's level where no floor is modelled. One reading for each "
-        "run and level stretch. A railing is a guard if it has posts or infill, and neither a wall "
-        "nor the same floor lies behind it. Parapet walls are not listed as guards."
+        "300 mm to either side; the storey's level where no floor is modelled. One reading for "
+        "each run and level stretch. A railing is a guard if it has posts or infill and the floor "
+        "falls away behind it. Parapet walls are not listed as guards."
     ),
     "guard.opening": (
-        "The largest circle in the gaps of each straight stretch, seen in elevation with the walls, "
-        "kerbs and stringers under it. On a stair the triangles between the steps and the nosing "
-        "line count only towards the high end, since codes allow them more. On a curve, no reading."
+        "The largest circle in the gaps of each straight stretch, seen in elevation with the "
+        "walls, kerbs and stringers under it. On a stair the triangles between the steps and the "
+        "nosing line count only towards the high end, since codes allow them more. Not taken "
+        "along a flight or ramp that turns."
     ),
     "guard.drop": (
-        "The greatest fall from the walking surface to a slab, stair or terrain 300 mm outside. "
-        "Where the ground is not modelled, the high end is open."
+        "The greatest fall from the walking surface to a slab, stair or terrain, 300 to 900 mm "
+        "outside it. Where the ground is not modelled, the high end is open."
     ),
 }
 
@@ -43,7 +44,9 @@ _PRECISION = 0.00002
 
 def measure_guard(book: Fieldbook, element: Element, railing: Railing) -> None:
     unmeasured = [] if railing.complete else [None]
-    heights = [each for f in railing.standing for each in heights_of(f, f.top, book.drawings)]
+    heights = [
+        each for f in railing.standing for each in heights_of(railing, f, f.top, book.drawings)
+    ]
     record_all(
         book, element, "guard.height", heights + unmeasured, "no floor or flight lies beside it"
     )
@@ -121,7 +124,7 @@ def _under_nosing_line(flight: Flight) -> BaseGeometry:
 
 
 def _widest(gaps: BaseGeometry) -> float:
-    """The largest inscribed diameter, by shrinking: a search for the centre is slow between parallel bars."""
+    """The largest inscribed diameter, by shrinking: a search for its centre is slow in a slot."""
     parts = np.array(polygons_of(gaps), dtype=object)
     if not len(parts):
         return 0.0

@@ -10,7 +10,7 @@ from clausecheck.extractors.building.circulation.stretches import Stretch
 from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.plans import polygons_of, polyline
-from clausecheck.extractors.building.geometry.scene import WALLS
+from clausecheck.extractors.building.geometry.scene import STAIRS, WALLS
 from clausecheck.extractors.building.rooms.readings import between, exactly
 from clausecheck.reasoning.elements import Element, Reading, Sketch
 
@@ -26,8 +26,8 @@ METHODS = {
         "its least width to its greatest."
     ),
     "handrail.clearance": (
-        "Horizontally from the grip to the nearest wall, column, panel or baluster along a straight "
-        "run; beyond 300 mm it is only known to be more."
+        "Horizontally from the grip to the nearest wall, column, panel or baluster along a "
+        "straight run; beyond 300 mm it is only known to be more."
     ),
     "handrail.top_extension": (
         "How far the grip runs on beyond the top nosing of a straight run, in plan, its return "
@@ -37,6 +37,8 @@ METHODS = {
 }
 
 _EVEN = 0.005
+_FLOATING = 0.15
+"""The usual gap under a panel or a bottom rail."""
 _FAR_ENOUGH = 0.3
 _OBSTACLES = (*WALLS, "IfcRailing", "IfcPlate", "IfcMember", "IfcCovering", "IfcStair")
 _JOINT = 0.004
@@ -48,7 +50,9 @@ _FAR = 50.0
 def measure_handrail(book: Fieldbook, element: Element, railing: Railing) -> None:
     flanks = [flank for flank in railing.flanks if railing.offers_grip(flank) is not False]
     main = [flank for flank in flanks if flank in railing.climbing] or flanks
-    heights = (each for flank in flanks for each in heights_of(flank, flank.grip, book.drawings))
+    heights = (
+        each for flank in flanks for each in heights_of(railing, flank, flank.grip, book.drawings)
+    )
     record_all(book, element, "handrail.height", heights, "no floor or flight lies beside it")
     gripped = [flank for flank in main if flank.grip.graspable]
     record_all(book, element, "handrail.diameter", map(_diameter, gripped), "it has no grip")
@@ -62,26 +66,29 @@ def measure_handrail(book: Fieldbook, element: Element, railing: Railing) -> Non
         record_all(book, element, measure, extensions, "it does not end at a straight run")
 
 
-def heights_of(flank: Flank, rail: Rail, drawings: bool) -> list[Reading]:
+def heights_of(railing: Railing, flank: Flank, rail: Rail, drawings: bool) -> list[Reading]:
     """One interval; or, where a straight rail is out of parallel, its least and its greatest."""
     run, (low, high) = flank.run, rail.heights
-    if isinstance(run, Stretch):
-        note = (
-            "top above the floor"
-            if run.floored
-            else "top above the storey's level: no floor is modelled"
-        )
-    else:
-        note = "top above the pitch line"
-    sketch = (
-        Sketch("path", polyline(flank.path(rail.x)[:: 6 if run.straight else 1]))
-        if drawings
-        else None
-    )
+    path = flank.path(rail.x)
+    sketch = Sketch("path", polyline(path[[0, -1]] if run.straight else path)) if drawings else None
     sag = rail.circle.sag if rail.circle else 0.0
+    if isinstance(run, Stretch) and not run.floored:
+        tops = run.foot + high - _other_floors(railing, flank, path)
+        note = "top above the storey's level: no floor is modelled beside it"
+        return [between(tops.min(initial=low), tops.max(initial=high) + sag, note, sketch)]
+    note = "top above the floor" if isinstance(run, Stretch) else "top above the pitch line"
     if high - low <= _EVEN or not run.straight:
         return [between(low, high + sag, note, sketch)]
     return [between(height, height + sag, note, sketch) for height in (low, high)]
+
+
+def _other_floors(railing: Railing, flank: Flank, path: Floats) -> Floats:
+    """What else it may rise from: its own foot if that is off the storey's level, or a flight."""
+    if flank not in railing.standing:
+        steps = railing.scene.cast(path, -_FAR, STAIRS).z
+        return steps[np.isfinite(steps)]
+    own = [railing.mesh.low[2]] if railing.mesh and not railing.climbing else []
+    return np.array([z for z in own if not -_EVEN <= z - flank.run.foot <= _FLOATING])
 
 
 def _diameter(flank: Flank) -> Reading:

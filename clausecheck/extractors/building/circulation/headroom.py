@@ -17,18 +17,20 @@ from clausecheck.reasoning.elements import Reading, Sketch
 
 METHOD = (
     "Vertical rays from the {}, every 40 mm and then every 2 mm around the lowest, against slabs, "
-    "ceilings, roofs, walls, beams, stairs, ducts and fittings. The high end is the least over the "
-    "middle half of the width; the low end also counts the edges and proxy elements. No reading "
-    "where nothing is modelled above."
+    "ceilings, roofs, walls, beams, stairs, ducts and pipes. The high end is the least over the "
+    "middle half of the width; the low end also counts the edges, equipment and proxy elements. "
+    "No reading where nothing is modelled above."
 )
 
-_OVERHEAD = (*FLOORS, *STAIRS, *WALLS, "IfcBeam", "IfcMember", "IfcPlate", "IfcDistributionElement")
-_MAYBE_SOLID = ("IfcBuildingElementProxy",)
-"""A proxy may be a bulkhead, or only a clearance zone."""
+_SERVICES = ("IfcFlowSegment", "IfcFlowFitting")
+_OVERHEAD = (*FLOORS, *STAIRS, *WALLS, "IfcBeam", "IfcMember", "IfcPlate", *_SERVICES)
+_MAYBE_SOLID = ("IfcBuildingElementProxy", "IfcDistributionElement")
+"""A proxy may be only a clearance zone, and a lamp's shape may include its cone of light."""
 _OVER_RAILS = 1.25
 """Rays start this high, because a stair's body may include its railing."""
 _REACH = 30.0
 _STEP = 0.04
+_MOST_STATIONS = 10_000
 _FINE = np.linspace(-_STEP, _STEP, 41)
 _EDGE_INSET = 0.06
 _LANES = np.array([0.0, 0.25, 0.5, 0.75, 1.0])
@@ -56,7 +58,9 @@ def least_headroom(scene: Scene, runs: Iterable[Run], drawings: bool) -> Iterato
 
 def _headroom(scene: Scene, run: Run, drawings: bool) -> Reading | None:
     length = run.distances[-1]
-    coarse = _sound(scene, run, np.linspace(0, length, int(length / _STEP) + 2))
+    coarse = _sound(
+        scene, run, np.linspace(0, length, min(int(length / _STEP) + 2, _MOST_STATIONS))
+    )
     if not np.isfinite(coarse.possible).any():
         return None
     lowest = [coarse.certain[:, 1:-1].min(axis=1).argmin(), coarse.possible.min(axis=1).argmin()]

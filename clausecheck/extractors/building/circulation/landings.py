@@ -18,9 +18,9 @@ from clausecheck.reasoning.elements import Element, Reading, Sketch
 
 METHODS = {
     "landing.length": (
-        "The exposed top of a landing slab, or of a landing within a stair's body, along the centre "
-        "lines of the runs that it joins. With no run, an interval from its shorter side to its "
-        "longer. A floor at the end of a flight is not listed as a landing."
+        "The exposed top of a landing slab, or of a landing within a stair's body, along the "
+        "centre line of each run that it joins. With no run, an interval from its shorter side to "
+        "its longer. A floor at the end of a flight is not listed as a landing."
     ),
     "landing.width": "Across the first run's direction, through the landing's middle.",
 }
@@ -40,6 +40,8 @@ def slab_landing(book: Fieldbook, slab: Product, known: Iterable[Landing]) -> La
         on_top = mesh.low[2] <= landing.z <= mesh.high[2] + FINISH
         if on_top and landing.area.intersection(mesh.footprint).area > landing.area.area / 4:
             return landing
+    if slab.predefined_type != "LANDING":
+        return None
     top = max(find_treads(mesh), key=lambda tread: tread.area.area, default=None)
     return top and Landing(top.area, top.z)
 

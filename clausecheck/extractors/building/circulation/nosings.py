@@ -10,8 +10,10 @@ from clausecheck.extractors.building.geometry.plans import edges_of
 
 _IN_LINE = 0.003
 _SHORTEST_STRAIGHT = 0.4
-_ROUNDING = np.arange(0.00025, 0.04, 0.0005)
-"""How far a rounded or chamfered nose may reach beyond the level face, in steps."""
+_ROUNDING = np.arange(0.00025, 0.07, 0.0005)
+"""How far a rounded nose or a nosing strip may reach beyond the level face, in steps."""
+_NOSE_LEVELS = (-0.006, 0.04)
+"""How far under the tread the nose's top may lie."""
 _FAR = 100.0
 
 
@@ -67,6 +69,6 @@ def nose_overhangs(mesh: Mesh, nosings: Floats, levels: Floats) -> Floats:
     spans = mesh.spans(points.reshape(-1, 2))
     under = levels[spans.ray // len(_ROUNDING)] - spans.top
     met = np.zeros(points.shape[:2], dtype=bool)
-    met.flat[spans.ray[(under > -0.001) & (under < _ROUNDING[-1])]] = True
+    met.flat[spans.ray[(under > _NOSE_LEVELS[0]) & (under < _NOSE_LEVELS[1])]] = True
     # Where it never ends, that is a floor or a finish and no nose.
     return met.argmin(axis=1) * (_ROUNDING[1] - _ROUNDING[0])

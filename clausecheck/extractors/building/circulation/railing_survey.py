@@ -24,8 +24,8 @@ from clausecheck.reasoning.elements import Element, Reading
 
 _SIDES = (
     "The sides, of two, that have a handrail along the whole {0}. A rail that covers only part of "
-    "it, or may be no handrail, counts only towards the high end. No reading in a model that has no "
-    "railings."
+    "it, or may be no handrail, counts only towards the high end. No reading in a model that has "
+    "no railings."
 )
 _SIDE_METHODS = {
     "stair.handrail_sides": _SIDES.format("flight"),

@@ -32,7 +32,8 @@ _STANDING = 0.3
 """A railing that reaches this far below its top has posts or infill, not just brackets."""
 _NEAR_RAIL = 0.15
 _NO_DROP = 0.1
-_OUTSIDE = np.array([0.1, 0.18, 0.3])
+_OUTSIDE = np.arange(1, 10) / 10
+_PAST_THE_EDGE = 0.3
 _KNEE = 0.5
 _DEEPEST = 100.0
 _GROUND = (*FLOORS, *STAIRS, "IfcSite", "IfcGeographicElement")
@@ -156,11 +157,9 @@ def _separate(scene: Scene, product: Product, walkways: list[Walkway]) -> Railin
 
 
 def _within_reach(mesh: Mesh, run: Run) -> bool:
-    low, high = run.rungs.min(axis=(0, 1)), run.rungs.max(axis=(0, 1))
-    return bool(
-        (mesh.high >= low - (BESIDE, BESIDE, 0)).all()
-        and (mesh.low <= high + (BESIDE, BESIDE, 1)).all()
-    )
+    low = run.rungs.min(axis=(0, 1)) - np.array([BESIDE, BESIDE, 0])
+    high = run.rungs.max(axis=(0, 1)) + np.array([BESIDE, BESIDE, _HEIGHTS[1]])
+    return bool(((mesh.high >= low) & (mesh.low <= high)).all())
 
 
 def _built_in(scene: Scene, walkway: Walkway) -> list[Railing]:
@@ -198,10 +197,12 @@ def _stands(mesh: Mesh, flank: Flank) -> bool:
 
 
 def _drops(scene: Scene, flank: Flank) -> Floats:
-    """No drop where a wall as high as the railing stands just behind it."""
+    """The first fall outside it; none where a wall as high as the railing comes before that."""
     lanes = np.array([flank.path(flank.top.x - offset) for offset in _OUTSIDE])
-    tops = lanes.reshape(-1, 3) + np.array([0, 0, flank.top.heights[0]])
-    walls = scene.cast(tops, -_NO_DROP, WALLS).z.reshape(lanes.shape[:2])
-    ground = scene.cast(lanes[-1] + np.array([0, 0, _KNEE]), -_DEEPEST, _GROUND)
-    drops = np.where(ground.doubtful, np.nan, np.maximum(lanes[-1, :, 2] - ground.z, 0))
-    return np.where(np.isfinite(walls).any(axis=0), 0.0, drops)
+    points, shape = lanes.reshape(-1, 3), lanes.shape[:2]
+    walls = scene.cast(points + np.array([0, 0, flank.top.heights[0]]), -_NO_DROP, WALLS)
+    walled = np.logical_or.accumulate(np.isfinite(walls.z).reshape(shape))
+    ground = scene.cast(points + np.array([0, 0, _KNEE]), -_DEEPEST, _GROUND)
+    falls = np.where(ground.doubtful, np.nan, np.maximum(points[:, 2] - ground.z, 0))
+    falls = np.where(walled, 0.0, falls.reshape(shape))[_OUTSIDE >= _PAST_THE_EDGE]
+    return falls[(~(falls <= _NO_DROP)).argmax(axis=0), np.arange(shape[1])]

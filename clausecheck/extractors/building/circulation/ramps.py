@@ -59,7 +59,7 @@ def _cross(slope: Slope) -> Reading | None:
 
 
 def _width(slope: Slope, drawings: bool) -> Reading:
-    """A skewed end shortens the last lines, so the low end is the least and the high the quartile."""
+    """From the shortest line to the lower quartile, as a skewed end shortens the last lines."""
     rungs = slope.rungs_at(_STATIONS * slope.distances[-1])[:, :, :2]
     widths = shapely.length(shapely.intersection(shapely.linestrings(rungs), slope.area))
     sketch = Sketch("path", polyline(rungs[widths.argmin()])) if drawings else None

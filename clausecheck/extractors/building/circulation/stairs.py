@@ -22,9 +22,9 @@ from clausecheck.reasoning.elements import Element, Sketch
 METHODS = {
     "stair.riser_height": (
         "Between the exposed level faces of successive treads, finishes included; the first and "
-        "last from the finished floors, found by ray. Where no floor is modelled, the storey's level "
-        "or the flight's own end stands in. An end riser more than 60 mm from the rest may only mean "
-        "that screed is not modelled, so it is an interval up to the usual riser."
+        "last from the finished floors, found by ray. Where no floor is modelled, the storey's "
+        "level or the flight's own end stands in. An end riser more than 60 mm from the rest may "
+        "only mean that screed is not modelled, so it is an interval up to the usual riser."
     ),
     "stair.tread_depth": (
         "Nosing to nosing, horizontally. A winder's is an interval, from the going 270 mm from its "

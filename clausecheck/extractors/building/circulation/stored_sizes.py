@@ -1,4 +1,4 @@
-"""Stored dimensions of stairs, ramps and railings. They decide nothing, but are shown and compared."""
+"""Stored sizes of stairs, ramps and railings. They decide nothing, but are shown and compared."""
 
 import math
 
@@ -20,7 +20,7 @@ _STORED = {
 
 
 def compare_stored(book: Fieldbook, product: Product, element: Element, kind: str) -> None:
-    """With geometry, a contradiction is a fault. Without, a plausible value is an unvouched reading."""
+    """Against geometry a contradiction is a fault; alone, a plausible value is unvouched."""
     for measure, (attributes, names, (least, most), slack) in _STORED.items():
         if not measure.startswith(f"{kind}.") or not book.wants(measure):
             continue
@@ -64,7 +64,7 @@ def _report(
     ]
     for value in values:
         if measured and not any(low - slack <= value <= high + slack for low, high in measured):
-            nearest = min((end for ends in measured for end in ends), key=lambda e: abs(e - value))
+            nearest = min(measured, key=lambda ends: (ends[1] - ends[0], abs(ends[0] - value)))[0]
             unit = " m" if MEASURES[measure].unit == "m" else ""
             detail = (
                 f"{MEASURES[measure].label}: stored {value:.4g}{unit}, measured {nearest:.4g}{unit}"

@@ -17,8 +17,8 @@ _SAME_LINE = 0.15
 _TALLEST = 1.7
 _LOWEST = 0.3
 _NEARLY_PARALLEL = 0.12
-_PROBES = np.array([0.3, 0.15])
-"""Sideways from the rail: first clear of any kerb, then for a narrow floor."""
+_PROBES = np.array([0.3, 0.15, 0.55])
+"""Sideways from the rail, in turn: clear of any kerb, for a narrow floor, and through a wall."""
 _PLACES = np.array([0.2, 0.5, 0.8])
 _WALK = 0.8
 _USUAL_HEIGHT, _UNUSUAL_BY = 1.0, 0.45
@@ -80,9 +80,7 @@ def level_stretches(
     on_floor = np.array([on_floors and bool(p and p.is_a(*FLOORS)) for p in hits.products])
     z = np.where((at_landing | on_floor) & (hits.z < flat[:, 2]), hits.z, -np.inf)
     sides = np.median(z.reshape(probes.shape[:-1]), axis=3)
-    floors = np.where(
-        np.isfinite(sides[:, :, 0]).any(axis=1)[:, None], sides[:, :, 0], sides[:, :, 1]
-    )
+    floors = sides[np.arange(len(lines)), :, np.isfinite(sides).any(axis=1).argmax(axis=1)]
     return [
         _stretch(scene, line, pair, on_floors) for line, pair in zip(lines, floors, strict=True)
     ]

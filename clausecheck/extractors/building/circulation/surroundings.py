@@ -14,7 +14,7 @@ _WAIST = np.array([0.0, 0.0, 0.8])
 
 
 def locate(book: Fieldbook, element: Element, places: list[Floats], whole: Product) -> None:
-    """`places` are points on the walking surface. A stored `IsExternal` of false is often a default."""
+    """`places` lie on the walking surface. A stored `IsExternal` of false is often a default."""
     rooms = book.shared(Rooms).at(np.array(places) + _WAIST)
     if inside := [room.element for room in rooms if room]:
         book.relate(element, "space", [room.guid for room in inside])

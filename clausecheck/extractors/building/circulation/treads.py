@@ -18,6 +18,8 @@ _LEVEL = 0.9995
 _SAME_LEVEL = 0.0015
 _JUST_ABOVE = 0.0002
 _JOINT = 0.012
+"""Gaps between boards, or between a flight and its landing, are no wider than this."""
+_SLIVER = 0.0004
 _FOOTHOLD = 0.11
 """A surface narrower than this is the top of a stringer, a riser or a rail."""
 _LEAST_AREA = 0.03
@@ -41,7 +43,7 @@ def find_treads(mesh: Mesh) -> list[Tread]:
         if covers:
             area = area.difference(shapely.union_all(covers))
         if _footholds(area):
-            exposed = _closed(area.difference(mesh.section(top + _JUST_ABOVE)))
+            exposed = _regrown(area.difference(mesh.section(top + _JUST_ABOVE)), -_SLIVER)
             treads += [Tread(part, z) for part in _footholds(exposed)]
     return treads
 
@@ -56,15 +58,17 @@ def _level_faces(mesh: Mesh) -> list[tuple[float, float, BaseGeometry]]:
         triangles, sizes = mesh.triangles[level[group]], mesh.areas[level[group]]
         if sizes.sum() >= _LEAST_AREA:
             z = float(np.average(heights[group], weights=sizes))
-            faces.append((z, float(triangles[:, :, 2].max()), _closed(projection(triangles))))
+            faces.append(
+                (z, float(triangles[:, :, 2].max()), _regrown(projection(triangles), _JOINT))
+            )
     return faces
 
 
-def _closed(area: BaseGeometry) -> BaseGeometry:
-    """With the joints between boards, or between a flight and its landing, filled."""
+def _regrown(area: BaseGeometry, width: float) -> BaseGeometry:
+    """Without gaps of up to this width; for a negative one, without slivers."""
     if area.convex_hull.area - area.area < GRID:
         return area
-    return area.buffer(_JOINT / 2, join_style="mitre").buffer(-_JOINT / 2, join_style="mitre")
+    return area.buffer(width / 2, join_style="mitre").buffer(-width / 2, join_style="mitre")
 
 
 def _footholds(area: BaseGeometry) -> list[shapely.Polygon]:

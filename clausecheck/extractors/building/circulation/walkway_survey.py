@@ -39,7 +39,8 @@ def _run(book: Fieldbook) -> None:
             book.add(flight, [kind_of(whole)])
     slabs = _landing_slabs(book)
     for slab in slabs:
-        book.add(slab, ["landing"])
+        if slab.predefined_type == "LANDING":
+            book.add(slab, ["landing"])
     if not book.wants_kind("stair", "ramp", "landing"):
         return
     walkways = book.shared(find_walkways)
@@ -54,6 +55,7 @@ def _run(book: Fieldbook) -> None:
 
 
 def _landing_slabs(book: Fieldbook) -> list[Product]:
+    """Those that may be landings. A slab within a stair may also be a tread, or a ramp's run."""
     return [
         slab
         for slab in book.catalogue.products("IfcSlab")
@@ -102,12 +104,14 @@ def _measure_landings(book: Fieldbook, slabs: list[Product], walkways: list[Walk
         near = [] if box is None else book.scene.near(box[0] - _NEARBY, box[1] + _NEARBY, STAIRS)
         around = list(dict.fromkeys(by_flight[each] for each in near if each in by_flight))
         found = landings.slab_landing(book, slab, [each for w in around for each in w.landings])
-        if found is None:
+        if found:
+            carried.add(found)
+            with book.attempt(slab, landings.METHODS):
+                _measure_landing(book, slab, [found], around)
+        elif slab.predefined_type == "LANDING" and book.scene.mesh(slab):
+            landings.measure_landings(book, book.elements[slab.guid], [], [])
+        elif slab.predefined_type == "LANDING":
             lacks_shape(book, slab, book.elements[slab.guid], landings.METHODS)
-            continue
-        carried.add(found)
-        with book.attempt(slab, landings.METHODS):
-            _measure_landing(book, slab, [found], around)
     for walkway in walkways:
         if built_in := [each for each in walkway.landings if each not in carried]:
             with book.attempt(walkway.product, landings.METHODS):

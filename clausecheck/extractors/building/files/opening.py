@@ -23,17 +23,25 @@ MALFORMED = (AttributeError, ArithmeticError, LookupError, RuntimeError, TypeErr
 _SCHEMA = re.compile(rb"FILE_SCHEMA\s*\(\s*\(\s*'([^']*)'")
 _SCHEMA_FAMILIES = (("IFC4X3", "IFC4X3_ADD2"), ("IFC4X1", "IFC4X1"), ("IFC4X2", "IFC4X2"))
 _START = re.compile(rb"\s*(/\*.*?\*/\s*)?ISO-10303-21\s*;", re.DOTALL)
+_BACKSLASH = re.compile(r"\\(\\|X[24]\\[0-9A-Fa-f]*\\X0\\|X\\[0-9A-Fa-f]{2}|S\\.|P[A-I]\\)?")
+"""A backslash, with the rest of the escape that it begins, if it begins one."""
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_LOGGED_ERROR = re.compile(r"^\[error\] (?:\[[^]]*\] )*(.*?)(?: at offset \d+)?$", re.MULTILINE)
 _HEADER_BYTES = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """One opened file, with the metres in its unit of length and the radians in that of angle."""
+    """One opened file, with the metres in its unit of length and the radians in that of angle.
+
+    `errors` are the parser's, about records that it had to leave out.
+    """
 
     identity: ModelFile
     ifc: ifcopenshell.file
     scale: float
     radians: float
+    errors: tuple[str, ...]
 
 
 def open_source(path: Path) -> Source:
@@ -41,14 +49,32 @@ def open_source(path: Path) -> Source:
     step = (_unzip(path) if stored.startswith(b"PK") else stored).removeprefix(BOM_UTF8)
     _check_whole(path, step)
     declared, step = _with_known_schema(path, step)
-    ifc = ifcopenshell.file.from_string(step.decode("utf-8", errors="replace"))
-    if not ifc.good() or not ifc.by_type("IfcProject"):
-        raise InputError(path, "the IFC file is damaged or holds no project")
-    identity = ModelFile(path.name, hashlib.sha256(stored).hexdigest(), declared)
-    units = _units(ifc)
-    if "LENGTHUNIT" not in units:
+    ifcopenshell.get_log()  # Empties it.
+    ifc = ifcopenshell.file.from_string(_escaped(step))
+    errors = tuple(_LOGGED_ERROR.findall(ifcopenshell.get_log()))
+    if not ifc.good():
+        raise InputError(path, ": ".join(("the IFC file is damaged", *errors[:1])))
+    if not ifc.by_type("IfcProject"):
+        raise InputError(path, "the IFC file holds no project")
+    try:
+        units = _units(ifc)
+    except MALFORMED as error:
+        raise InputError(path, "the model's units are malformed") from error
+    if not units.get("LENGTHUNIT", 0) > 0:
         raise InputError(path, "the model declares no unit of length")
-    return Source(identity, ifc, units["LENGTHUNIT"], units.get("PLANEANGLEUNIT", 1.0))
+    identity = ModelFile(path.name, hashlib.sha256(stored).hexdigest(), declared)
+    return Source(identity, ifc, units["LENGTHUNIT"], units.get("PLANEANGLEUNIT", 1.0), errors)
+
+
+def _escaped(step: bytes) -> str:
+    """IfcOpenShell drops unescaped letters such as "ü", and gives up at a lone backslash."""
+    text = step.decode("utf-8", errors="replace")
+    text = _BACKSLASH.sub(lambda match: match[0] if match[1] else r"\\", text)
+    if text.isascii():
+        return text
+    return _NOT_ASCII.sub(
+        lambda run: f"\\X4\\{run[0].encode('utf-32-be').hex().upper()}\\X0\\", text
+    )
 
 
 def _units(ifc: ifcopenshell.file) -> dict[str, float]:
@@ -98,6 +124,8 @@ def _check_whole(path: Path, step: bytes) -> None:
         raise InputError(path, "not an IFC file: it does not start with ISO-10303-21")
     if b"END-ISO-10303-21" not in step[-_HEADER_BYTES:]:
         raise InputError(path, "the file is truncated: it does not end with END-ISO-10303-21")
+    if b"\0" in step.rstrip(b"\0"):
+        raise InputError(path, "the file is damaged: part of it has been overwritten with zeros")
 
 
 def _with_known_schema(path: Path, step: bytes) -> tuple[str, bytes]:

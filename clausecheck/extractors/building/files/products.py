@@ -80,9 +80,11 @@ class Catalogue:
         wholes = [product]
         while wholes:
             for relation in wholes.pop().entity.IsDecomposedBy:
-                for entity in relation.RelatedObjects or ():
-                    part = self.product(product.source, entity)
-                    if part not in found and part is not product and entity.is_a("IfcElement"):
+                elements = [
+                    each for each in relation.RelatedObjects or () if each.is_a("IfcElement")
+                ]
+                for part in (self.product(product.source, each) for each in elements):
+                    if part not in found and part is not product:
                         found[part] = None
                         wholes.append(part)
         return list(found)

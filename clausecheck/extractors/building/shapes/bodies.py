@@ -94,7 +94,7 @@ class Bodies:
             self._catalogue.product(product.source, relation.RelatedOpeningElement)
             for host in hosts
             for relation in host.entity.HasOpenings
-            if relation.RelatedOpeningElement
+            if relation.RelatedOpeningElement and relation.RelatedOpeningElement.is_a("IfcElement")
         ]
         return [mesh for each in openings if self.has_body(each) and (mesh := self.mesh(each))]
 
