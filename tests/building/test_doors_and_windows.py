@@ -115,3 +115,12 @@ def test_a_door_with_no_place_leaves_the_doors_of_its_storey_open(tmp_path):
     model = plan.measure(tmp_path)
     assert "door" not in model["Office"].related
     assert model["shapeless"].gaps["door.width"]
+
+
+def test_a_window_finds_the_opening_that_it_is_not_linked_to(tmp_path):
+    plan, outer, _ = two_rooms()
+    plan.opening(outer[0], (2, -0.1, 0.0), 1.0, 0.9, 1.9)
+    plan.block("IfcWindow", "trimmed", (1.43, -0.22, 2.57, 0.02), 0.83, 1.97)
+    model = plan.measure(tmp_path)
+    assert model.ends("trimmed", "window.width") == (1.0, 1.0)
+    assert model.ends("trimmed", "window.sill_height") == (0.9, 0.9)

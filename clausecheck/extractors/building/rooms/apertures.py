@@ -9,7 +9,13 @@ import shapely
 from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.files.products import Product
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
-from clausecheck.extractors.building.rooms.axes import PARALLEL, facing, levelled, main_normal
+from clausecheck.extractors.building.rooms.axes import (
+    PARALLEL,
+    extent,
+    facing,
+    levelled,
+    main_normal,
+)
 from clausecheck.extractors.building.rooms.inventory import listed
 from clausecheck.extractors.building.rooms.spaces import Room, Rooms
 from clausecheck.reasoning.elements import Element
@@ -19,6 +25,7 @@ PROBES = (0.1, 0.3, 0.55)
 _THICKEST_WALL = 1.5
 _STEEP = 0.2  # A leaf or pane whose normal rises more than this lies in a roof or floor.
 _PROBE_HEIGHT = 0.7
+_ASIDE = 0.2
 _HIGH_WINDOW = 2.5
 
 
@@ -85,10 +92,27 @@ def opening_and_host(book: Fieldbook, product: Product) -> tuple[Product | None,
     """A door in a curtain wall has no opening, but is a part of its host."""
     for filling in product.entity.FillsVoids:
         if opening := filling.RelatingOpeningElement:
-            hosts = [void.RelatingBuildingElement for void in opening.VoidsElements]
-            host = book.catalogue.product(product.source, hosts[0]) if any(hosts[:1]) else None
-            return book.catalogue.product(product.source, opening), host
+            opening = book.catalogue.product(product.source, opening)
+            return opening, _host_of(book, opening)
     return None, book.catalogue.whole(product)
+
+
+def _host_of(book: Fieldbook, opening: Product) -> Product | None:
+    hosts = filter(None, (void.RelatingBuildingElement for void in opening.entity.VoidsElements))
+    return next((book.catalogue.product(opening.source, host) for host in hosts), None)
+
+
+def _vacant_opening(book: Fieldbook, body: Mesh) -> Product | None:
+    """Some exporters cut the hole and place the door, but do not link the two."""
+    middle = (body.low + body.high) / 2
+    for opening in book.scene.near(middle - _ASIDE, middle + _ASIDE, ["IfcOpeningElement"]):
+        hole = None if opening.entity.HasFillings else book.scene.mesh(opening)
+        if hole and max(abs(hole.low[2] - body.low[2]), abs(hole.high[2] - body.high[2])) < _ASIDE:
+            across = levelled(main_normal(body, upright=True)[0])
+            offset = (hole.low + hole.high) / 2 - middle
+            if across is not None and np.linalg.norm(np.cross(offset * (1, 1, 0), across)) < _ASIDE:
+                return opening
+    return None
 
 
 def _find(book: Fieldbook, kind: str) -> dict[Product, Aperture]:
@@ -103,7 +127,10 @@ def _find(book: Fieldbook, kind: str) -> dict[Product, Aperture]:
 
 def _locate(book: Fieldbook, product: Product, element: Element) -> Aperture | None:
     opening, host = opening_and_host(book, product)
-    body, hole = book.scene.mesh(product), book.scene.mesh(opening) if opening else None
+    body = book.scene.mesh(product)
+    if body and not opening and not host and (opening := _vacant_opening(book, body)):
+        host = _host_of(book, opening)
+    hole = book.scene.mesh(opening) if opening else None
     wall = book.scene.mesh(host) if host and host.is_a("IfcWall") else None
     if not (shape := body or hole):
         return None
@@ -146,13 +173,17 @@ def _normal(frame: Floats, shape: Mesh, wall: Mesh | None) -> tuple[Floats, bool
     wall_normal = levelled(main_normal(wall, upright=True)[0]) if wall else None
     if wall_normal is not None and abs(wall_normal @ placed) > PARALLEL:
         return wall_normal * np.sign(wall_normal @ placed), True
-    normal, _ = main_normal(shape)
-    if wall is None and abs(normal[2]) > _STEEP:
-        if abs(normal[2]) > PARALLEL:  # Lying flat: lean it a hair, to say which way is across.
-            normal = normal + 1e-9 * main_normal(shape, upright=True)[0] + (1e-15, 0, 0)
-        return normal, False
     level = levelled(main_normal(shape, upright=True)[0])
     level = np.array([0.0, 1.0, 0.0]) if level is None else level
+    # A deep frame may show more surface than its pane, so the thinnest way through decides.
+    turned = np.array([-level[1], level[0], 0])
+    if wall_normal is None or abs(wall_normal @ level) < PARALLEL:
+        level = min(level, turned, key=lambda direction: extent(shape, direction))
+    normal, _ = main_normal(shape)
+    if wall is None and abs(normal[2]) > _STEEP and extent(shape, normal) < extent(shape, level):
+        if abs(normal[2]) > PARALLEL:  # Lying flat: lean it a hair, to say which way is across.
+            normal = normal + 1e-9 * level
+        return normal, False
     return level * (1 if level @ placed >= 0 else -1), True
 
 

@@ -175,7 +175,7 @@ def _narrowest(element: Element, joinery: Joinery, widest: float) -> tuple[float
     ]
     # The wider leaf of a pair is the active one, but a fixed side panel may be wider than a leaf.
     passage = max(passages) if element.traits.get("double_leaf") else min(passages)
-    if not joinery.framed:
+    if not joinery.framed and not element.traits.get("stall"):
         return max(passage - 2 * UNSEEN_FRAME, 0), "the opening, less a frame that is not modelled"
     if left < joinery.doorway[0] + AGREEING:  # Only a casing is modelled, outside the opening.
         passage -= DOOR_STOP
