@@ -1,5 +1,6 @@
 """The command line. Each command imports its job when it runs, so that `--help` is instant."""
 
+import gc
 import io
 import logging
 import sys
@@ -91,6 +92,8 @@ def main() -> None:
     Exit status: 0 done; 1 a fail or review was found; 2 bad input; 3 nothing could be checked.
     """
     logging.basicConfig(format="clausecheck: %(message)s")
+    # A job builds millions of objects and few cycles, so collecting often only costs time.
+    gc.set_threshold(200_000, 20, 100)
     # A legacy locale cannot spell every room's name.
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
 
