@@ -74,3 +74,13 @@ def test_a_level_ramp_is_listed_with_the_reason(tmp_path):
     works = Works()
     works.block("IfcRamp", "ramp", (0, 0, 4, 1), 0, 0.2)
     assert works.measure(tmp_path)["ramp"].gaps["ramp.slope"] == "its shape has no slope"
+
+
+def test_a_slab_is_a_ramp_only_if_named_and_shaped_as_one(tmp_path):
+    works = Works()
+    works.faceted("IfcSlab", "Zufahrtsrampe", [run(0, 6, 0, 3, 0, 0.9)])
+    works.faceted("IfcSlab", "canopy", [run(0, 6, 5, 8, 3, 3.9)])
+    works.block("IfcSlab", "ramp apron", (-3, 0, 0, 3), -0.2, 0)
+    found = works.measure(tmp_path)
+    assert values(found, "Zufahrtsrampe", "ramp.slope") == [0.15]
+    assert "ramp" not in found["canopy"].kinds + found["ramp apron"].kinds

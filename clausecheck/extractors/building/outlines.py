@@ -4,8 +4,8 @@ from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.files.products import Product
 from clausecheck.extractors.building.geometry.meshes import Mesh
 from clausecheck.extractors.building.geometry.plans import hull_of, rings_of
-from clausecheck.reasoning.elements import Element
 from clausecheck.extractors.building.rooms.apertures import opening_and_host
+from clausecheck.reasoning.elements import Element
 
 _CUT_HEIGHT = 1.2
 _UNDER_TOP = 0.01
@@ -16,8 +16,14 @@ def draw_outlines(book: Fieldbook) -> None:
     for guid, product in book.products.items():
         if product.is_a("IfcElement", "IfcSpace"):
             with book.attempt(product):
-                if mesh := book.scene.mesh(product):
+                if mesh := book.scene.mesh(product) or _hole_for(book, product):
                     _draw(book.elements[guid], product, mesh)
+
+
+def _hole_for(book: Fieldbook, product: Product) -> Mesh | None:
+    """A door or window with no shape is drawn as its opening."""
+    opening = opening_and_host(book, product)[0] if product.is_a("IfcDoor", "IfcWindow") else None
+    return book.scene.mesh(opening) if opening else None
 
 
 def _draw(element: Element, product: Product, mesh: Mesh) -> None:
@@ -26,7 +32,7 @@ def _draw(element: Element, product: Product, mesh: Mesh) -> None:
     element.bounds = element.bounds or (west, south, bottom, east, north, top)
     if element.outline:
         return
-    if product.is_a("IfcWall"):
+    if product.is_a("IfcWall", "IfcCurtainWall"):
         area = mesh.section(min(bottom + _CUT_HEIGHT, top - _UNDER_TOP))
     elif product.is_a("IfcSpace", "IfcSlab"):
         area = mesh.footprint

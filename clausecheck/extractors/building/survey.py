@@ -4,10 +4,11 @@ from collections.abc import Collection, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from clausecheck.extractors.building.circulation import railing_survey, walkway_survey
+from clausecheck.extractors.building.circulation import walkway_survey
 from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
 from clausecheck.extractors.building.files.opening import open_source
 from clausecheck.extractors.building.outlines import draw_outlines
+from clausecheck.extractors.building.railings import railing_survey
 from clausecheck.extractors.building.rooms import (
     ceilings,
     clearances,
@@ -80,7 +81,8 @@ def measure_building(
 def _report_losses(book: Fieldbook) -> None:
     for source in book.catalogue.sources:
         if source.errors:
-            detail = f"{source.identity.name}, {len(source.errors)} errors. The first: {source.errors[0]}"
+            count, first = len(source.errors), source.errors[0]
+            detail = f"{source.identity.name}: {first} (the first of {count})"
             book.fault(None, "Part of a file could not be read, so elements may be missing", detail)
     for product, cause in book.scene.bodies.failures.items():
         book.fault(product.guid, "The shape could not be built", cause)

@@ -1,1 +1,1 @@
-"""Stairs, ramps, their landings, handrails and guards."""
+"""Stairs, ramps and their landings."""

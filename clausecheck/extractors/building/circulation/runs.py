@@ -54,7 +54,7 @@ class Run:
 
     @property
     def gradient(self) -> float:
-        return float((self.head - self.middles[0, 2]) / self.distances[-1])
+        return float((self.head - self.middles[0, 2]) / (self.distances[-1] or np.inf))
 
     @property
     def head(self) -> float:

@@ -23,6 +23,8 @@ LIP = 0.003
 _INNER_WALKING_LINE = 0.27
 """The nearest to a winder's narrow end that codes put the walking line."""
 _EDGE_OF_FLOOR = 0.005
+_SECTION_DIGITS = 5
+"""A report prints the sizes of the steps from the section."""
 _RISER_REACH = 0.15
 
 Range = tuple[float, float]
@@ -145,7 +147,7 @@ class Steps:
         flight = self.flight
         heights = flight.line[:, 2] - flight.foot
         profile = [np.repeat(flight.distances, 2), np.repeat(heights, 2)[1:-1]]
-        return Sketch("section", polyline(np.column_stack(profile)))
+        return Sketch("section", polyline(np.column_stack(profile), _SECTION_DIGITS))
 
 
 def variation(ranges: list[Range]) -> Range:

@@ -11,8 +11,10 @@ from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.files.products import Catalogue, Product
 from clausecheck.extractors.building.geometry.meshes import Mesh
 from clausecheck.extractors.building.geometry.scene import STAIRS, Scene
+from clausecheck.extractors.building.stored.words import find_words, words_of
 
 FLIGHTS = ("IfcStairFlight", "IfcRampFlight")
+_DRAINING = 0.025
 _UNDER_FINISH = 0.12
 """How far below the walking surface a flight's own structure may lie."""
 
@@ -27,7 +29,13 @@ def wholes(catalogue: Catalogue) -> list[Product]:
 
 
 def kind_of(product: Product) -> Literal["stair", "ramp"]:
-    return "ramp" if product.is_a("IfcRamp", "IfcRampFlight") else "stair"
+    if product.is_a(*STAIRS):
+        return "ramp" if product.is_a("IfcRamp", "IfcRampFlight") else "stair"
+    return "ramp" if _is_named(product, "ramp") else "stair"
+
+
+def _is_named(product: Product, kind: str) -> bool:
+    return bool(find_words("circulation_names", kind, words_of(product.name)))
 
 
 def flights_of(catalogue: Catalogue, whole: Product) -> list[Product]:
@@ -36,8 +44,15 @@ def flights_of(catalogue: Catalogue, whole: Product) -> list[Product]:
 
 
 def find_walkways(book: Fieldbook) -> list[Walkway]:
-    """Call it through `book.shared`."""
-    return [_walkway(book, product) for product in wholes(book.catalogue)]
+    """Call it through `shared`. A slab or proxy counts if it is both named and shaped as one."""
+    named = [
+        _walkway(book, product)
+        for product in book.catalogue.products("IfcSlab", "IfcBuildingElementProxy")
+        if (_is_named(product, "ramp") or _is_named(product, "stair"))
+        and not book.catalogue.whole(product)
+    ]
+    declared = [_walkway(book, product) for product in wholes(book.catalogue)]
+    return declared + [each for each in named if any(r.gradient > _DRAINING for r in each.runs)]
 
 
 def _walkway(book: Fieldbook, product: Product) -> Walkway:

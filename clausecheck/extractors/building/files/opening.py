@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import ifcopenshell
-import ifcopenshell.util.unit
 
 from clausecheck.errors import InputError
+from clausecheck.extractors.building.stored.properties import PropertyIndex
 from clausecheck.reasoning.elements import ModelFile
 
 MAX_BYTES = 2 * 1024**3
@@ -57,13 +57,14 @@ def open_source(path: Path) -> Source:
     if not ifc.by_type("IfcProject"):
         raise InputError(path, "the IFC file holds no project")
     try:
-        units = _units(ifc)
+        units = PropertyIndex(ifc).project_factors
     except MALFORMED as error:
         raise InputError(path, "the model's units are malformed") from error
-    if not units.get("LENGTHUNIT", 0) > 0:
+    scale = units.get("LENGTHUNIT") or 0.0
+    if not scale > 0:
         raise InputError(path, "the model declares no unit of length")
     identity = ModelFile(path.name, hashlib.sha256(stored).hexdigest(), declared)
-    return Source(identity, ifc, units["LENGTHUNIT"], units.get("PLANEANGLEUNIT", 1.0), errors)
+    return Source(identity, ifc, scale, units.get("PLANEANGLEUNIT") or 1.0, errors)
 
 
 def _escaped(step: bytes) -> str:
@@ -75,15 +76,6 @@ def _escaped(step: bytes) -> str:
     return _NOT_ASCII.sub(
         lambda run: f"\\X4\\{run[0].encode('utf-32-be').hex().upper()}\\X0\\", text
     )
-
-
-def _units(ifc: ifcopenshell.file) -> dict[str, float]:
-    assignment = ifc.by_type("IfcProject")[0].UnitsInContext
-    return {
-        unit.UnitType: ifcopenshell.util.unit.calculate_unit_scale(ifc, unit.UnitType)
-        for unit in (assignment.Units if assignment else ())
-        if unit.is_a("IfcNamedUnit") and unit.UnitType in ("LENGTHUNIT", "PLANEANGLEUNIT")
-    }
 
 
 def _read(path: Path) -> bytes:

@@ -119,9 +119,9 @@ def edges_of(polygon: shapely.Polygon) -> NDArray[np.float64]:
     return np.stack([corners[:-1], corners[1:]], axis=1)
 
 
-def polyline(points: NDArray[np.float64]) -> Polyline:
-    """Points for a drawing, to the millimetre."""
-    return tuple((x, y) for x, y in np.round(np.asarray(points)[:, :2], 3).tolist())
+def polyline(points: NDArray[np.float64], digits: int = 3) -> Polyline:
+    """Points for a drawing, by default to the millimetre."""
+    return tuple((x, y) for x, y in np.round(np.asarray(points)[:, :2], digits).tolist())
 
 
 def rings_of(area: BaseGeometry) -> tuple[Polyline, ...]:

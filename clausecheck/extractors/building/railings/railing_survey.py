@@ -2,14 +2,7 @@
 
 from collections import defaultdict
 
-from clausecheck.extractors.building.circulation import guards, handrails
-from clausecheck.extractors.building.circulation.flanks import STATIONS, Flank
 from clausecheck.extractors.building.circulation.flights import Flight
-from clausecheck.extractors.building.circulation.railings import (
-    Railing,
-    find_railings,
-    railing_products,
-)
 from clausecheck.extractors.building.circulation.recording import record_all
 from clausecheck.extractors.building.circulation.runs import Run
 from clausecheck.extractors.building.circulation.stored_sizes import compare_stored
@@ -18,6 +11,13 @@ from clausecheck.extractors.building.circulation.walkways import find_walkways
 from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
 from clausecheck.extractors.building.files.products import Product
 from clausecheck.extractors.building.geometry.plans import rings_of
+from clausecheck.extractors.building.railings import guards, handrails
+from clausecheck.extractors.building.railings.flanks import STATIONS, Flank
+from clausecheck.extractors.building.railings.roles import (
+    Railing,
+    find_railings,
+    railing_products,
+)
 from clausecheck.extractors.building.rooms.inventory import settle
 from clausecheck.extractors.building.rooms.readings import between, lacks_shape
 from clausecheck.reasoning.elements import Element, Reading

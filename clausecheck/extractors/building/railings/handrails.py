@@ -3,14 +3,14 @@
 import numpy as np
 import shapely
 
-from clausecheck.extractors.building.circulation.flanks import STATIONS, Flank, Rail, band
-from clausecheck.extractors.building.circulation.railings import Railing
 from clausecheck.extractors.building.circulation.recording import record_all
-from clausecheck.extractors.building.circulation.stretches import Stretch
 from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.plans import polygons_of, polyline
 from clausecheck.extractors.building.geometry.scene import STAIRS, WALLS
+from clausecheck.extractors.building.railings.flanks import STATIONS, Flank, Rail, band
+from clausecheck.extractors.building.railings.roles import Railing
+from clausecheck.extractors.building.railings.stretches import Stretch
 from clausecheck.extractors.building.rooms.readings import between, exactly
 from clausecheck.reasoning.elements import Element, Reading, Sketch
 

@@ -7,18 +7,18 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from clausecheck.extractors.building.circulation.flanks import BESIDE, Flank, find_flanks
 from clausecheck.extractors.building.circulation.runs import Run, Walkway
-from clausecheck.extractors.building.circulation.stretches import (
-    Stretch,
-    level_stretches,
-    top_lines,
-)
 from clausecheck.extractors.building.circulation.walkways import find_walkways
 from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.files.products import Catalogue, Product
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 from clausecheck.extractors.building.geometry.scene import FLOORS, STAIRS, WALLS, Scene
+from clausecheck.extractors.building.railings.flanks import BESIDE, Flank, find_flanks
+from clausecheck.extractors.building.railings.stretches import (
+    Stretch,
+    level_stretches,
+    top_lines,
+)
 from clausecheck.extractors.building.stored.words import find_words, words_of
 
 _HEIGHTS = (0.4, 1.8)
@@ -100,7 +100,7 @@ class Railing:
         product = self.product
         declared = kind == "guard" and product.predefined_type in ("GUARDRAIL", "BALUSTRADE")
         names = words_of(f"{product.name} {product.type_name}")
-        return declared or bool(find_words("railing_names", kind, names))
+        return declared or bool(find_words("circulation_names", kind, names))
 
 
 def railing_products(catalogue: Catalogue) -> list[Product]:

@@ -4,15 +4,15 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from clausecheck.extractors.building.circulation.flanks import Flank, band
 from clausecheck.extractors.building.circulation.flights import Flight
-from clausecheck.extractors.building.circulation.handrails import heights_of
-from clausecheck.extractors.building.circulation.railings import Railing
 from clausecheck.extractors.building.circulation.recording import record_all
 from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.geometry.meshes import Mesh
 from clausecheck.extractors.building.geometry.plans import polygons_of
 from clausecheck.extractors.building.geometry.scene import STAIRS, WALLS
+from clausecheck.extractors.building.railings.flanks import Flank, band
+from clausecheck.extractors.building.railings.handrails import heights_of
+from clausecheck.extractors.building.railings.roles import Railing
 from clausecheck.extractors.building.rooms.readings import between
 from clausecheck.reasoning.elements import Element, Reading
 

@@ -1,0 +1,1 @@
+"""Handrails and guards."""
