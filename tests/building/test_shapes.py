@@ -196,3 +196,20 @@ def test_a_projection_is_the_union_of_the_triangles(coordinates):
     found = projection(np.pad(plan, ((0, 0), (0, 0), (0, 1))))
     assert found.is_valid
     assert found.area == approx(union.area, abs=1e-3)
+
+
+def test_a_column_placed_on_a_grid(built):
+    works = Works(millimetres=True)
+    new = works.file.create_entity
+    lines = [((4, 0), (4, 9)), ((0, 7), (9, 7))]
+    axes = [
+        new("IfcGridAxis", "A", new("IfcPolyline", [works.point(*end) for end in ends]), True)
+        for ends in lines
+    ]
+    works.rooted("IfcGrid", ObjectPlacement=works.placement(10, 0), UAxes=axes[:1], VAxes=axes[1:])
+    crossing = new("IfcVirtualGridIntersection", axes, [500.0, 0.0])
+    works.block("IfcColumn", "post", (0, 0, 1, 1)).ObjectPlacement = new(
+        "IfcGridPlacement", crossing
+    )
+    scene, named = built(works)
+    assert scene.mesh(named["post"]).low == approx([13.5, 7, 0])

@@ -13,7 +13,7 @@ from clausecheck.extractors.building.files.products import Catalogue
 def select(paths: Sequence[Path], query: str) -> list[str]:
     """The guids of the products that match, with their parts: a stair brings its flights."""
     catalogue = Catalogue([open_source(path) for path in paths])
-    guids = set()
+    guids: set[str] = set()
     for source in catalogue.sources:
         try:
             matches = ifcopenshell.util.selector.filter_elements(source.ifc, query)

@@ -43,7 +43,7 @@ def slab_landing(book: Fieldbook, slab: Product, known: Iterable[Landing]) -> La
     if slab.predefined_type != "LANDING":
         return None
     top = max(find_treads(mesh), key=lambda tread: tread.area.area, default=None)
-    return top and Landing(top.area, top.z)
+    return Landing(top.area, top.z) if top else None
 
 
 def entrances(landing: Landing, run: Run) -> list[tuple[Floats, Floats]]:

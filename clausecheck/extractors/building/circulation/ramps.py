@@ -31,7 +31,7 @@ def measure_slopes(book: Fieldbook, element: Element, slopes: list[Slope]) -> No
     def along(slope: Slope) -> Sketch | None:
         return Sketch("path", polyline(slope.middles)) if book.drawings else None
 
-    readings = {
+    readings: dict[str, list[Reading | None]] = {
         "ramp.slope": [each for slope in slopes for each in _running(slope, along(slope))],
         "ramp.cross_slope": [_cross(slope) for slope in slopes],
         "ramp.width": [_width(slope, book.drawings) for slope in slopes],
@@ -48,7 +48,8 @@ def _running(slope: Slope, sketch: Sketch | None) -> list[Reading]:
         ends = (gradients.min(), gradients.max())
         return [exactly(end, "gradient of the top face", sketch) for end in ends]
     edges = np.linalg.norm(np.diff(slope.rungs[:, :, :2], axis=0), axis=2).sum(axis=0)
-    return [between(*(slope.head - slope.foot) / edges, "along the outer and inner edge", sketch)]
+    left, right = (slope.head - slope.foot) / edges
+    return [between(left, right, "along the outer and inner edge", sketch)]
 
 
 def _cross(slope: Slope) -> Reading | None:

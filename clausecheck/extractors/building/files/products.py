@@ -38,8 +38,8 @@ class Product:
     @property
     def predefined_type(self) -> str:
         """Its own or its type's, in capitals; for a user-defined one, the user's word."""
-        for entity in (self.entity, ifcopenshell.util.element.get_type(self.entity)):
-            value = entity and attribute(entity, "PredefinedType")
+        for entity in filter(None, (self.entity, ifcopenshell.util.element.get_type(self.entity))):
+            value = attribute(entity, "PredefinedType")
             if value == "USERDEFINED":
                 value = attribute(entity, "ObjectType") or attribute(entity, "ElementType")
             if value and value != "NOTDEFINED":
@@ -98,7 +98,8 @@ class Catalogue:
         return None
 
     def storey(self, product: Product) -> Product | None:
-        entity, seen = product.entity, set()
+        entity: entity_instance | None = product.entity
+        seen = set()
         while entity and entity.id() not in seen:
             seen.add(entity.id())
             entity = ifcopenshell.util.element.get_parent(entity)

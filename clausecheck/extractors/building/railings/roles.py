@@ -163,26 +163,32 @@ def _within_reach(mesh: Mesh, run: Run) -> bool:
 
 
 def _built_in(scene: Scene, walkway: Walkway) -> list[Railing]:
+    """The railings within the body of each flight, or of a stair that has no flights."""
     mesh, railings = walkway.mesh, []
     for product, runs in walkway.flights.items():
-        if (
-            mesh is None
-            or not runs
-            or mesh.high[2] < max(r.head for r in runs) + _BUILT_IN_HEIGHTS[0]
-        ):
-            continue
-        flanks = [each for run in runs for each in find_flanks(mesh, run, _BUILT_IN_HEIGHTS)]
-        if flanks:
-            lines = top_lines(mesh, _SHORTEST_BESIDE_RUN)
-            stretches = level_stretches(scene, lines, [each.z for each in walkway.landings], False)
-            for run in filter(None, stretches):
-                flanks += [
-                    each
-                    for each in find_flanks(mesh, run, _BUILT_IN_HEIGHTS)
-                    if each.left and each.top.x < _NEAR_RAIL
-                ]
-            railings.append(Railing(scene, product, mesh, tuple(flanks)))
+        if mesh and any(mesh.high[2] >= run.head + _BUILT_IN_HEIGHTS[0] for run in runs):
+            flanks = [each for run in runs for each in find_flanks(mesh, run, _BUILT_IN_HEIGHTS)]
+            if flanks:
+                flanks += _round_landings(scene, mesh, walkway)
+                railings.append(Railing(scene, product, mesh, tuple(flanks)))
     return railings
+
+
+def _round_landings(scene: Scene, mesh: Mesh, walkway: Walkway) -> list[Flank]:
+    """Most level edges of a stair are those of its steps, so only those over a landing count."""
+    steps = shapely.union_all([run.area for run in walkway.runs]).buffer(-_NEAR_RAIL / 2)
+    lines = [
+        line
+        for line in top_lines(mesh, _SHORTEST_BESIDE_RUN)
+        if not steps.intersects(shapely.LineString(line))
+    ]
+    stretches = level_stretches(scene, lines, [each.z for each in walkway.landings], False)
+    return [
+        flank
+        for run in filter(None, stretches)
+        for flank in find_flanks(mesh, run, _BUILT_IN_HEIGHTS)
+        if flank.left and abs(flank.top.x) < _NEAR_RAIL
+    ]
 
 
 def _stands(mesh: Mesh, flank: Flank) -> bool:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from itertools import product as combinations
 
-import ifcopenshell.geom
 import numpy as np
 from ifcopenshell import entity_instance
 
@@ -13,11 +12,11 @@ from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 from clausecheck.extractors.building.shapes.extents import rough_box
 from clausecheck.extractors.building.shapes.items import item_solids
 from clausecheck.extractors.building.shapes.kernel import Kernel, ShapeError
+from clausecheck.extractors.building.shapes.object_placements import relative_placement
 from clausecheck.extractors.building.shapes.placements import (
     IDENTITY,
     mapping_matrix,
     moved,
-    placement_matrix,
 )
 
 _BODY_NAMES = ("body", "facetation", "body-fallback", "reference", "")
@@ -62,7 +61,7 @@ class Bodies:
         try:
             matrix = self._placement(product.entity.ObjectPlacement, product.source).copy()
         except MALFORMED:
-            self.failures.setdefault(product, "its placement is malformed")
+            self.failures.setdefault(product, "its placement cannot be worked out")
             return IDENTITY
         matrix[:3, 3] *= product.source.scale
         return matrix
@@ -162,20 +161,9 @@ class Bodies:
             return IDENTITY
         key = (source, placement.id())
         if key not in self._placements:
-            if placement.is_a() == "IfcLocalPlacement":
-                parent = self._placement(placement.PlacementRelTo, source)
-                self._placements[key] = parent @ placement_matrix(placement.RelativePlacement)
-            else:
-                self._placements[key] = _grid_or_linear_placement(placement, source)
+            parent, matrix = relative_placement(placement, source)
+            self._placements[key] = self._placement(parent, source) @ matrix
         return self._placements[key]
-
-
-def _grid_or_linear_placement(placement: entity_instance, source: Source) -> Floats:
-    matrix = np.array(
-        ifcopenshell.geom.map_shape(ifcopenshell.geom.settings(), placement).components
-    )
-    matrix[:3, 3] /= source.scale
-    return matrix
 
 
 def _body_items(entity: entity_instance) -> list[entity_instance]:

@@ -6,7 +6,7 @@ from ifcopenshell import entity_instance
 
 from clausecheck.extractors.building.files.opening import Source
 from clausecheck.extractors.building.geometry.meshes import Floats, cross
-from clausecheck.extractors.building.geometry.plans import GRID, slice_at
+from clausecheck.extractors.building.geometry.plans import GRID, hull_of, slice_at
 from clausecheck.extractors.building.shapes.curves import UnsupportedShapeError, curve_points
 from clausecheck.extractors.building.shapes.faces import NO_TRIANGLES
 from clausecheck.extractors.building.shapes.placements import moved, placement_matrix
@@ -35,8 +35,8 @@ def less_half_space(solids: list[Floats], space: entity_instance, source: Source
 def _outside_boundary(solid: Floats, space: entity_instance, source: Source) -> list[Floats]:
     matrix, slack = placement_matrix(space.Position), _ON_PLANE / source.scale
     boundary = shapely.Polygon(curve_points(space.PolygonalBoundary, source)[:, :2])
-    shadow = shapely.multipoints(moved(solid.reshape(-1, 3), np.linalg.inv(matrix))[:, :2])
-    if not len(solid) or boundary.buffer(slack).covers(shadow.convex_hull):
+    local = (solid.reshape(-1, 3) - matrix[:3, 3]) @ matrix[:3, :3]
+    if not len(solid) or boundary.buffer(slack).covers(hull_of(local)):
         return []
     hull = shapely.orient_polygons(boundary.convex_hull)
     if hull.area - boundary.area > slack * hull.length:

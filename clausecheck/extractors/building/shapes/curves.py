@@ -18,7 +18,7 @@ _CHORDS_PER_CONTROL_POINT = 3
 _SAME_ANGLE = 1e-7
 
 
-class UnsupportedShapeError(Exception):
+class UnsupportedShapeError(ValueError):
     """The shape is left to the geometry kernel."""
 
 

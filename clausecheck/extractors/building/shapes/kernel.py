@@ -11,6 +11,7 @@ import re
 import subprocess
 import sys
 import threading
+from typing import Any
 
 import numpy as np
 from ifcopenshell import entity_instance
@@ -46,7 +47,7 @@ class Kernel:
         needed = {
             e.id(): e for root in (ifc.by_type("IfcProject")[0], item) for e in ifc.traverse(root)
         }
-        lines = ";\n".join(entity.to_string() for number, entity in needed.items() if number)
+        lines = ";\n".join(str(entity.to_string()) for number, entity in needed.items() if number)
         step = _STEP.format(ifc.schema_identifier, _DERIVED.sub("$", lines))
         answer = self._ask((step, item.id()))
         if isinstance(answer, str):
@@ -96,11 +97,12 @@ def _serve() -> None:
     settings = ifcopenshell.geom.settings()
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # The kernel prints; keep that out of the answers.
+    answer: NDArray[np.float64] | str
     while True:
         step, number = pickle.load(sys.stdin.buffer)
         try:
             ifc = ifcopenshell.file.from_string(step)
-            shape = ifcopenshell.geom.create_shape(settings, ifc.by_id(number))
+            shape: Any = ifcopenshell.geom.create_shape(settings, ifc.by_id(number))
             answer = np.reshape(shape.verts, (-1, 3))[np.array(shape.faces, int).reshape(-1, 3)]
         except RuntimeError:
             answer = "the geometry kernel cannot build it"

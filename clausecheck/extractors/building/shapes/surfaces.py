@@ -26,9 +26,10 @@ def face_set(item: entity_instance) -> Floats:
         points = points[np.array(order) - 1]
     if item.is_a("IfcTriangulatedFaceSet"):
         return points[np.array(item.CoordIndex) - 1]
-    corner = [None, *points.tolist()]
+    corners = points.tolist()
     return triangulate(
-        [[corner[index] for index in ring] for ring in _indexed_rings(face)] for face in item.Faces
+        [[corners[index - 1] for index in ring] for ring in _indexed_rings(face)]
+        for face in item.Faces
     )
 
 
