@@ -60,7 +60,7 @@ def _one_count(parts: list[Node]) -> list[Node]:
     counts = [part for part in parts if isinstance(part, Count)]
     if len({(count.kind, count.number) for count in counts}) != 1:
         return parts
-    joined = replace(counts[0], part=all_of(count.part for count in counts))
+    joined = replace(counts[0], part=simplified(all_of(c.part for c in counts), counts[0].kind))
     return [joined, *(part for part in parts if not isinstance(part, Count))]
 
 

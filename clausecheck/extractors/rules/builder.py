@@ -1,6 +1,8 @@
 """From a document to its rulebook."""
 
-from clausecheck.extractors.document.provisions import Document, Place, Standing, Table
+from collections import defaultdict
+
+from clausecheck.extractors.document.provisions import Document, Place, Standing
 from clausecheck.extractors.language.analyses import Networks
 from clausecheck.extractors.rules.assembly import assemble
 from clausecheck.extractors.rules.context.cells import TableText, table_excerpts
@@ -29,9 +31,10 @@ def build_rulebook(document: Document, networks: Networks, progress: Progress = 
     progress(_STAGE, 0, 3)
     surveyed = survey(document)
     excerpts = {index: surveyed.excerpts[index] for index in sorted(surveyed.chosen)}
-    first_key = len(document.provisions)
+    excepted = _excepted_tables(document)
     tables = [
-        table_excerpts(t, _standing(t, document), excerpts, first_key) for t in document.tables
+        table_excerpts(table, table.number in excepted, excerpts, len(document.provisions))
+        for table in document.tables
     ]
     progress(_STAGE, 1, 3)
     sentences = analyse(excerpts, networks)
@@ -61,12 +64,13 @@ def build_rulebook(document: Document, networks: Networks, progress: Progress = 
     )
 
 
-def _standing(table: Table, document: Document) -> Standing:
+def _excepted_tables(document: Document) -> set[str]:
     """A table that only exceptions cite is part of them."""
-    citing = {
-        p.standing for p in document.provisions if table.number and table.number in p.references
-    }
-    return Standing.EXCEPTION if citing == {Standing.EXCEPTION} else Standing.TEXT
+    cited = defaultdict(set)
+    for provision in document.provisions:
+        for number in provision.references:
+            cited[number].add(provision.standing)
+    return {number for number, standings in cited.items() if standings == {Standing.EXCEPTION}}
 
 
 def _draft_provisions(code: Code) -> None:

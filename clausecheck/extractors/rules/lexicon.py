@@ -3,8 +3,9 @@
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
+from itertools import accumulate
 from typing import Any
 
 from clausecheck.extractors.language.tokens import words_of
@@ -32,10 +33,14 @@ class Phrases:
     def __init__(self, phrases: Iterable[str] = ()) -> None:
         self._phrases = frozenset(phrases)
         self._unions: dict[Phrases, Phrases] = {}
-        self._longest: dict[str, int] = {}
-        for phrase in self._phrases:
-            words = phrase.split()
-            self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
+
+    @cached_property
+    def _prefixes(self) -> frozenset[str]:
+        return frozenset(
+            prefix
+            for phrase in self._phrases
+            for prefix in accumulate(phrase.split(), "{} {}".format)
+        )
 
     @classmethod
     def listed(cls, text: str) -> "Phrases":
@@ -59,11 +64,14 @@ class Phrases:
         """How many words the phrase that starts here has; 0 where none does."""
         if not 0 <= start < len(stems):
             return 0
-        longest = self._longest.get(stems[start].partition(" ")[0], 0)
-        for length in range(min(longest, len(stems) - start), 0, -1):
-            if " ".join(stems[start : start + length]) in self._phrases:
-                return length
-        return 0
+        longest, stop, said = 0, start + 1, stems[start]
+        while said in self._prefixes:
+            if said in self._phrases:
+                longest = stop - start
+            if stop == len(stems):
+                break
+            said, stop = f"{said} {stems[stop]}", stop + 1
+        return longest
 
     def length_before(self, stems: Sequence[str], end: int, longest: int = 6) -> int:
         """How many words the phrase that ends just before `end` has."""
@@ -74,9 +82,11 @@ class Phrases:
 
     def spans(self, stems: Sequence[str], within: range | None = None) -> Iterator[range]:
         """The phrases that start in `within`, from the left and without overlap."""
-        reached = 0
-        for start in range(len(stems)) if within is None else within:
-            if start >= reached and (length := self.length_at(stems, start)):
+        prefixes, reached = self._prefixes, 0 if within is None else max(within.start, 0)
+        for start, word in enumerate(
+            stems[reached : None if within is None else max(within.stop, 0)], reached
+        ):
+            if word in prefixes and start >= reached and (length := self.length_at(stems, start)):
                 reached = start + length
                 yield range(start, reached)
 

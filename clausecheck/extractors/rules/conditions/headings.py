@@ -37,6 +37,7 @@ _PLACING = (
     "with",
     "without",
     "to",
+    "into",
     "between",
     "used",
 )
@@ -63,12 +64,7 @@ def _condition(plain: Plainness) -> Node | None:
     ]
     start = min([*places, *(aside.span.start for aside in asides)], default=len(words.stems))
     subject, place = _subject(plain, range(start)), words.whole[start:]
-    topical = (
-        start > 0
-        and not asides
-        and not _subject(plain, place[1:])
-        and not _names_host(plain, place)
-    )
+    topical = start > 0 and not asides and not _subject(plain, place[1:])
     return subject if topical or not place else all_of((subject, _place(plain, place, asides)))
 
 
@@ -107,6 +103,10 @@ def _subject(plain: Plainness, span: range) -> Node | None:
     items = items_of(words, span)
     nouns = KIND_WORDS[plain.kind].nouns if plain.kind else NO_PHRASES
     own = [item for item in items if words.has(nouns, item) and words.is_plural(item[-1])]
+    hosts = [item for item in items if _names_host(plain, item)]
+    if len(hosts) == 1 and not own:
+        # "Ramps", above a rule on landings.
+        return term_of(words, hosts[0])
     judged = own or [item for item in items if _names_class(plain, item)] or items
     if not may_share_modifier(plain, span) and any(_is_topical(plain, item) for item in judged):
         return None
@@ -118,12 +118,16 @@ def _names_class(plain: Plainness, span: range) -> bool:
 
 
 def _is_topical(plain: Plainness, item: range) -> bool:
-    """What narrows is a class of buildings, a subtype of the kind, or things of another name."""
+    """What narrows is a class of buildings, a subtype of any kind, or things of another name."""
     words, kind = plain.words, KIND_WORDS[plain.kind] if plain.kind else None
     if plain.covers(item) or _names_class(plain, item):
         return plain.covers(item)
-    if nouns := words.find(kind.plain, item) if kind else []:
-        return replace(plain, also=HEADINGS["harmless"]).covers(range(item.start, nouns[0].stop))
+    own = words.find(kind.plain, item) if kind else []
+    other = ANY_PLAIN_KIND.length_before(words.stems, item.stop)
+    if own or 0 < other < len(item):
+        noun = own[0] if own else item[-other:]
+        modifiers = replace(plain, also=HEADINGS["harmless"], excused=set(noun))
+        return modifiers.covers(range(item.start, noun.stop))
     topic = _TOPICS.length_before(words.stems, item.stop)
     if topic == len(item):
         return True

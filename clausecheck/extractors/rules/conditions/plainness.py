@@ -88,7 +88,7 @@ class Plainness:
         length = words.starts(nouns | parts, span.stop)
         in_attribute = (
             words.starts(ANY_MEASURE, span.stop + length)
-            or words.starts(ANY_MEASURE, span.stop) >= length
+            or words.starts(ANY_MEASURE, span.stop) > length
         )
         if not length or in_attribute:
             return False

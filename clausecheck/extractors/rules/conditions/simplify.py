@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from clausecheck.reasoning.clauses import All, Any, Node, Not, Term, all_of, any_of, walk
 from clausecheck.reasoning.vocabulary import Trait, meaning, term_key
 
-_LOOSE_ENDS = re.compile(r"^(?:only |of |to )+|,? only$")
+_LOOSE_ENDS = re.compile(r"(?i)^(?:only |of |to |the building['’]s )+|,? only$")
 
 
 def conjuncts(node: Node | None) -> tuple[Node, ...]:
@@ -29,6 +29,7 @@ def simplified(node: Node | None, kind: str) -> Node | None:
             return simplified(part, kind)
         case Not(part):
             return Not(simplified(part, kind) or part)
+
         case All(parts):
             return all_of(_distinct([simplified(part, kind) for part in parts]))
         case Any(parts):

@@ -138,7 +138,10 @@ class TermReader:
         if any(binding.span.start == index for binding in self._conditions):
             return words.is_noun(index - 1) and words.at(index - 1) not in ANY_MEASURE
         follows_noun = words.is_noun(index - 1) or words.at(index - 1) == ","
-        linking = words.at(index) in ("of", "to") and self.plain.covers(range(index - 1, index))
+        sized = words.at(index) == "of" and any(b.span.start == index + 1 for b in self._conditions)
+        linking = words.at(index) in ("of", "to") and (
+            sized or self.plain.covers(range(index - 1, index))
+        )
         return follows_noun and (words.at(index) in _OPENING or linking)
 
     def _lists_subjects(self, tail: range) -> bool:

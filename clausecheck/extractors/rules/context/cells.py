@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from clausecheck.extractors.document.provisions import Cell, Footnote, Standing, Table
 from clausecheck.extractors.document.sentences import split_sentences
 from clausecheck.extractors.rules.context.passages import MAX_WORDS, heading_texts, source_at
+from clausecheck.extractors.rules.lexicon import KIND_WORDS
 from clausecheck.extractors.rules.syntax.amounts import BARE
 from clausecheck.extractors.rules.syntax.sentences import Excerpt
 from clausecheck.extractors.rules.syntax.units import heading_unit, without_unit
@@ -30,14 +31,14 @@ class TableText:
 
 
 def table_excerpts(
-    table: Table, standing: Standing, excerpts: dict[int, Excerpt], first_key: int
+    table: Table, excepted: bool, excerpts: dict[int, Excerpt], first_key: int
 ) -> TableText:
     """Add the table's excerpts, under keys from `first_key` on."""
     headings = (*heading_texts(table.headings), f"{table.number} {table.caption}".strip())
     source = source_at(
         table.place, table.number or table.section, headings[-1] or "Table", headings
     )
-    text = TableText(table, source)
+    text, standing = TableText(table, source), Standing.EXCEPTION if excepted else Standing.TEXT
 
     def add(words: Words, where: Source, previous: int | None = None) -> int:
         key = first_key + len(excerpts)
@@ -70,9 +71,8 @@ def table_excerpts(
                     source.section,
                     said.text,
                     headings,
-                    label=note.mark,
                 )
-                key = add(said, where, key)
+                key = add(said, replace(where, label=note.mark), key)
                 text.notes[key] = note
     return text
 
@@ -104,7 +104,12 @@ def _named(label: str, stub: tuple[str, ...]) -> str:
     needs_name = (
         is_code or label[:1].isdigit() or (bool(words.amounts) and words.amounts[0].span.start <= 3)
     )
-    if not stub or not needs_name or not label:
+    if (
+        not stub
+        or not needs_name
+        or not label
+        or words.has(KIND_WORDS["space"].types, words.whole[:1])
+    ):
         return label
     unit = heading_unit(stub[0])
     bare = unit and label[-1].isdigit()

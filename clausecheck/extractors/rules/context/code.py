@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from functools import cache
 
 from clausecheck.extractors.document.provisions import Document, Provision
@@ -33,18 +34,18 @@ class Code:
         self.drafts: list[Draft] = []
         self.used: dict[Sentence, list[Draft]] = defaultdict(list)
         """The drafts that each scope sentence or exception narrows."""
-        self._filed: dict[str, list[Draft]] = defaultdict(list)
+        self._filed: dict[str, dict[Draft, None]] = defaultdict(dict)
 
     def file(self, draft: Draft, section: str) -> None:
         self.drafts.append(draft)
         for key in dict.fromkeys(
             (EVERYWHERE, draft.sentence.source.section, *self.sections.lineage(section))
         ):
-            self._filed[key].append(draft)
+            self._filed[key][draft] = None
 
-    def under(self, section: str | None) -> list[Draft]:
+    def under(self, section: str) -> Collection[Draft]:
         """The drafts of a section with its subsections, or of a table."""
-        return self._filed.get(EVERYWHERE if section is None else section, [])
+        return self._filed.get(section, ())
 
     def cited_in(self, provision: Provision, span: range) -> list[str]:
         """The sections and tables whose numbers stand among these words, with those in a range."""

@@ -45,7 +45,7 @@ def apply_exceptions(code: Code) -> None:
 def relieve(code: Code, relief: Relief, targets: Iterable[Draft]) -> None:
     sentence, home = relief.sentence, relief.sentence.source.section
     offered = [draft for draft in code.under(home) if draft.sentence is sentence and draft.relaxing]
-    nearby = set(code.under(code.sections.lineage(home)[-1]))
+    nearby = code.under(code.sections.lineage(home)[-1])
     for draft in targets:
         if _is_own(relief, draft) or not relief.touches(draft):
             continue

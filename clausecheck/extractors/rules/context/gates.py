@@ -88,7 +88,7 @@ def _applying(code: Code, provision: Provision, sentence: Sentence) -> Iterator[
         ):
             return
         stated = range(subject.start, verb.start + 1) if speaker is sentence else range(0)
-        for target in code.meant_by(provision, subject):
+        for target in code.meant_by(provision, subject) or [provision.section]:
             if target != EVERYWHERE or words.at(verb.start).startswith("appl"):
                 yield Gate(sentence, target, Reach.OWN, verb.start if stated else 0, stated)
 

@@ -1,7 +1,7 @@
 """Choose the provisions that the networks read, and say where each came from."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clausecheck.extractors.document.provisions import Document, Heading, Place, Provision, Standing
 from clausecheck.extractors.rules.drafting.presence import may_demand_presence
@@ -12,6 +12,7 @@ from clausecheck.extractors.rules.syntax.words import Words
 from clausecheck.reasoning.rules import Source
 
 NORMATIVE = (Standing.TEXT, Standing.EXCEPTION, Standing.NOTE)
+_LONGEST_PARAGRAPH = 25
 MAX_WORDS = 400
 """A longer "sentence" is a misread table or index. It goes to manual review."""
 
@@ -47,9 +48,7 @@ def survey(document: Document) -> Survey:
     return Survey(excerpts, frozenset(obliging), frozenset(chosen), dict(items))
 
 
-def source_at(
-    place: Place, section: str, text: str, headings: tuple[str, ...], **more: str
-) -> Source:
+def source_at(place: Place, section: str, text: str, headings: tuple[str, ...]) -> Source:
     return Source(
         section,
         text,
@@ -58,8 +57,6 @@ def source_at(
         headings=headings,
         boxes=place.boxes,
         ocr=place.ocr,
-        label=more.get("label", ""),
-        lead_in=more.get("lead_in", ""),
     )
 
 
@@ -69,24 +66,26 @@ def heading_texts(headings: tuple[Heading, ...]) -> tuple[str, ...]:
 
 def _excerpt(provision: Provision, document: Document, earlier: dict[int, Excerpt]) -> Excerpt:
     lead_in = earlier.get(provision.lead_in) if provision.lead_in is not None else None
-    opening = f"{lead_in.source.lead_in} {lead_in.source.text}".strip() if lead_in else ""
-    before = provision.index - 1
-    continues = before in earlier and document.provisions[before].paragraph == provision.paragraph
     source = source_at(
-        provision.place,
-        provision.section,
-        provision.text,
-        heading_texts(provision.headings),
-        label=provision.label,
-        lead_in=opening,
+        provision.place, provision.section, provision.text, heading_texts(provision.headings)
     )
+    opening = f"{lead_in.source.lead_in} {lead_in.source.text}".strip() if lead_in else ""
     return Excerpt(
         Words.of(provision.text),
-        source,
+        replace(source, label=provision.label, lead_in=opening),
         provision.standing,
         provision.lead_in if lead_in else None,
-        before if continues else None,
+        _previous(provision, document, earlier),
     )
+
+
+def _previous(provision: Provision, document: Document, earlier: dict[int, Excerpt]) -> int | None:
+    """The sentence before it in its paragraph; far into a long one, the same as for that."""
+    before, far = provision.index - 1, provision.index - _LONGEST_PARAGRAPH
+    if before not in earlier or document.provisions[before].paragraph != provision.paragraph:
+        return None
+    is_long = far >= 0 and document.provisions[far].paragraph == provision.paragraph
+    return earlier[before].previous if is_long else before
 
 
 def _may_scope(words: Words) -> bool:

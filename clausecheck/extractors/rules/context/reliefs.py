@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from clausecheck.extractors.document.provisions import Standing
+from clausecheck.extractors.rules.conditions.plainness import Plainness
 from clausecheck.extractors.rules.drafting.drafts import Draft
 from clausecheck.extractors.rules.lexicon import (
     ANY_KIND,
     ANY_MEASURE,
     FORCE,
+    KIND_WORDS,
     MEASURE_WORDS,
     Phrases,
 )
@@ -46,6 +48,13 @@ class Relief:
         if labelled and self.statement.verb is None:
             # A bare "Sloped ceilings." exempts them from everything.
             return True
+        other = {"door": "window", "window": "door"}.get(draft.subject_kind)
+        if (
+            other
+            and Plainness(words, other).names_all(self.statement.subject)
+            and not words.has(KIND_WORDS[draft.subject_kind].nouns)
+        ):
+            return False
         topics = self._topics()
         named = any(
             topic in _words_for(limit.measure) for topic in topics for limit in draft.limits

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal
 
 from clausecheck.extractors.rules.conditions.headings import heading_condition
-from clausecheck.extractors.rules.conditions.qualifiers import Qualifiers
+from clausecheck.extractors.rules.conditions.qualifiers import Narrowing, Qualifiers
 from clausecheck.extractors.rules.conditions.simplify import conjuncts, terms_of
 from clausecheck.extractors.rules.conditions.terms import either
 from clausecheck.extractors.rules.context.code import EVERYWHERE, Code
@@ -12,12 +12,13 @@ from clausecheck.extractors.rules.context.gates import Gate, Reach, find_gates
 from clausecheck.extractors.rules.drafting.drafts import Draft
 from clausecheck.extractors.rules.lexicon import HEADINGS, JOINTS, KIND_WORDS, PLAIN
 from clausecheck.extractors.rules.syntax.words import Words, heading_words
-from clausecheck.reasoning.clauses import Node, Term, all_of, any_of
+from clausecheck.reasoning.clauses import Node, Not, Term, all_of, any_of
 from clausecheck.reasoning.rules import ScopeLink
 
 _MOST_TERMS = 5
 """A scope that takes more terms than this is asked as one question."""
 _MOST_TERMS_OF_CODE = 2
+_LONGEST_CHAIN = 3
 
 
 def apply_scope(code: Code) -> None:
@@ -108,6 +109,8 @@ class _Chains:
     def _any_way_in(
         self, draft: Draft, section: str, gates: list[Gate], seen: set[str]
     ) -> Node | None:
+        if gates and len(seen) > _LONGEST_CHAIN:
+            return Term(f"subject to {section}")
         ways = [all_of((self._way(g, draft), self._scope_of(g, draft, seen))) for g in gates]
         condition = either(ways)
         if section == EVERYWHERE and len(terms_of(condition)) > _MOST_TERMS_OF_CODE:
@@ -127,6 +130,11 @@ class _Chains:
                 # The rest of "shall have clearances that comply with ..." is a demand, not scope.
                 found = replace(
                     found, limb=all_of(p for p in conjuncts(found.limb) if _names_place(p))
+                )
+            if gate.stated:
+                # "In houses, this section applies only to halls" leaves other buildings in.
+                found = Narrowing(
+                    limb=either([Not(found.front), found.limb]) if found.front else found.limb
                 )
             self._ways[key] = found.whole
         return self._ways[key]

@@ -1,6 +1,8 @@
 """The section tree, as the questions that scope asks of it."""
 
+from collections import defaultdict
 from functools import cache
+from itertools import pairwise
 
 from clausecheck.extractors.document.provisions import Document
 
@@ -10,6 +12,10 @@ class Sections:
         self._tree = document.sections
 
         self.lineage = cache(self._lineage)
+        families = defaultdict(list)
+        for number in self._tree:
+            families[self.parent(number)].append(number)
+        self._next = {a: b for family in families.values() for a, b in pairwise(family)}
 
     def __contains__(self, number: str) -> bool:
         return number in self._tree
@@ -26,11 +32,4 @@ class Sections:
 
     def next_beside(self, number: str) -> str | None:
         """The section that follows under the same parent."""
-        parent = self.parent(number)
-        siblings = (
-            [n for n in self._tree if not self.parent(n)]
-            if parent is None
-            else list(self._tree[parent])
-        )
-        following = siblings[siblings.index(number) + 1 :] if number in siblings else []
-        return next(iter(following), None)
+        return self._next.get(number)

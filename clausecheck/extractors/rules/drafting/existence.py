@@ -1,16 +1,32 @@
 """ "At least one" is not "every": such a demand is a count on the room or the building."""
 
 from dataclasses import replace
+from itertools import takewhile
+from typing import NamedTuple
 
 from clausecheck.extractors.rules.conditions.plainness import Plainness
 from clausecheck.extractors.rules.conditions.qualifiers import Qualifiers
 from clausecheck.extractors.rules.conditions.terms import TermReader
 from clausecheck.extractors.rules.drafting.drafts import Draft
 from clausecheck.extractors.rules.lexicon import KIND_WORDS, PREPOSITIONS, PRESENCE
+from clausecheck.extractors.rules.syntax.amounts import BARE
 from clausecheck.extractors.rules.syntax.words import Words
 from clausecheck.reasoning.clauses import Count, Node, Term, all_of
 
 _HELD_BY_ROOMS = ("door", "window", "toilet", "basin")
+_HOLDERS = (
+    ("building", KIND_WORDS["building"].plain),
+    ("storey", KIND_WORDS["storey"].plain),
+    ("space", KIND_WORDS["space"].nouns),
+    ("building", KIND_WORDS["building"].types),
+)
+_EACH = ("each", "every", "per")
+_LONGEST_MODIFIER = 6
+
+
+class _Some(NamedTuple):
+    number: int
+    spelt: range
 
 
 def counted(draft: Draft, qualifiers: Qualifiers) -> Draft | None:
@@ -21,85 +37,64 @@ def counted(draft: Draft, qualifiers: Qualifiers) -> Draft | None:
     if sentence.is_cell or draft.kind == "building":
         return None
     subject = range(statement.subject.start, min(statement.subject.stop, anchor))
-    if some := _number_of(words, subject, draft.kind):
-        return _counted_subject(draft, qualifiers, *some)
-    holder = holder_kind(words, statement.subject)
+    some = _number_of(words, subject, draft.kind, ("one",))
+    if some and (some.spelt.start == subject.start or words.at(some.spelt.start) == "of"):
+        return _counted_subject(draft, qualifiers, some)
+    # "Bedrooms shall have a window" asks for one window; "stairs shall have a handrail" for all.
     held = draft.kind in _HELD_BY_ROOMS and not words.has(KIND_WORDS[draft.kind].plain, subject)
+    held = held and holder_kind(words, statement.subject) is not None
     ahead = range(statement.predicate.start, anchor + 4 * held)
     some = _number_of(words, ahead, draft.kind, ("one", "a", "an") if held else ("one",))
-    if holder is None or some is None or anchor in some[1]:
+    if some is None or anchor in some.spelt:
         return None
-    number, spelt = some
-    inner = replace(qualifiers, stated=set(spelt)).of(anchor)
-    outer = replace(qualifiers, kind=holder, measure=None, stated=set(spelt)).of(anchor)
-    own = all_of((outer.inherited, outer.front, outer.subject))
-    if words.has(PRESENCE["uncounted"], statement.subject) or not (held or holder != "space"):
-        return _chosen_by_user(draft, inner.whole, statement.subject[:4])
-    return _count(draft, holder, number, inner.limb, own)
+    return _counted_object(draft, replace(qualifiers, stated=set(some.spelt)), some, held)
+
+
+def _counted_object(draft: Draft, qualifiers: Qualifiers, some: _Some, held: bool) -> Draft:
+    """ "Every bedroom shall have a window that ...", "there shall be one door that ..."."""
+    words, anchor = draft.sentence.words, draft.places[0]
+    subject = draft.sentence.outline.statement_at(anchor).subject
+    holder, inner = holder_kind(words, subject), qualifiers.of(anchor)
+    if holder is None:
+        placed = words.has(KIND_WORDS["space"].nouns) or words.says(words.whole, *_EACH)
+        if placed or inner.whole != inner.limb:
+            return _chosen_by_user(draft, inner.whole, subject[:4] or some.spelt)
+        return _count(draft, "building", some.number, inner.limb, None)
+    if words.has(PRESENCE["uncounted"], subject) or (holder == "space" and not held):
+        return _chosen_by_user(draft, inner.whole, subject[:4])
+    outer = replace(qualifiers, kind=holder, measure=None).of(anchor)
+    return _count(draft, holder, some.number, inner.limb, replace(outer, limb=None).whole)
 
 
 def holder_kind(words: Words, span: range) -> str | None:
     """The kind of place that the stretch names first."""
-    found = [
-        (nouns[0].start, rank, kind)
-        for rank, (kind, phrases) in enumerate(
-            (
-                ("building", KIND_WORDS["building"].plain),
-                ("storey", KIND_WORDS["storey"].plain),
-                ("space", KIND_WORDS["space"].nouns),
-                ("building", KIND_WORDS["building"].types),
-            )
-        )
-        if (nouns := words.find(phrases, span))
-    ]
-    return min(found)[2] if found else None
+    return next((kind for i in span for kind, nouns in _HOLDERS if words.starts(nouns, i)), None)
 
 
-def _number_of(
-    words: Words, span: range, kind: str, articles: tuple[str, ...] = ()
-) -> tuple[int, range] | None:
-    """How many of the kind "at least one" or "one of the" asks for, and those words."""
+def _number_of(words: Words, span: range, kind: str, ones: tuple[str, ...]) -> _Some | None:
+    """The "at least two" or the "one of the" before a noun of the kind."""
+    counts = {
+        a.span.start: int(a.quantity.magnitude) for a in words.amounts if a.quantity.unit == BARE
+    }
     for noun in words.find(KIND_WORDS[kind].nouns, span):
-        for index in range(noun.start - 1, max(noun.start - 7, span.start - 1), -1):
-            amount = next(
-                (a for a in words.amounts if a.span.start == index and a.quantity.unit == "count"),
-                None,
-            )
-            if amount or words.at(index) in ("one", *articles):
-                start = index
-                while words.at(start - 1) in (
-                    "at",
-                    "least",
-                    "not",
-                    "no",
-                    "less",
-                    "fewer",
-                    "than",
-                    "minimum",
-                    "of",
-                    "a",
-                ):
-                    start -= 1
-                stop = index + 1 + 2 * (words.phrase(range(index + 1, index + 3)) == "or more")
-                if (
-                    not articles
-                    and start > span.start
-                    and words.at(start - 1) not in ("of",)
-                    and words.at(start) != "of"
-                ):
-                    return None
-                return int(amount.quantity.magnitude) if amount else 1, range(start, stop)
+        for index in reversed(range(span.start, noun.start)[-_LONGEST_MODIFIER:]):
+            if index in counts or words.at(index) in ones:
+                leading = takewhile(
+                    lambda i: words.at(i) in PRESENCE["numbering"], range(index - 1, -1, -1)
+                )
+                stop = index + (3 if words.phrase(range(index + 1, index + 3)) == "or more" else 1)
+                return _Some(counts.get(index, 1), range(min(leading, default=index), stop))
             if words.at(index) in PREPOSITIONS and words.at(index) != "of":
                 break
     return None
 
 
-def _counted_subject(draft: Draft, qualifiers: Qualifiers, number: int, spelt: range) -> Draft:
+def _counted_subject(draft: Draft, qualifiers: Qualifiers, some: _Some) -> Draft:
     """ "At least one window in each bedroom shall ..."."""
     words, anchor = draft.sentence.words, draft.places[0]
-    statement = draft.sentence.outline.statement_at(anchor)
+    statement, (number, spelt) = draft.sentence.outline.statement_at(anchor), some
     head = range(statement.span.start, statement.subject.stop)
-    each = next((i for i in head if words.at(i) in ("each", "every", "per")), None)
+    each = next((i for i in head if words.at(i) in _EACH), None)
     stop = statement.front.stop if each in statement.front else head.stop
     place = range(0) if each is None else range(each, stop)
     holder = "building" if each is None else holder_kind(words, place)

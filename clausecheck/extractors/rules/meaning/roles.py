@@ -3,7 +3,7 @@
 from typing import Literal, TypeAlias
 
 from clausecheck.extractors.document.provisions import Standing
-from clausecheck.extractors.rules.lexicon import ANY_NOUN, FORCE
+from clausecheck.extractors.rules.lexicon import ANY_NOUN, FORCE, JOINTS
 from clausecheck.extractors.rules.meaning.comparisons import read_comparison
 from clausecheck.extractors.rules.syntax.amounts import BARE, Amount
 from clausecheck.extractors.rules.syntax.moods import (
@@ -54,10 +54,14 @@ def _by_place(sentence: Sentence, amount: Amount, demand: Role) -> dict[Role, fl
         return {"info": _LIKELY}
     if in_subject:
         return {"exception": _LIKELY} if demand == "exception" else {}
+    if words.at(anchor - 1) in JOINTS["remaining"]:
+        return {demand: _LIKELY, "condition": _UNLIKELY}
+    if sentence.is_cell:
+        return {demand: _MORE_LIKELY}
     compared = read_comparison(sentence, amount, demanded=True).comparator is not None
     if demand == "exception" or (compared and is_obliging(sentence)):
         return {demand: _MORE_LIKELY if _is_attributive(sentence, anchor) else _LIKELY}
-    return {} if compared or is_obliging(sentence) or sentence.is_cell else {"require": _UNLIKELY}
+    return {} if compared or is_obliging(sentence) else {"require": _UNLIKELY}
 
 
 def _compares(sentence: Sentence, span: range) -> bool:

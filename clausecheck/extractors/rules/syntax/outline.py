@@ -51,7 +51,7 @@ class Outline:
 
 def outline(words: Words, demanded: Collection[int]) -> Outline:
     """`demanded` are the anchors of the quantities that the networks take for limits to meet."""
-    if "|" in words.stems:
+    if words.is_cell:
         return _cell_outline(words, demanded)
     verb = main_verb(words, words.whole)
     asides = tuple(find_asides(words, words.whole, verb, demanded))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from clausecheck.extractors.document.provisions import Standing
 from clausecheck.extractors.language.analyses import LimitGuess, Networks, Passage
+from clausecheck.extractors.rules.lexicon import JOINTS
 from clausecheck.extractors.rules.syntax.outline import Outline, outline
 from clausecheck.extractors.rules.syntax.words import Words
 from clausecheck.reasoning.rules import Source
@@ -48,7 +49,7 @@ class Sentence:
 
     @property
     def is_cell(self) -> bool:
-        return "|" in self.words.stems
+        return self.words.is_cell
 
 
 def analyse(excerpts: Mapping[int, Excerpt], networks: Networks) -> dict[int, Sentence]:
@@ -97,6 +98,7 @@ def _demanded(words: Words, guesses: Sequence[LimitGuess]) -> set[int]:
         amount.span.start
         for amount, guess in zip(words.amounts, guesses, strict=True)
         if guess.roles["require"] + guess.roles["exception"] > _MAY_BE_DEMANDED
+        or words.at(amount.span.start - 1) in JOINTS["remaining"]
     }
 
 

@@ -18,12 +18,16 @@ from clausecheck.extractors.rules.syntax.amounts import Amount, find_amounts
 
 @dataclass(frozen=True, slots=True)
 class Words:
-    """Positions count words. `pos` and `elements` are empty for a text that was not tagged."""
+    """Positions count words. `pos` and `elements` are empty for a text that was not tagged.
+
+    A table's cell reads "row | column | cell".
+    """
 
     text: str
     tokens: tuple[Token, ...]
     stems: tuple[str, ...]
     amounts: tuple[Amount, ...]
+    is_cell: bool = False
     pos: tuple[str, ...] = ()
     elements: tuple[str, ...] = ()
 
@@ -31,7 +35,9 @@ class Words:
     def of(cls, text: str, cell_unit: str | None = None) -> "Words":
         tokens = tuple(tokenize(text))
         stems = tuple(stem(token.text) for token in tokens)
-        return cls(text, tokens, stems, find_amounts(text, tokens, stems, cell_unit))
+        return cls(
+            text, tokens, stems, find_amounts(text, tokens, stems, cell_unit), bool(cell_unit)
+        )
 
     @property
     def whole(self) -> range:
