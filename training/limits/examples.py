@@ -21,6 +21,7 @@ from clausecheck.extractors.language.markup import (
     read_markup,
 )
 from clausecheck.extractors.language.offset_labels import read_offset_labels
+from training.held_out import HeldOut
 from training.limits.variation import varied
 
 IGNORED = -100
@@ -43,6 +44,8 @@ class Batch:
 
 def labelled_sentences(data: Path) -> list[LabelledSentence]:
     written = [s for path in sorted(_LABELS.rglob("*.txt")) for s in read_markup(path)]
+    held_out = HeldOut(data)
+    written = [s for s in written if not held_out.is_held_out(" ".join(s.words))]
     real = [s for path in sorted(_LABELS.rglob("*.jsonl")) for s in read_offset_labels(path, data)]
     return [sentence for sentence in written + real if sentence.limits]
 
