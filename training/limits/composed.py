@@ -140,7 +140,7 @@ class Composer:
                 (f"{whole} {modal} {verb} a {name} of {comparison}", comparators),
                 (f"{whole} {modal} {verb} a {bound} {name} of @", comparator),
                 (f"provide {whole} with a {name} of {comparison}", comparators),
-                (f"no {noun} {modal} have a {name} of {denied}", comparator),
+                (f"no {noun} {self._pick((modal, 'may'))} have a {name} of {denied}", comparator),
                 (f"{whole} {modal} not have a {name} {denied}", comparator),
                 (f"a {name} of {denied} is not permitted for {whole}", comparator),
                 (f"{noun}s with a {name} of {denied} are prohibited", comparator),
@@ -172,9 +172,9 @@ class Composer:
         names = [name for name, plain in _PLAIN_ATTRIBUTES.items() if plain == adjective]
         measured = self._pick([adjective, adjective, *(f"in {name}" for name in names)])
         options = [
-            (f"{whole} {modal} not be {than}", comparator),
+            (f"{whole} {self._pick((modal, 'may'))} not be {than}", comparator),
             (f"{whole} {modal} be no {than}", comparator),
-            (f"no {noun} {modal} be {than}", comparator),
+            (f"no {noun} {self._pick((modal, 'may'))} be {than}", comparator),
             (f"{noun}s {than} are not allowed", comparator),
         ]
         if adjective != "steep":
