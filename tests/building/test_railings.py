@@ -131,3 +131,20 @@ def test_a_railing_in_the_middle_of_a_floor_may_be_no_guard(tmp_path):
 def test_without_railings_in_the_model_the_sides_are_unknown(tmp_path):
     stair = flight().measure(tmp_path)["stair"]
     assert stair.gaps["stair.handrail_sides"] == "the model has no railings"
+
+
+def test_a_railing_whose_shape_fails_may_be_the_missing_handrail(tmp_path):
+    works = flight()
+    wall_rail(works, 1.14)
+    works.block("IfcRailing", "broken", (0, 0, 2.4, 0.05), 1, 1)
+    found = works.measure(tmp_path)
+    assert spans(found, "stair", "stair.handrail_sides") == [(1, 2)]
+    assert "handrail" not in found["stair"].related
+    assert found["broken"].gaps["guard.height"] == "its shape could not be built"
+
+
+def test_a_level_handrail_over_a_flight_does_not_pass_on_the_storey_level(tmp_path):
+    works = Works()
+    works.add("IfcStair", "stair", treads(8, 0.18, 0.3, 1.2, z=-4))
+    works.faceted("IfcRailing", "rail", [bar((0, 0.1, 0.88), (2.4, 0.1, 0.88), 0.02)])
+    assert works.measure(tmp_path).ends("rail", "handrail.height") == approx((0.9, 4.72))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from tests.building.plan_builder import rectangle
-from tests.building.stair_builder import Works, loft, polar, spans, treads, values
+from tests.building.stair_builder import Works, loft, polar, spans, treads, values, wedge
 
 
 def between_floors(head, x, **options):
@@ -211,3 +211,15 @@ def test_stored_sizes_alone_are_unvouched_and_against_geometry_are_a_fault(tmp_p
     assert [fault.guid for fault in found.faults] == [found["drawn"].guid]
     assert [r.source for r in found["bare"].readings["stair.riser_height"]] == ["unvouched"]
     assert "stair.tread_depth" in found["bare"].gaps
+
+
+def test_treads_that_fall_to_drain(tmp_path):
+    works = between_floors(0.9, 1.5)
+    tops = [
+        [(x, y, (n + 1) * 0.15 + 0.02 * (x - (n + 0.5) * 0.3)) for x, y in outline]
+        for n, (outline, _, _) in enumerate(treads(5, 0.15, 0.3, 2))
+    ]
+    works.faceted("IfcStair", "stair", [wedge(top) for top in tops])
+    found = works.measure(tmp_path)
+    assert values(found, "stair", "stair.riser_height") == [0.15]
+    assert values(found, "stair", "stair.tread_depth") == [0.3]

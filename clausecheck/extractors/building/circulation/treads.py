@@ -15,7 +15,7 @@ FINISH = 0.09
 """A face with another this close above it is under a finish, and is not trodden."""
 _LEVEL = 0.9995
 """The least z of a tread's normal: it may fall by 3% to drain."""
-_SAME_LEVEL = 0.0015
+_SAME_LEVEL = 0.001
 _JUST_ABOVE = 0.0002
 _JOINT = 0.012
 """Gaps between boards, or between a flight and its landing, are no wider than this."""
@@ -51,16 +51,16 @@ def find_treads(mesh: Mesh) -> list[Tread]:
 def _level_faces(mesh: Mesh) -> list[tuple[float, float, BaseGeometry]]:
     """The mean height, the greatest height and the plan of each level."""
     level = np.flatnonzero(np.abs(mesh.normals[:, 2]) >= _LEVEL)
-    heights = mesh.triangles[level, :, 2].mean(axis=1)
-    order = np.argsort(heights, kind="stable")
+    level = level[np.argsort(mesh.triangles[level, :, 2].min(axis=1), kind="stable")]
+    z = mesh.triangles[level, :, 2]
+    apart = z.min(axis=1)[1:] - np.maximum.accumulate(z.max(axis=1))[:-1] > _SAME_LEVEL
     faces = []
-    for group in np.split(order, np.flatnonzero(np.diff(heights[order]) > _SAME_LEVEL) + 1):
-        triangles, sizes = mesh.triangles[level[group]], mesh.areas[level[group]]
+    for group in np.split(level, np.flatnonzero(apart) + 1):
+        triangles, sizes = mesh.triangles[group], mesh.areas[group]
         if sizes.sum() >= _LEAST_AREA:
-            z = float(np.average(heights[group], weights=sizes))
-            faces.append(
-                (z, float(triangles[:, :, 2].max()), _regrown(projection(triangles), _JOINT))
-            )
+            heights = triangles[:, :, 2]
+            mean = float(np.average(heights.mean(axis=1), weights=sizes))
+            faces.append((mean, float(heights.max()), _regrown(projection(triangles), _JOINT)))
     return faces
 
 

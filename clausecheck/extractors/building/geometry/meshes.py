@@ -83,6 +83,17 @@ class Mesh:
         moved = (self.points @ matrix[:3, :3].T + matrix[:3, 3]).reshape(-1, 3, 3)
         return Mesh(moved, self.solids, tuple(void.transformed(matrix) for void in self.voids))
 
+    def around(self, low: Floats, high: Floats) -> "Mesh | None":
+        """Only the triangles that reach into a box. Solids that leave the box are left open."""
+        least, most = self._triangle_boxes
+        near = ((most >= low[:, None]) & (least <= high[:, None])).all(axis=0)
+        return Mesh(self.triangles[near], self.solids[near], self.voids) if near.any() else None
+
+    @cached_property
+    def _triangle_boxes(self) -> tuple[Floats, Floats]:
+        corners = np.ascontiguousarray(self.triangles.transpose(1, 2, 0))
+        return corners.min(axis=0), corners.max(axis=0)
+
     def with_voids(self, voids: Iterable["Mesh"]) -> "Mesh":
         return Mesh(self.triangles, self.solids, (*self.voids, *voids))
 

@@ -20,6 +20,7 @@ from clausecheck.extractors.building.geometry.plans import cut_outlines, hull_of
 STATIONS = np.array([0.11, 0.24, 0.38, 0.5, 0.63, 0.76, 0.89])
 BESIDE = 0.35
 """How far outside a run a railing may stand and still be its railing."""
+_MARGIN = np.array([0.8, 0.8, 0.5])
 _LEAST_STATIONS = 4
 _SIDEWAYS = 0.04
 _DRIFT = 0.3
@@ -112,12 +113,16 @@ class Rail:
 
 @dataclass(frozen=True, eq=False)
 class Flank:
-    """A railing along one half of a run. `grip` is its handrail: the top rail, or one inside it."""
+    """A railing along one half of a run, with the part of its `mesh` that is near.
+
+    `grip` is its handrail: the top rail, or one inside it.
+    """
 
     run: Run
     left: bool
     top: Rail
     grip: Rail
+    mesh: Mesh
 
     def path(self, x: float, stations: Floats = STATIONS) -> Floats:
         """Points on the pitch surface at x, measured inwards from this side's edge."""
@@ -145,18 +150,21 @@ class Flank:
 
 def find_flanks(mesh: Mesh, run: Run, heights: tuple[float, float]) -> list[Flank]:
     """Those of a railing's mesh, whose rails have their tops within these heights."""
-    if len(run.rungs) < 2:
+    low = run.rungs.min(axis=(0, 1)) - _MARGIN
+    high = run.rungs.max(axis=(0, 1)) + _MARGIN + np.array([0, 0, heights[1]])
+    near = mesh.around(low, high)
+    if near is None or len(run.rungs) < 2:
         return []
     rungs = run.rungs_at(STATIONS * run.distances[-1])
     climb = np.diff(rungs[:, 0, 2]).max()
     drift = max(_DRIFT * climb, _LEVEL_DRIFT) if run.straight else _TURNING_DRIFT
-    sections = [_cuts(mesh, rung, number, heights) for number, rung in enumerate(rungs)]
+    sections = [_cuts(near, rung, number, heights) for number, rung in enumerate(rungs)]
     flanks = []
     for side, left in enumerate((True, False)):
         rails = _follow([section[side] for section in sections], drift, run, left)
         if rails:
             top = max(rails, key=lambda rail: (round(rail.heights[0], 3), rail.x))
-            flanks.append(Flank(run, left, top, _grip(rails, top)))
+            flanks.append(Flank(run, left, top, _grip(rails, top), near))
     return flanks
 
 

@@ -80,12 +80,12 @@ def _largest(openings: list[tuple[float, float | None] | None]) -> Reading | Non
 
 def _opening(railing: Railing, flank: Flank) -> tuple[float, float | None] | None:
     run, scene = flank.run, railing.scene
-    if not run.straight or railing.mesh is None:
+    if not run.straight:
         return None
     length, climb, height = run.distances[-1], run.head - run.middles[0, 2], flank.top.heights[0]
     above = band(length, climb, 0.0, height - _UNDER_TOP)
     region = above.union(_under_nosing_line(run)) if isinstance(run, Flight) else above
-    own = flank.shadow(railing.mesh, flank.top.x, _INFILL, region)
+    own = flank.shadow(flank.mesh, flank.top.x, _INFILL, region)
     upper = own.intersection(band(length, climb, height / 2, height))
     if upper.is_empty:
         return None

@@ -50,11 +50,12 @@ def _run(book: Fieldbook) -> None:
             _measure(book, railing)
         for flank in railing.climbing:
             beside[flank.run].append((railing, flank))
-    shapeless = [railing.product for railing in railings if railing.mesh is None]
+    unread = {railing.product for railing in railings if not railing.flanks}
+    unplaced = any(book.scene.box(product) is None for product in unread)
     for walkway in book.shared(find_walkways):
         for flight, runs in walkway.flights.items():
             element = book.add(flight, [walkway.kind])
-            doubtful = _near_any(book, flight, shapeless)
+            doubtful = unplaced or _near_any(book, flight, unread)
             sides = [
                 _sides(beside[run], doubtful) for run in runs if railings and len(run.rungs) > 1
             ]
@@ -95,13 +96,14 @@ def _describe(book: Fieldbook, element: Element, railing: Railing, kinds: list[s
         element.outline = rings_of(railing.mesh.footprint)
 
 
-def _near_any(book: Fieldbook, flight: Product, shapeless: list[Product]) -> bool:
-    """Whether a railing with no usable shape may be this flight's."""
-    box = book.scene.box(flight) if shapeless else None
-    near = (
-        [] if box is None else book.scene.near(box[0] - _INSIDE, box[1] + _INSIDE, ["IfcRailing"])
+def _near_any(book: Fieldbook, flight: Product, unread: set[Product]) -> bool:
+    """Whether a railing that could not be measured may be this flight's."""
+    box = book.scene.box(flight)
+    if box is None:
+        return False
+    return not unread.isdisjoint(
+        book.scene.near(box[0] - _INSIDE, box[1] + _INSIDE, ["IfcRailing"])
     )
-    return any(each in near or not book.scene.failed(each) for each in shapeless)
 
 
 def _sides(beside: list[tuple[Railing, Flank]], doubtful: bool) -> Reading:

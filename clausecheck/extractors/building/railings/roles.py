@@ -59,7 +59,7 @@ class Railing:
     @cached_property
     def standing(self) -> list[Flank]:
         """The flanks along which it is a barrier."""
-        return [flank for flank in self.flanks if self.mesh and _stands(self.mesh, flank)]
+        return [flank for flank in self.flanks if _stands(flank)]
 
     @cached_property
     def drops(self) -> list[Floats]:
@@ -141,12 +141,7 @@ def _separate(scene: Scene, product: Product, walkways: list[Walkway]) -> Railin
     if mesh is None:
         return Railing(scene, product, None)
     runs = [run for walkway in dict.fromkeys(walkways) for run in walkway.runs]
-    flanks = [
-        each
-        for run in runs
-        if _within_reach(mesh, run)
-        for each in find_flanks(mesh, run, _HEIGHTS)
-    ]
+    flanks = [each for run in runs for each in find_flanks(mesh, run, _HEIGHTS)]
     lines = top_lines(mesh, _SHORTEST_BESIDE_RUN if flanks else _SHORTEST_STRETCH)
     lines = lines or ([] if flanks else top_lines(mesh, _SHORTEST_CHORD))
     stretches = level_stretches(scene, lines, [run.head for run in runs], on_floors=True)
@@ -154,12 +149,6 @@ def _separate(scene: Scene, product: Product, walkways: list[Walkway]) -> Railin
         each for run in stretches if run for each in find_flanks(mesh, run, _HEIGHTS) if each.left
     ]
     return Railing(scene, product, mesh, (*flanks, *level), None not in stretches)
-
-
-def _within_reach(mesh: Mesh, run: Run) -> bool:
-    low = run.rungs.min(axis=(0, 1)) - np.array([BESIDE, BESIDE, 0])
-    high = run.rungs.max(axis=(0, 1)) + np.array([BESIDE, BESIDE, _HEIGHTS[1]])
-    return bool(((mesh.high >= low) & (mesh.low <= high)).all())
 
 
 def _built_in(scene: Scene, walkway: Walkway) -> list[Railing]:
@@ -191,14 +180,15 @@ def _round_landings(scene: Scene, mesh: Mesh, walkway: Walkway) -> list[Flank]:
     ]
 
 
-def _stands(mesh: Mesh, flank: Flank) -> bool:
+def _stands(flank: Flank) -> bool:
     if flank.top.profile.depth >= _STANDING:
         return True
     path = flank.path(flank.top.x, np.linspace(0, 1, 25))
-    line, points = shapely.LineString(path), np.unique(mesh.points, axis=0)
+    line, points = shapely.LineString(path), flank.mesh.points
     near = shapely.contains_xy(line.buffer(_NEAR_RAIL, cap_style="square"), points[:, :2])
-    along = shapely.line_locate_point(line, shapely.points(points[near]), normalized=True)
-    heights = points[near, 2] - np.interp(along, np.linspace(0, 1, len(path)), path[:, 2])
+    points = np.unique(points[near], axis=0)
+    along = shapely.line_locate_point(line, shapely.points(points), normalized=True)
+    heights = points[:, 2] - np.interp(along, np.linspace(0, 1, len(path)), path[:, 2])
     return bool(((heights > -_KNEE) & (heights < flank.top.heights[0] - _STANDING)).any())
 
 

@@ -23,7 +23,6 @@ _PLACES = np.array([0.2, 0.5, 0.8])
 _WALK = 0.8
 _USUAL_HEIGHT, _UNUSUAL_BY = 1.0, 0.45
 _SAME_FLOOR = 0.01
-_MOST_STRETCHES = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +40,12 @@ def top_lines(mesh: Mesh, shortest: float) -> list[Floats]:
     edges, lengths = np.stack([start, end], axis=1)[level], lengths[level]
     edges = edges[np.lexsort((-lengths, -np.round(edges[:, 0, 2], 3)))]
     lines: list[Floats] = []
-    while len(edges) and len(lines) < _MOST_STRETCHES:
-        middles = edges.mean(axis=1)
-        near = shapely.dwithin(shapely.LineString(edges[0]), shapely.points(middles), _SAME_LINE)
-        under = near & (middles[0, 2] - middles[:, 2] < _TALLEST)
+    places = shapely.points(edges.mean(axis=1))
+    while len(edges):
+        near = shapely.dwithin(shapely.LineString(edges[0]), places, _SAME_LINE)
+        under = near & (edges[0, 0, 2] - edges[:, 0, 2] < _TALLEST)
         lines.append(_straightened(edges[0], edges[under]))
-        edges = edges[~under]
+        edges, places = edges[~under], places[~under]
     return lines
 
 
