@@ -19,7 +19,8 @@ METHODS = {
         "The top of the grip above the nosing line, ramp or floor, in seven cross-sections of each "
         "run and of each level stretch. The grip is a rail on brackets, or else the top rail. A "
         "railing is a handrail if it follows a run with a graspable rail up to 1.05 m high, or is "
-        "named as one; a railing within a stair's body counts."
+        "named as one; a railing within a stair's body counts. A sloping piece along less than "
+        "half a run has no reading."
     ),
     "handrail.diameter": (
         "Of the grip's cross-section, square to its slope. If that is not round, an interval from "

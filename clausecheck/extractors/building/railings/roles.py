@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from clausecheck.extractors.building.circulation.runs import Run, Walkway
+from clausecheck.extractors.building.circulation.runs import Walkway
 from clausecheck.extractors.building.circulation.walkways import find_walkways
 from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.files.products import Catalogue, Product
