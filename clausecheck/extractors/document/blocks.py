@@ -69,16 +69,13 @@ class Slot:
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """A table before its headings are told from its values. All rows are of one length.
-
-    `header_rows` is set where the format says how many there are.
-    """
+    """A table before its headings are told from its values. All rows are of one length."""
 
     rows: tuple[tuple[Slot, ...], ...]
     caption: str = ""
     notes: tuple[Paragraph, ...] = ()
-    header_rows: int | None = None
     place: Place = Place()
+    standing: Standing = Standing.TEXT
 
 
 Block: TypeAlias = Paragraph | Grid

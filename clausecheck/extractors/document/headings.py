@@ -59,7 +59,8 @@ def title_length(paragraph: Paragraph, start: int, is_customary: bool) -> int:
     after = rest[len(marked) :]
     if marked and after[:1] in (".", ":"):
         marked, after = marked + after[0], after[1:]
-    stands_apart = not after.lstrip()[:1].islower() and not is_cut_short(marked)
+    runs_on = after.lstrip("( ,")[:1].islower() and not list_label(after.lstrip())
+    stands_apart = not runs_on and not is_cut_short(marked)
     is_statement = _VERB.search(marked) and (not after or OBLIGATION.search(marked))
     if len(marked) > 2 and stands_apart and not is_statement:
         return len(marked)

@@ -7,6 +7,7 @@ from clausecheck.extractors.document.provisions import Standing
 
 # Indents, in ems, that differ by less than this are the same.
 INDENT_TOLERANCE = 0.6
+DEEPEST = 12  # lists nested further are read as being at this depth
 UNLABELLED = Label("", (("", 0),), 0)
 
 
@@ -72,7 +73,7 @@ class OpenLists:
         depth = self._continued(readings, indent)
         if depth is None:
             style, ordinal = min(readings, key=lambda reading: reading[1])
-            del self.levels[self._depth :]
+            del self.levels[min(self._depth, DEEPEST - 1) :]
             self.levels.append(Level(style, ordinal, self._lead_in, self._standing))
         else:
             del self.levels[depth + 1 :]

@@ -117,7 +117,7 @@ class _Walker:
 
     def _visit_block(self, element: HtmlElement, setting: _Setting) -> None:
         if element.tag == "table" and (grid := _grid(element)):
-            self.blocks.append(grid)
+            self.blocks.append(replace(grid, standing=setting.standing))
         elif element.tag == "pre":
             self.blocks.extend(plain_blocks(element.text_content()))
         else:

@@ -111,6 +111,7 @@ class Table:
     footnotes: tuple[Footnote, ...] = ()
     headings: tuple[Heading, ...] = ()
     place: Place = Place()
+    standing: Standing = Standing.TEXT
 
 
 @dataclass(frozen=True, slots=True)

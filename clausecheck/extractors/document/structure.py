@@ -100,7 +100,7 @@ class _Builder:
         return False
 
     def _is_subheading(self, block: Paragraph) -> bool:
-        if not block.rank or list_label(block.text):
+        if not block.rank or list_label(block.text) or not re.search(r"[^\W\d]{3}", block.text):
             return False
         label = standing_label(block.text)
         # "Exceptions" over numbered sections is their heading.

@@ -1,36 +1,32 @@
-"""Tell a grid's headings from its values, and attach its footnotes."""
+"""Turn a grid into a table whose cells know their headings and footnotes."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from clausecheck.extractors.document.blocks import Grid, Paragraph, Slot
 from clausecheck.extractors.document.numbering import caption, standing_label
-from clausecheck.extractors.document.provisions import Cell, Footnote, Table
+from clausecheck.extractors.document.provisions import Cell, Footnote, Standing, Table
+from clausecheck.extractors.document.table_headings import (
+    Row,
+    header_depth,
+    spread_headings,
+    stub_width,
+    texts,
+    with_row_headings,
+)
 from clausecheck.extractors.document.typography import leading_mark, take_marks
 
-Row: TypeAlias = Sequence[Slot]
+Marked: TypeAlias = tuple[tuple[str, ...], tuple[str, ...]]
+"""Headings, and their footnote marks."""
 
-MOST_HEADER_ROWS = 5
-_VALUE = re.compile(
-    r"(?:(?:[<>≤≥±+-]|(?i:min|max)(?:imum|\.)?|(?i:not? (?:less|more) than|at least)|R?EI?) ?)?"
-    r"\.?\d(?!\d*(?:st|nd|rd|th)\b)"
-)
-_NO_VALUE = re.compile(r"[-–—]*|N/?[APLR]|n/a|(?i:not? (?:permitted|applicable|limit|required))")
+
 _NOTE_MARK = re.compile(
     r"(?:[(\[](\w{1,2})[)\]]|(\d{1,2}|[a-z])[.)](?!\d)|(\d{1,2}|[a-z])(?= [A-Z])|([*†‡§#+]+)) ?"
 )
 _TYPED_MARK = re.compile(r" ?(?:(\*+|[†‡]+|(?<![\d ])[#+]$)|[(\[](\d|[a-z])[)\]])")
 # Copying sets raised letters on the line: "36b", "WIDTHa, c". An "m" or an "h" is a unit.
 _FLATTENED_MARKS = re.compile(r"(?<=[\dA-Z)])[a-gi-k](?:, ?[a-z])*$")
-_INDENT_STEP = 0.5  # ems
-
-
-def is_value(text: str) -> bool:
-    """Whether a cell reads as a quantity."""
-    return bool(_VALUE.match(text))
 
 
 def opens_table_note(text: str) -> bool:
@@ -46,44 +42,58 @@ def interpret_grid(grid: Grid, section: str, position: int) -> Table:
     notes = _footnotes(grid.notes)
     reader = _MarkReader({mark for mark, _, _ in notes})
     rows = [row for row in grid.rows if any(slot.text for slot in row)]
-    depth = _header_depth(rows) if grid.header_rows is None else grid.header_rows
-    depth = min(depth, max(len(rows) - 1, 0))
-    header, body = _spread_headings(rows[:depth]), rows[depth:]
-    body = [row for row in body if all(_texts(row) != _texts(h) for h in rows[:depth])]
-    stubs = _stub_width(body, header)
+    depth = header_depth(rows)
+    header = spread_headings(rows[:depth])
+    # A table that runs over pages repeats its header.
+    body = [row for row in rows[depth:] if all(texts(row) != texts(top) for top in rows[:depth])]
+    stubs = stub_width(body, header)
     captioned = caption(grid.caption)
     title, table_marks = reader.split(captioned.title if captioned else grid.caption)
     columns = [
         reader.headings(row[n] for row in header) for n in range(len(rows[0]) if rows else 0)
     ]
-    cells = []
-    for number, (row, row_slots) in enumerate(_with_row_headings(body, stubs)):
-        row_headings, row_marks = reader.headings(row_slots)
-        stub_marks = tuple(mark for _, marks in columns[:stubs] for mark in marks)
-        for column, slot in enumerate(row[stubs:]):
-            text, own_marks = reader.split(slot.text)
-            column_headings, column_marks = columns[stubs + column]
-            marks = tuple(
-                dict.fromkeys(own_marks + row_marks + column_marks + stub_marks + table_marks)
-            )
-            if text and slot not in row_slots:
-                cells.append(
-                    Cell(text, number, column, row_headings, column_headings, marks, slot.place)
-                )
+    shared_marks = tuple(mark for _, marks in columns[:stubs] for mark in marks) + table_marks
+    cells = tuple(_cells(body, stubs, columns, shared_marks, reader))
     footnotes = tuple(
         Footnote(mark, text, tuple(sorted({c.row for c in cells if mark in c.marks})), note.place())
         for mark, text, note in notes
     )
+    is_advice = re.match(r"(?i)advisory|recommended practice|example", title)
     return Table(
         number=captioned.number if captioned else "",
         caption=title,
         section=section,
-        cells=tuple(cells),
+        cells=cells,
         position=position,
-        stub_headings=tuple(" ".join(texts) for texts, _ in columns[:stubs]),
+        stub_headings=tuple(" ".join(words) for words, _ in columns[:stubs]),
         footnotes=footnotes,
         place=grid.place,
+        standing=Standing.ADVISORY if is_advice else grid.standing,
     )
+
+
+def _cells(
+    body: Sequence[Row],
+    stubs: int,
+    columns: Sequence[Marked],
+    shared_marks: tuple[str, ...],
+    reader: "_MarkReader",
+) -> Iterator[Cell]:
+    for number, (row, named_by) in enumerate(with_row_headings(body, stubs)):
+        row_headings, row_marks = reader.headings(named_by)
+        values = [
+            (n, slot) for n, slot in enumerate(row[stubs:]) if slot.text and slot not in named_by
+        ]
+        if not values:
+            # Its words are kept, under no column, so that they cannot be taken for a value.
+            text = " ".join(reader.headings(row)[0])
+            place = next(slot.place for slot in row if slot.text)
+            yield Cell(text, number, 0, (), (), row_marks, place)
+        for column, slot in values:
+            text, own_marks = reader.split(slot.text)
+            column_headings, column_marks = columns[stubs + column]
+            marks = tuple(dict.fromkeys(own_marks + row_marks + column_marks + shared_marks))
+            yield Cell(text, number, column, row_headings, column_headings, marks, slot.place)
 
 
 class _MarkReader:
@@ -109,25 +119,17 @@ class _MarkReader:
             text, typed = text[: flattened.start()], letters
         return _TYPED_MARK.sub(take, text).strip(), marks + tuple(typed)
 
-    def headings(self, slots: Iterable[Slot]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    def headings(self, slots: Iterable[Slot]) -> Marked:
         parts = [self.split(slot.text) for slot in slots]
-        texts = tuple(dict.fromkeys(text for text, _ in parts if text))
-        return texts, tuple(mark for _, marks in parts for mark in marks)
+        words = tuple(dict.fromkeys(text for text, _ in parts if text))
+        return words, tuple(mark for _, marks in parts for mark in marks)
 
 
 def _footnotes(paragraphs: Sequence[Paragraph]) -> list[tuple[str, str, Paragraph]]:
+    """The mark, the words and the paragraph of each note."""
     notes: list[tuple[str, str, Paragraph]] = []
     for paragraph in paragraphs:
-        mark, text = paragraph.mark, paragraph.text
-        if label := standing_label(text) or re.match(r"Notes? (?:to|on|for) [^:]*:?$", text):
-            mark = (
-                "".join(re.findall(r"^\w+ \(?(\d+)", label[1])) if isinstance(label, tuple) else ""
-            )
-            text = text[label[2] :] if isinstance(label, tuple) else ""
-        if raised := leading_mark(text):
-            mark, text = raised
-        elif typed := _NOTE_MARK.match(text):
-            mark, text = next(filter(None, typed.groups())), text[typed.end() :]
+        mark, text = _split_note(paragraph)
         if mark.isalpha() and notes and notes[-1][0].isdigit():
             # A lettered list inside a numbered note.
             notes[-1] = (notes[-1][0], f"{notes[-1][1]} {paragraph.text}", notes[-1][2])
@@ -136,119 +138,13 @@ def _footnotes(paragraphs: Sequence[Paragraph]) -> list[tuple[str, str, Paragrap
     return notes
 
 
-def _texts(row: Row) -> list[str]:
-    return [slot.text for slot in row]
-
-
-def _is_banner(row: Row) -> bool:
-    """A row with one text, at its start: the heading of the rows below."""
-    return len(row) > 1 and all(slot is row[0] or not slot.text for slot in row)
-
-
-def _header_depth(rows: Sequence[Row]) -> int:
-    depth = 0
-    for number, row in enumerate(rows[:MOST_HEADER_ROWS]):
-        filled = [slot for slot in row if slot.text]
-        has_values = any(is_value(slot.text) for slot in row[1:] or row)
-        if number == 0:
-            below = [slot for later in rows[1:] for slot in later[1:] if slot.text]
-            stands_out = all(s.bold for s in filled) and not all(s.bold for s in below)
-            is_header = not has_values or stands_out or not row[0].text or _heads_numbers(row)
-        else:
-            above = rows[number - 1]
-            is_divided = any(
-                above[n] is above[n + 1] and row[n] is not row[n + 1] for n in range(len(row) - 1)
-            )
-            has_gaps = any(s.text and not a.text for s, a in zip(row[1:], above[1:], strict=True))
-            shares_stub = not row[0].text or row[0] is above[0]
-            is_units = all(re.fullmatch(r"\(.*\)", slot.text) for slot in filled[1:] or filled)
-            is_bold = all(slot.bold for slot in filled) and not _is_banner(row)
-            names_stub = is_bold or (not is_value(row[0].text) and is_value(rows[-1][0].text))
-            is_header = (
-                (is_divided and names_stub)
-                or (shares_stub and (is_divided or not has_values))
-                or (
-                    not has_values
-                    and not _is_banner(row)
-                    and (is_divided or has_gaps or is_units or is_bold)
-                )
-            )
-        if not is_header:
-            break
-        depth += 1
-    return depth
-
-
-def _heads_numbers(row: Row) -> bool:
-    """A first row such as "Height | 1 storey | 2 storeys" has words in every cell."""
-    return all(len(re.findall(r"[A-Za-z]", slot.text)) > 4 for slot in row)
-
-
-def _spread_headings(header: Sequence[Row]) -> list[Row]:
-    """Where cells are not merged, an upper heading covers the blank cells on its right.
-
-    One that is alone over the value columns covers them all.
-    """
-    spread: list[Row] = []
-    for row, below in pairwise(header):
-        slots = list(row)
-        lone = {slot for slot in row[1:] if slot.text}
-        for n in range(1, len(slots)):
-            if slots[n].text or not below[n].text:
-                continue
-            if below[n - 1].text and slots[n - 1].text and (n > 1 or not lone):
-                slots[n] = slots[n - 1]
-            elif len(lone) == 1 and row.index(*lone) == n + 1 == 2 and below[n + 1].text:
-                slots[n] = row[n + 1]
-        spread.append(slots)
-    return [*spread, *header[-1:]]
-
-
-def _stub_width(body: Sequence[Row], header: Sequence[Row]) -> int:
-    """The number of leading columns that name the rows."""
-    rows = [row for row in body if not _is_banner(row)]
-    if not rows or len(rows[0]) == 1:
-        return 0
-    holds_values = [_holds_values([row[n] for row in rows]) for n in range(len(rows[0]))]
-    if holds_values[0] and len(rows) == 1 and header and header[-1][0].text:
-        return 0
-    if any(holds_values[1:]):
-        return holds_values.index(True, 1)
-    # Among words alone, as many columns as it takes to tell the rows apart.
-    width = 1
-    while width < len(rows[0]) - 1 and len({tuple(_texts(row[:width])) for row in rows}) < len(
-        rows
-    ):
-        width += 1
-    return width
-
-
-def _holds_values(column: Sequence[Slot]) -> bool:
-    texts = [slot.text for slot in column if not _NO_VALUE.fullmatch(slot.text)]
-    return 2 * sum(map(is_value, texts)) >= max(len(texts), 1)
-
-
-def _with_row_headings(body: Sequence[Row], stubs: int) -> list[tuple[Row, list[Slot]]]:
-    """Each row of values, with its banner and its stubs; a blank stub repeats the one above."""
-    result: list[tuple[Row, list[Slot]]] = []
-    banners: list[Slot] = []
-    first_indent: float | None = None
-    above: list[Slot] = []
-    for number, row in enumerate(body):
-        if _is_banner(row) and not all(map(_is_banner, body[number + 1 : number + 3])):
-            is_nested = number > 0 and _is_banner(body[number - 1])
-            banners, first_indent, above = [*banners[-1:] * is_nested, row[0]], None, []
-            continue
-        own = list(row[:stubs])
-        if not any(slot.text and slot not in own for slot in row[stubs:]):
-            # A row without values is kept, as one cell.
-            text = " ".join(dict.fromkeys(filter(None, _texts(row))))
-            result.append(([Slot()] * stubs + [replace(row[0], text=text)], banners))
-            continue
-        first_indent = row[0].indent if first_indent is None else first_indent
-        if row[0].text and row[0].indent < first_indent - _INDENT_STEP:
-            banners = []
-        blank = next((n for n, slot in enumerate(own) if slot.text), stubs)
-        above = above[:blank] + own[len(above[:blank]) :]
-        result.append((row, banners + above))
-    return result
+def _split_note(paragraph: Paragraph) -> tuple[str, str]:
+    mark, text = paragraph.mark, paragraph.text
+    if re.fullmatch(r"Notes? (?:to|on|for) [^:]*:?", text):
+        return "", ""
+    if labelled := standing_label(text):
+        _, label, end = labelled
+        mark, text = "".join(re.findall(r"^\w+ \(?(\d+)", label)), text[end:]
+    if typed := _NOTE_MARK.match(text):
+        return next(filter(None, typed.groups())), text[typed.end() :]
+    return leading_mark(text) or (mark, text)

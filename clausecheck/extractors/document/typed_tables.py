@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from clausecheck.extractors.document.blocks import Grid, Slot
 from clausecheck.extractors.document.numbering import caption, list_label, section_number
 from clausecheck.extractors.document.sentences import ends_clause
-from clausecheck.extractors.document.tables import is_value
+from clausecheck.extractors.document.table_headings import is_value
 from clausecheck.extractors.document.typography import set_plain
 
 _RULE = re.compile(r"[\s|+:]*[-=_─]{3}[-=_─\s|+:]*")
 _SPACED_CELL = re.compile(r"\S+(?: \S+)*")
 _LAST_VALUE = re.compile(r"(.*?\S) (\d[\d.,:/]*(?: \d/\d)?[a-z*]?(?: ?(?:mm|m|inches|feet|%))?)")
 _MOST_FLATTENED_COLUMNS = 8
+_DIVIDER = r"\t|\|| {2,}"
+_ROWS_TO_A_VALUE = 12
 _LONGEST_ROW = 400
 
 
@@ -22,6 +24,9 @@ def typed_table(lines: Sequence[str], start: int) -> tuple[Grid, int] | None:
         return None
     if not _is_row(lines[start]):
         return _flattened_table(lines, start)
+    opening = (re.split(_DIVIDER, line)[1:] for line in lines[start : start + _ROWS_TO_A_VALUE])
+    if not any(is_value(cell.strip()) for cells in opening for cell in cells):
+        return None
     rows: list[str] = []
     end = start
     for position in range(start, len(lines)):
@@ -40,7 +45,7 @@ def typed_table(lines: Sequence[str], start: int) -> tuple[Grid, int] | None:
 
 
 def _is_row(line: str) -> bool:
-    cells = [cell for cell in re.split(r"\t|\|| {2,}", line.strip()) if cell.strip()]
+    cells = [cell for cell in re.split(_DIVIDER, line.strip()) if cell.strip()]
     if len(cells) < 2 or len(line) > _LONGEST_ROW:
         return False
     first = cells[0].strip()

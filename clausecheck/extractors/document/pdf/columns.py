@@ -16,7 +16,7 @@ from clausecheck.extractors.document.pdf.sheets import (
 )
 from clausecheck.extractors.document.pdf.table_parts import cells_of, opens_section
 from clausecheck.extractors.document.sentences import ends_clause
-from clausecheck.extractors.document.tables import is_value
+from clausecheck.extractors.document.table_headings import is_value
 
 NARROWEST_COLUMN = 10.0  # ems
 NARROWEST_GUTTER = 0.6

@@ -21,7 +21,8 @@ from clausecheck.extractors.document.pdf.sheets import (
 from clausecheck.extractors.document.provisions import Place
 from clausecheck.extractors.document.sentences import ends_sentence
 from clausecheck.extractors.document.spelling import Spelling
-from clausecheck.extractors.document.tables import is_value, opens_table_note
+from clausecheck.extractors.document.table_headings import is_value
+from clausecheck.extractors.document.tables import opens_table_note
 
 SLACK = 1.5  # points by which text may overhang its cell
 CENTRING = 6.0

@@ -60,7 +60,11 @@ def _is_index(spans: Sequence[Span]) -> bool:
 def _entries(spans: Sequence[Span], is_announced: bool) -> list[Span]:
     """The spans that end an entry: numbers that rise down the page."""
     dotted = [span for span in spans if CONTENTS_ENTRY.search(span.text[-30:])]
-    if not is_announced and not dotted and not any(span.text.endswith("....") for span in spans):
+    if (
+        not is_announced
+        and not dotted
+        and not any(span.text.endswith(("....", ". . .")) for span in spans)
+    ):
         return []
     ends = []
     for row in rows_of(spans):

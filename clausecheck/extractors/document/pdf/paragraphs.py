@@ -26,6 +26,7 @@ from clausecheck.extractors.document.typography import SOFT_HYPHEN, leading_mark
 PARAGRAPH_GAP = 0.2  # ems beyond the usual gap between lines
 WIDE_GAP = 1.5
 INDENT = 0.5  # ems
+SAME_SIZE = 0.08
 LONGEST_HEADING = 30  # words
 
 
@@ -71,12 +72,14 @@ def starts_paragraph(lines: Sequence[Line], line: Line, body: Typeface) -> bool:
     """Whether `line` begins a new paragraph after the `lines` of the current one."""
     previous = lines[-1]
     above, span = previous.span, line.span
-    if abs(span.size - above.size) > 0.08 * above.size:
-        return not (
-            span.text[0].islower() and is_cut_short(above.text) and not opens_item(span.text)
-        )
-    same_column = line.column is previous.column
-    gap = (span.top - above.bottom) / span.size - body.line_gap if same_column else 0
+    is_open = is_cut_short(above.text)
+    if abs(span.size - above.size) > SAME_SIZE * above.size:
+        return not (span.text[0].islower() and is_open and not opens_item(span.text))
+    gap = (
+        (span.top - above.bottom) / span.size - body.line_gap
+        if line.column is previous.column
+        else 0
+    )
     is_closed = ends_clause(take_marks(above.text)[0])
     is_short = _left_room(previous, span)
     if opens_item(span.text) or (line.hang and section_number(span.text)):
@@ -84,26 +87,42 @@ def starts_paragraph(lines: Sequence[Line], line: Line, body: Typeface) -> bool:
     if len(lines) == 1 and above.words == 1 and list_label(above.text):
         return False
     if gap > PARAGRAPH_GAP:
-        goes_on = span.text[0].islower() or (is_cut_short(above.text) and not span.bold)
+        goes_on = span.text[0].islower() or (is_open and not span.bold)
         is_apart = _is_outdented(lines, line) or (gap > WIDE_GAP and is_short)
         return is_closed or is_apart or not goes_on
-    all_bold = all(line.span.is_bold for line in lines)
-    if all_bold and not span.bold:
+    if not span.bold and all(line.span.is_bold for line in lines):
+        # After a heading, or after a run-in title that fills its line.
         return not span.text[0].islower() and (is_short or not is_closed)
-    if span.bold and not above.is_bold and (is_closed or is_short and not is_cut_short(above.text)):
+    if span.bold and not above.is_bold and (is_closed or (is_short and not is_open)):
         return True
-    if not is_closed:
-        if span.text[0].islower() or is_cut_short(above.text) or _is_stranded_value(lines, span):
-            return is_short and above.text.endswith(",") and _is_outdented(lines, line)
-        return is_short and not (all_bold and span.is_bold and not section_number(above.text))
-    shift = _indent(line) - _indent(previous)
-    if span.text[0].islower():
-        return _is_outdented(lines, line) or (is_short and not ends_sentence(above.text))
-    number = section_number(span.text)
-    if number and reads_as_title(span.text[number.end :]) and not ends_clause(span.text):
+    if not is_open and _is_numbered_title(span.text):
         return True
+    return (_follows_stop if is_closed else _follows_open_line)(lines, line, is_short)
+
+
+def _is_numbered_title(text: str) -> bool:
+    number = section_number(text)
+    return number is not None and reads_as_title(text[number.end :]) and not ends_clause(text)
+
+
+def _follows_open_line(lines: Sequence[Line], line: Line, is_short: bool) -> bool:
+    """Whether a paragraph begins after a line that ends without a stop."""
+    above, span = lines[-1].span, line.span
+    if span.text[0].islower() or is_cut_short(above.text) or _is_stranded_value(lines, span):
+        return is_short and above.text.endswith(",") and _is_outdented(lines, line)
+    is_one_heading = span.is_bold and all(line.span.is_bold for line in lines)
+    return is_short and not (is_one_heading and not section_number(above.text))
+
+
+def _follows_stop(lines: Sequence[Line], line: Line, is_short: bool) -> bool:
+    """Whether a paragraph begins after a line that ends a sentence or a clause."""
+    above = lines[-1].span
+    if _is_outdented(lines, line):
+        return True
+    if line.span.text[0].islower():
+        return is_short and not ends_sentence(above.text)
     is_hanging = len(lines) == 1 and opens_item(above.text)
-    return is_short or (shift > INDENT and not is_hanging) or _is_outdented(lines, line)
+    return is_short or (_indent(line) - _indent(lines[-1]) > INDENT and not is_hanging)
 
 
 def _is_stranded_value(lines: Sequence[Line], span: Span) -> bool:

@@ -25,7 +25,7 @@ from clausecheck.extractors.document.pdf.table_parts import (
 )
 from clausecheck.extractors.document.pdf.unruled import further_rows
 from clausecheck.extractors.document.sentences import OBLIGATION
-from clausecheck.extractors.document.tables import is_value
+from clausecheck.extractors.document.table_headings import is_value
 
 LABEL_REACH = 2.0  # ems
 MOST_ART = 0.2  # of a table's area

@@ -9,7 +9,7 @@ from itertools import pairwise
 from clausecheck.extractors.document.numbering import list_label
 from clausecheck.extractors.document.pdf.sheets import Rect, Span, overlap
 from clausecheck.extractors.document.sentences import is_cut_short
-from clausecheck.extractors.document.tables import is_value
+from clausecheck.extractors.document.table_headings import is_value
 
 SAME_LEVEL = 2.5  # points between rules that divide the same two rows
 ROW_GAP = 0.25  # ems beyond the gap between the lines of one cell

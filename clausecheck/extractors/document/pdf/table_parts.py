@@ -14,7 +14,8 @@ from clausecheck.extractors.document.pdf.sheets import (
     rows_of,
 )
 from clausecheck.extractors.document.sentences import ends_sentence
-from clausecheck.extractors.document.tables import is_value, opens_table_note
+from clausecheck.extractors.document.table_headings import is_value
+from clausecheck.extractors.document.tables import opens_table_note
 
 CELL_GAP = 1.2  # ems
 NOTE_REACH = 2.2

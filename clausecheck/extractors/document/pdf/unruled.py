@@ -19,7 +19,8 @@ from clausecheck.extractors.document.pdf.table_parts import (
     note_rows,
 )
 from clausecheck.extractors.document.sentences import is_cut_short
-from clausecheck.extractors.document.tables import is_value, opens_table_note
+from clausecheck.extractors.document.table_headings import is_value
+from clausecheck.extractors.document.tables import opens_table_note
 
 WIDEST_ROW_GAP = 2.8  # ems
 FEWEST_ROWS = 3  # without a caption
