@@ -147,3 +147,21 @@ def test_uniform_steps_may_differ_by_a_tolerance_only_if_the_user_says_so(clause
         'stair unless stair.riser_variation <= 10 mm and "within construction tolerance" '
         "require stair.riser_variation <= 2 mm"
     ]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Attics excepted, no room shall be lower than 2.3 m.",
+        "Any floor or ceiling of a shed shall have a fire resistance of at least 90 minutes.",
+        "Beams shall, if made of timber, have a fire resistance of at least 45 minutes.",
+        "Public stairs shall have at most 18 risers, and landings shall be at least 1 m long.",
+        "Such stairs shall be at least 800 mm wide.",
+        "Guards shall be at least 1150 mm high above the floor of a balcony.",
+        "Adjacent risers shall not differ in height by more than 5 mm.",
+        "Guards shall be 1 m high where the drop is at most 5 m, and 1.2 m where it is greater.",
+    ],
+)
+def test_wording_that_is_not_understood_never_gives_a_rule_for_all(rulebook, sentence):
+    rules = rulebook(f"**1.1** {sentence}").rules
+    assert rules and all(rule.clause.condition for rule in rules)

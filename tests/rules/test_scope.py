@@ -121,7 +121,7 @@ def test_a_replacing_exception_is_a_rule_of_its_own(clauses):
 def test_an_element_that_breaks_the_replacement_too_is_not_excused(clauses):
     found = clauses(
         f"**1.1** {WIDE}",
-        "**Exception:** In sheds, doors shall be permitted to have a clear width of 700 mm minimum.",
+        "**Exception:** In sheds, doors may have a clear width of 700 mm minimum.",
     )
     assert found[0] == f'door unless "in sheds" and door.clear_width >= 700 mm {LIMIT}'
 

@@ -26,7 +26,7 @@ def any_listed(plain: Plainness, span: range) -> Node | None:
     words, items = plain.words, items_of(plain.words, span)
     if len(items) < 2 or words.amounts_in(span) or words.says(span, "("):
         return None if plain.covers(span) else term_of(words, span)
-    if may_share_modifier(plain, span):
+    if _is_doubtful(plain, span, items):
         return term_of(words, span)
     if any(map(plain.names_all, items)) or _names_all_hosts(plain, items):
         return None
@@ -38,6 +38,15 @@ def any_listed(plain: Plainness, span: range) -> Node | None:
     kept = [item for item in named if not _is_other_kind(plain, item)] or named
     opener = f"{words.printed(span[:1])} " if words.at(span.start) in PREPOSITIONS else ""
     return any_of(Term(("" if i.start == span.start else opener) + words.printed(i)) for i in kept)
+
+
+def _is_doubtful(plain: Plainness, span: range, items: list[range]) -> bool:
+    """ "Floors or ceilings of corridors", or a plain noun after a comma that closes no list."""
+    words, last = plain.words, items[-1]
+    of = next((index for index in last if words.at(index) == "of"), last.stop)
+    closed = any(map(words.coordinates, range(items[-2].stop, last.start)))
+    stray = not closed and plain.names_all(last) and not plain.covers(span)
+    return stray or may_share_modifier(plain, span) or not plain.covers(range(of, last.stop))
 
 
 def may_share_modifier(plain: Plainness, span: range) -> bool:

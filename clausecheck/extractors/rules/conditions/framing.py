@@ -10,7 +10,9 @@ from clausecheck.extractors.rules.lexicon import (
     ANY_MEASURE,
     ASIDE_OPENERS,
     FORCE,
+    HEADINGS,
     JOINTS,
+    KIND_WORDS,
     MEASURE_WORDS,
     PLAIN,
 )
@@ -20,6 +22,7 @@ from clausecheck.reasoning.measures import MEASURES
 
 SURELY_QUALIFYING = 0.85
 _SURELY_NOT_QUALIFYING = 0.1
+_SURE_DATUMS = ("above", "from", "between", "beyond")
 
 
 def framing_words(sentence: Sentence, plain: Plainness, chances: Sequence[float]) -> set[int]:
@@ -105,11 +108,25 @@ def _datums(sentence: Sentence, plain: Plainness, chances: Sequence[float]) -> I
             continue
         span = _datum_from(sentence, plain, start)
         chance = mean_chance(chances, span)
-        dismissed = bool(chances) and chance < _SURELY_NOT_QUALIFYING
-        if (known.covers(span) and chance < SURELY_QUALIFYING) or (
-            dismissed and words.at(start) in ("above", "from", "between", "beyond")
-        ):
+        if _names_a_case(plain, span):
+            continue
+        dismissed = (
+            bool(chances) and chance < _SURELY_NOT_QUALIFYING and words.at(start) in _SURE_DATUMS
+        )
+        if dismissed or (known.covers(span) and chance < SURELY_QUALIFYING):
             yield span
+
+
+def _names_a_case(plain: Plainness, span: range) -> bool:
+    """ "Above a balcony", and for a rail "above landings", say which elements are meant."""
+    words = plain.words
+    places = words.find(HEADINGS["class"] | HEADINGS["rooms"], span)
+    if any(not plain.covers(place) for place in places):
+        return True
+    level = words.has(KIND_WORDS["landing"].plain, span) and not words.has(
+        PLAIN["floors"] | KIND_WORDS["stair"].plain, span
+    )
+    return level and plain.measure in ("guard.height", "handrail.height")
 
 
 def _may_open_datum(sentence: Sentence, plain: Plainness, index: int) -> bool:

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from clausecheck.extractors.rules.lexicon import (
+    ANY_ATTRIBUTE,
     ANY_MEASURE,
     ANY_PLAIN_KIND,
     FUNCTION_WORDS,
     JOINTS,
     KIND_WORDS,
+    MEASURE_WORDS,
     NO_PHRASES,
     PLAIN,
     Phrases,
@@ -73,13 +75,17 @@ class Plainness:
         before = words.at(span.start - 1)
         if len(phrase) == 1 and words.tokens[span.start].text.isupper() and phrase != "u":
             return before in PLAIN["reference"] or words.at(span.stop) in (",", "or", "and")
-        if phrase == "required" and before in JOINTS["conditional"]:
+        if phrase == "required" and (before in JOINTS["conditional"] or before in ANY_PLAIN_KIND):
+            return True
+        if before in ("a", "an") and words.at(span.start - 2) == "in" and phrase in ANY_ATTRIBUTE:
             return True
         if self.kind is None or phrase in self.also:
             return False
         nouns = KIND_WORDS[self.kind].plain | KIND_WORDS["building"].plain
         if phrase in PLAIN["relating"]:
-            return nouns.length_before(words.stems, span.start) > 0
+            following = span.stop + (words.at(span.stop) in JOINTS["determiner"])
+            follows_kind = nouns.length_before(words.stems, span.start) > 0
+            return follows_kind or not words.starts(KIND_WORDS[self.kind].plain, following)
         return self._modifies(span, nouns, KIND_WORDS[self.kind].parts)
 
     def _modifies(self, span: range, nouns: Phrases, parts: Phrases) -> bool:
@@ -98,6 +104,7 @@ class Plainness:
             span.start
         )
         sized = any(amount.span.stop == span.start for amount in words.amounts)
+        is_name = self.measure is not None and phrase in MEASURE_WORDS[self.measure].names
         return not (
-            is_verb or sized or phrase in FUNCTION_WORDS | PLAIN["harmless"] | nouns | parts
+            is_verb or sized or is_name or phrase in FUNCTION_WORDS | PLAIN["harmless"] | nouns
         )

@@ -23,7 +23,7 @@ from clausecheck.extractors.rules.syntax.moods import hanging_aside
 from clausecheck.extractors.rules.syntax.outline import Statement
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import positions
-from clausecheck.reasoning.clauses import Node, all_of
+from clausecheck.reasoning.clauses import Node, Term, all_of
 
 _PLACES = ("in", "within", "for", "inside", "serving")
 
@@ -68,7 +68,9 @@ class Qualifiers:
             *self._shared(reader, statement, limb),
         ]
         return Narrowing(
-            self._front(reader, statement),
+            None
+            if self._opens_own_case(reader, statement, limb)
+            else self._front(reader, statement),
             self._subject(reader, statement),
             all_of(own),
             self._inherited(),
@@ -92,20 +94,37 @@ class Qualifiers:
         plain = Plainness(self.sentence.words, self.kind, self.measure, self._compared, self.also)
         return Stretches(self.sentence, self.bind(self.sentence), plain, guess)
 
+    def _opens_own_case(self, reader: Stretches, statement: Statement, limb: Limb) -> bool:
+        """ "Where A, the width shall be 1 m, and where B, 2 m"."""
+        words, first = self.sentence.words, statement.limbs[0]
+        opening = words.trimmed(limb.span).start
+        alike = words.at(opening) == words.at(statement.front.start) and bool(statement.front)
+        return (
+            limb is not first
+            and alike
+            and self._is_rival(limb, first)
+            and bool(reader.read(self._before(limb)))
+        )
+
     def _front(
         self, reader: Stretches, statement: Statement, skipped: Aside | None = None
     ) -> Node | None:
-        first = self.sentence.outline.statements[0]
-        return reader.read(statement.front, skipped) or (
-            None if statement is first else reader.read(first.front)
-        )
+        """Its own, or else that of the nearest statement before it that has one."""
+        earlier = [
+            s for s in self.sentence.outline.statements if s.span.start <= statement.span.start
+        ]
+        return next(filter(None, (reader.read(s.front, skipped) for s in reversed(earlier))), None)
 
     def _subject(
         self, reader: Stretches, statement: Statement, skipped: Aside | None = None
     ) -> Node | None:
+        """A later statement speaks of the first one's subject too, unless it names its own case."""
+        words, first = self.sentence.words, self.sentence.outline.statements[0]
         own = None if self.sentence.is_cell else reader.read(statement.subject, skipped)
-        first = self.sentence.outline.statements[0]
-        if statement.subject == first.subject or not self._points_back(statement.subject):
+        if statement.subject == first.subject:
+            return own
+        independent = own is not None or Plainness(words, None).covers(first.subject)
+        if independent and not self._points_back(statement.subject):
             return own
         return all_of((reader.read(first.subject), own))
 
@@ -122,13 +141,15 @@ class Qualifiers:
             and not self._is_rival(limb, last)
         ):
             yield reader.read(self._closing(last, near=last in statement.limbs))
-        for other in limbs:
-            if (
-                other is not limb
-                and not self._has_demand(other)
-                and (reader.is_flagged(other.span) or self._places(other, limb))
-            ):
+        for other in (
+            other for other in limbs if other is not limb and not self._has_demand(other)
+        ):
+            if reader.is_flagged(other.span) or self._places(other, limb):
                 yield reader.read(other.span)
+            elif other in statement.limbs and other.span.start < limb.span.start:
+                # "Shall, if it is outdoors, have ...".
+                asides = self.sentence.outline.asides
+                yield from (reader.read(a.span) for a in asides if a.span.start in other.span)
 
     def _has_demand(self, limb: Limb) -> bool:
         return any(index in self._compared for index in limb.span)
@@ -171,14 +192,29 @@ class Qualifiers:
         return bool(own & others)
 
     def _inherited(self) -> Node | None:
-        sentence, first = self.sentence, self.sentence.outline.statements[0]
-        handed = self._on(sentence.lead_in)._handed_down() if sentence.lead_in else None
-        refers = sentence.words.has(JOINTS["anaphor"], first.front) or self._points_back(
-            first.subject
+        sentence, words, first = (
+            self.sentence,
+            self.sentence.words,
+            self.sentence.outline.statements[0],
         )
-        if sentence.previous is None or not refers:
-            return handed
-        return all_of((handed, self._on(sentence.previous)._carried_on()))
+        handed = self._on(sentence.lead_in)._handed_down() if sentence.lead_in else None
+        such = [i for i in first.span if words.at(i) == "such" and self._is_new_noun(i + 1)]
+        refers = (
+            such or words.has(JOINTS["anaphor"], first.front) or self._points_back(first.subject)
+        )
+        carried = (
+            self._on(sentence.previous)._carried_on() if sentence.previous and refers else None
+        )
+        if such and not (handed or carried or sentence.previous):
+            # It points to another paragraph, which only the user can follow.
+            return Term(
+                f"{words.printed(range(such[0], such[0] + 2))} as in {sentence.source.section}"
+            )
+        return all_of((handed, carried))
+
+    def _is_new_noun(self, index: int) -> bool:
+        words = self.sentence.words
+        return words.is_noun(index) and words.at(index) not in words.stems[:index]
 
     def _on(self, sentence: Sentence) -> "Qualifiers":
         return replace(self, sentence=sentence, stated=frozenset())

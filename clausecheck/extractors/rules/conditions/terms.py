@@ -14,12 +14,14 @@ from clausecheck.extractors.rules.conditions.coordination import (
 )
 from clausecheck.extractors.rules.conditions.plainness import Plainness
 from clausecheck.extractors.rules.lexicon import (
+    ANY_ATTRIBUTE,
     ANY_KIND,
     ANY_MEASURE,
     FORCE,
     JOINTS,
     KIND_WORDS,
     NO_PHRASES,
+    PLAIN,
     PREPOSITIONS,
     plain_words,
 )
@@ -69,7 +71,9 @@ class TermReader:
     def aside(self, aside: Aside) -> Node | None:
         body = self._words.trimmed(aside.body)
         if aside.sense == "conditional":
-            return self.clause(body)
+            # "Where it is higher" has only plain words, and yet is a case.
+            compares = self._words.has(ANY_ATTRIBUTE | PLAIN["comparative"], body)
+            return self.clause(body) or (term_of(self._words, body) if compares else None)
         if aside.sense == "exempting" and body:
             read = self.clause if any(map(self._words.is_finite, body)) else self.phrase
             return Not(read(body) or term_of(self._words, body))

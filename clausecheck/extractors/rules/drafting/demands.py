@@ -9,12 +9,22 @@ from clausecheck.extractors.rules.conditions.qualifiers import Qualifiers
 from clausecheck.extractors.rules.conditions.simplify import conjuncts
 from clausecheck.extractors.rules.drafting.drafts import Draft
 from clausecheck.extractors.rules.drafting.existence import counted
-from clausecheck.extractors.rules.lexicon import JOINTS, PLAIN
+from clausecheck.extractors.rules.lexicon import (
+    JOINTS,
+    KIND_WORDS,
+    MEASURE_WORDS,
+    NO_PHRASES,
+    PLAIN,
+)
 from clausecheck.extractors.rules.meaning.bindings import Bind, Binding
+from clausecheck.extractors.rules.meaning.support import in_context
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import Words
 from clausecheck.reasoning.clauses import Limit, Node, Not, Term, all_of, any_of
 from clausecheck.reasoning.measures import kind_of
+
+_TOLD_BY_PARTS = ("stair", "space", "door", "window")
+"""A riser, a ceiling, a threshold or a sill can be of nothing else."""
 
 
 def limit_drafts(sentence: Sentence, bind: Bind) -> list[Draft]:
@@ -34,7 +44,17 @@ def _draft(sentence: Sentence, bind: Bind, binding: Binding, limit: Limit) -> Dr
     if relaxing:
         qualifiers = replace(qualifiers, also=PLAIN["waiver"])
     draft = Draft(sentence, kind, limit, None, (binding.anchor,), (binding,), relaxing)
-    return counted(draft, qualifiers) or replace(draft, own=qualifiers.of(binding.anchor).whole)
+    own = all_of((qualifiers.of(binding.anchor).whole, _unnamed(sentence, limit.measure)))
+    return counted(draft, qualifiers) or replace(draft, own=own)
+
+
+def _unnamed(sentence: Sentence, measure: str) -> Term | None:
+    """ "The seat shall be ..." may be about any seat, if nothing near it names the kind."""
+    kind = kind_of(measure)
+    telling = KIND_WORDS[kind].parts if kind in _TOLD_BY_PARTS else NO_PHRASES
+    if in_context(sentence, KIND_WORDS[kind].nouns | telling | MEASURE_WORDS[measure].names):
+        return None
+    return Term(f"a {kind} that {sentence.source.section or 'the sentence'} speaks of")
 
 
 def means_the_rest(node: Node) -> bool:

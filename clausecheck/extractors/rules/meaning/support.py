@@ -58,15 +58,15 @@ def support(measure: str, sentence: Sentence, amount: Amount, cues: Cues) -> Sup
     named = named or (said and measure in ("space.floor_area", "building.floor_area"))
     if cues.adjacent and not said:
         return Support.NONE
-    present = named or _in_context(sentence, kind.nouns | kind.parts | vocabulary.bearers)
-    lacking = bool(vocabulary.needs) and not _in_context(sentence, vocabulary.needs)
+    present = named or in_context(sentence, kind.nouns | kind.parts | vocabulary.bearers)
+    lacking = bool(vocabulary.needs) and not in_context(sentence, vocabulary.needs)
     if not present or lacking:
         return Support.FOREIGN if said else Support.NONE
     borne = _borne(measure, cues.owners, named)
     if not said and (cues.attributes or amount.quantity.unit == BARE):
         return Support.MIXED if borne is Support.FULL else Support.FOREIGN
     # "Space" is said of too many things to vouch for a mere width or distance.
-    sure = named if kind_of(measure) == "space" else said and _in_context(sentence, kind.plain)
+    sure = named if kind_of(measure) == "space" else said and in_context(sentence, kind.plain)
     if borne is Support.FULL and sure and _is_plainly_borne(measure, sentence, cues):
         return Support.EXACT
     if borne is Support.FULL:
@@ -84,7 +84,7 @@ def owner_kinds(cues: Cues) -> list[str]:
     return []
 
 
-def _in_context(sentence: Sentence, phrases: Phrases) -> bool:
+def in_context(sentence: Sentence, phrases: Phrases) -> bool:
     return sentence.words.has(phrases) or any(words.has(phrases) for words in context_of(sentence))
 
 

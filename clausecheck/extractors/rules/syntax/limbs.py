@@ -56,7 +56,13 @@ def joint_before(words: Words, between: range) -> int | None:
     semicolons = [i for i in joints if words.at(i) == ";"]
     marked = [i for i in joints if words.at(i) == "," and words.coordinates(i + 1)]
     opening = [i for i in joints if _opens_limb(words, i + 1, between.stop)]
-    chosen = semicolons[:1] or opening[:1] or marked[-1:] or joints[-1:]
+    cased = [
+        i
+        for i in joints
+        if words.coordinates(i)
+        and words.starts(JOINTS["conditional"], i + 1 + (words.at(i + 1) == ","))
+    ]
+    chosen = semicolons[:1] or cased[-1:] or opening[:1] or marked[-1:] or joints[-1:]
     if not chosen:
         return None
     return chosen[0] - (words.at(chosen[0] - 1) == "," and chosen[0] > between.start)
