@@ -1,6 +1,7 @@
 """Reading and writing users' files, with errors that name the file and the cause."""
 
 import hashlib
+import re
 import secrets
 import stat
 import tomllib
@@ -14,6 +15,13 @@ from pydantic import BaseModel, ValidationError
 from clausecheck.errors import InputError
 
 _Model = TypeVar("_Model", bound=BaseModel)
+_TOML_SLIPS = (
+    ("[“”‘’]", "use straight quotes"),
+    ("\xa0", "that line holds a no-break space; type its spaces again"),
+    (r"\\", "write a Windows path with / or in 'single quotes'"),
+    (r"= *(True|False|TRUE|FALSE|[Yy]es|[Nn]o)\b", "write true or false, in lower case"),
+    (r"^\w+ \w|= *[^\W\d]|= *[\d.]+ *[a-z]", "put quotes around a phrase or a value with a unit"),
+)
 
 
 @contextmanager
@@ -42,11 +50,14 @@ def read_text(path: Path) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        hint = "use straight quotes, and write a Windows path with / or in 'single quotes'"
-        raise InputError(path, f"is not valid TOML: {error}; {hint}") from None
+        number = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(number[1]) - 1] if number else ""
+        cure = next((f"; {cure}" for slip, cure in _TOML_SLIPS if re.search(slip, line)), "")
+        raise InputError(path, f"is not valid TOML: {error}{cure}") from None
 
 
 def validated(model: type[_Model], content: object, path: Path, version: int) -> _Model:
