@@ -197,3 +197,16 @@ def test_a_long_chain_of_references_becomes_one_question(clauses):
 def test_a_heading_that_names_one_host_narrows_its_landings(clauses):
     found = clauses("## 1 Ramps", "**1.1** Landings shall be at least 1500 mm long.")
     assert found == ['landing if "ramps" require landing.length >= 1500 mm']
+
+
+def test_a_sentence_overrules_the_heading_that_it_contradicts(clauses):
+    found = clauses("## 1 Hotels", "**1.1** Doors other than in hotels shall be at least 2 m high.")
+    assert [clause.partition(" require")[0] for clause in found] == ['door if not "in hotels"']
+
+
+def test_a_footnote_letter_that_has_no_note_is_a_term(clauses):
+    table = "| Use | Maximum travel distance (ft) |\n| --- | --- |\n| Shops | 180c |\n| Inns | 90 |"
+    assert (
+        '"note c" require space.travel_distance <= 180 ft'
+        in clauses("**Table 1** Travel", table)[0]
+    )

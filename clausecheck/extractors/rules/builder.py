@@ -9,7 +9,7 @@ from clausecheck.extractors.rules.context.cells import TableText, table_excerpts
 from clausecheck.extractors.rules.context.code import Code
 from clausecheck.extractors.rules.context.exceptions import apply_exceptions
 from clausecheck.extractors.rules.context.lists import join_lists
-from clausecheck.extractors.rules.context.passages import survey
+from clausecheck.extractors.rules.context.passages import NORMATIVE, survey
 from clausecheck.extractors.rules.context.scope import apply_scope
 from clausecheck.extractors.rules.context.tables import apply_notes, table_drafts
 from clausecheck.extractors.rules.drafting.demands import limit_drafts
@@ -35,6 +35,7 @@ def build_rulebook(document: Document, networks: Networks, progress: Progress = 
     tables = [
         table_excerpts(table, table.number in excepted, excerpts, len(document.provisions))
         for table in document.tables
+        if table.standing in NORMATIVE
     ]
     progress(_STAGE, 1, 3)
     sentences = analyse(excerpts, networks)

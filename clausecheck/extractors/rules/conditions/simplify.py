@@ -1,4 +1,4 @@
-"""Tidy a condition without changing what it means."""
+"""Tidy conditions, so that they ask as few questions as they can."""
 
 import re
 from collections import defaultdict
@@ -31,7 +31,8 @@ def simplified(node: Node | None, kind: str) -> Node | None:
             return Not(simplified(part, kind) or part)
 
         case All(parts):
-            return all_of(_distinct([simplified(part, kind) for part in parts]))
+            kept = _distinct([simplified(part, kind) for part in parts])
+            return all_of(part for part in kept if not _is_overruled(part, kept))
         case Any(parts):
             options = _distinct([simplified(part, kind) for part in parts])
             return None if None in options or _covers_all(options, kind) else any_of(options)
@@ -51,6 +52,13 @@ def _distinct(parts: list[Node | None]) -> list[Node | None]:
         )
         found.setdefault(tuple(nodes), part)
     return list(found.values())
+
+
+def _is_overruled(part: Node | None, parts: list[Node | None]) -> bool:
+    """ "Ramps that are no exit", under the heading "Exits", would otherwise never apply."""
+    negated = (p.part for p in parts if isinstance(p, Not))
+    keys = {term_key(node.phrase) for node in negated if isinstance(node, Term)}
+    return isinstance(part, Term) and term_key(part.phrase) in keys
 
 
 def _covers_all(options: list[Node | None], kind: str) -> bool:

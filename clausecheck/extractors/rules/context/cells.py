@@ -15,6 +15,8 @@ from clausecheck.extractors.rules.syntax.units import heading_unit, without_unit
 from clausecheck.extractors.rules.syntax.words import Words
 from clausecheck.reasoning.rules import Source
 
+_UNMATCHED_MARK = re.compile(r"(?<=\d)[a-g](?:, ?[a-g]){0,5}$")
+"""The "b" of "250b", where no footnote was found for it. It becomes a term."""
 _CODE_LENGTH = 40
 """A row heading this short with no word in it is a code, which needs its column's name."""
 
@@ -87,7 +89,7 @@ def _with_label_columns(table: Table) -> Iterator[Cell]:
         if cell.column < min(numeric, default=0):
             labels[cell.row].append(cell.text)
     for cell in table.cells:
-        if cell.column >= min(numeric, default=0):
+        if cell.column >= min(numeric, default=0) and (cell.row_headings or cell.column_headings):
             named = [
                 _named(text, table.stub_headings[i : i + 1])
                 for i, text in enumerate(cell.row_headings)
@@ -119,5 +121,6 @@ def _named(label: str, stub: tuple[str, ...]) -> str:
 def _cell_words(table: Table, cell: Cell) -> Words:
     headings = (*reversed(cell.column_headings), *reversed(cell.row_headings), table.caption)
     unit = next(filter(None, map(heading_unit, headings)), BARE)
-    parts = (", ".join(cell.row_headings), ", ".join(cell.column_headings), cell.text)
+    text = _UNMATCHED_MARK.sub(r" (note \g<0>)", cell.text)
+    parts = (", ".join(cell.row_headings), ", ".join(cell.column_headings), text)
     return Words.of(" | ".join(part.replace("|", "/") for part in parts), unit)

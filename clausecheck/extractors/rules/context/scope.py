@@ -74,7 +74,11 @@ class _Chains:
 
         One that names a class of buildings does not.
         """
-        titles = [self._titles.get(section, "")] if all(gate.direct for gate in gates) else []
+        inside = all(
+            g.direct and section in self._code.sections.lineage(g.sentence.source.section)
+            for g in gates
+        )
+        titles = [self._titles.get(section, "")] if inside else []
         captions = [h for h in draft.sentence.source.headings[-1:] if h.startswith(section)]
         for heading in (*titles, *captions):
             if not heading_words(heading).has(HEADINGS["class"]):
@@ -143,7 +147,7 @@ class _Chains:
         """A sentence that cites a section from elsewhere passes on its own scope."""
         source = gate.sentence.source
         headings = [h for h in source.headings if h not in draft.sentence.source.headings]
-        if gate.reach is Reach.OWN and gate.target in self._code.sections.lineage(source.section):
+        if gate.stated or gate.target in self._code.sections.lineage(source.section):
             return None
         parts = [heading_condition(h, draft.subject_kind, draft.measure) for h in headings]
         for section in self._code.sections.lineage(source.section):

@@ -35,7 +35,7 @@ _FLOOR = 0.01
 """Added to each probability, because small networks are surer than they should be."""
 _CONFIDENT, _CONFIDENT_OF_ROLE, _SURE_OF_NEGATION = 0.6, 0.5, 0.9
 _SUPPORT_WEIGHTS = {
-    Support.FOREIGN: 0.15,
+    Support.FOREIGN: 0.1,
     Support.MIXED: 0.6,
     Support.SILENT: 1,
     Support.PARTIAL: 4,

@@ -233,7 +233,9 @@ def _subjects(sentence: Sentence, stop: int) -> Iterator[Owner]:
         # "Separated from the garage by walls of 60 minutes" is said of the walls.
         agents = [i for i in range(start, span.stop) if words.at(i) in ("by", "with", "into")]
         for agent in reversed(agents):
-            yield from _chain(words, range(agent + 1, span.stop), decisive=False)
+            yield from _chain(
+                words, range(agent + 1, span.stop), decisive=words.at(agent) == "into"
+            )
         if words.at(start) not in PREPOSITIONS:
             yield from _chain(words, range(start, span.stop))
     yield from _chain(words, range(statement.subject.start, min(stop, statement.subject.stop)))

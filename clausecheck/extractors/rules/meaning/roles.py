@@ -3,7 +3,7 @@
 from typing import Literal, TypeAlias
 
 from clausecheck.extractors.document.provisions import Standing
-from clausecheck.extractors.rules.lexicon import ANY_NOUN, FORCE, JOINTS
+from clausecheck.extractors.rules.lexicon import ANY_NOUN, FORCE, JOINTS, MEASURE_WORDS
 from clausecheck.extractors.rules.meaning.comparisons import read_comparison
 from clausecheck.extractors.rules.syntax.amounts import BARE, Amount
 from clausecheck.extractors.rules.syntax.moods import (
@@ -28,6 +28,8 @@ def role_weights(sentence: Sentence, amount: Amount) -> dict[Role, float]:
         sentence, amount, "exception" if relaxing else "require"
     )
     aside = sentence.outline.aside_at(amount.span.start)
+    if _is_strict(sentence, amount):
+        weights["require"] *= _LESS_LIKELY
     if sentence.standing is Standing.EXCEPTION:
         weights["require"] *= _UNLIKELY**3
     elif not relaxing and not (aside and aside.sense == "exempting"):
@@ -46,10 +48,10 @@ def _by_place(sentence: Sentence, amount: Amount, demand: Role) -> dict[Role, fl
         return {"require": _UNLIKELY, "exception": _UNLIKELY}
     if (aside and aside.sense == "conditional") or _picks_out_exempt(sentence, statement, anchor):
         return {"condition": _LIKELY, "require": _UNLIKELY, "exception": _UNLIKELY}
-    if aside or (
-        in_subject and statement.verb is not None and _compares(sentence, statement.predicate)
-    ):
+    if aside or _says_when(sentence, statement, amount):
         return {"condition": _LIKELY, "require": _UNLIKELY}
+    if in_subject and statement.verb is not None and _compares(sentence, statement.predicate):
+        return {"condition": _MORE_LIKELY}
     if words.has(FORCE["advising"], range(statement.span.start, anchor)):
         return {"info": _LIKELY}
     if in_subject:
@@ -62,6 +64,30 @@ def _by_place(sentence: Sentence, amount: Amount, demand: Role) -> dict[Role, fl
     if demand == "exception" or (compared and is_obliging(sentence)):
         return {demand: _MORE_LIKELY if _is_attributive(sentence, anchor) else _LIKELY}
     return {} if compared or is_obliging(sentence) else {"require": _UNLIKELY}
+
+
+def _says_when(sentence: Sentence, statement: Statement, amount: Amount) -> bool:
+    """Before the subject, or in the "for a going of ..." that follows a limit."""
+    words, anchor = sentence.words, amount.span.start
+    if anchor in statement.front or (
+        anchor in statement.subject and words.is_imperative(statement.predicate.start)
+    ):
+        return True
+    earlier = words.amounts_in(range(statement.predicate.start, anchor))
+    between = range(earlier[-1].span.stop, anchor) if earlier else range(0)
+    return (
+        words.says(between, "for")
+        and words.says(between, "of")
+        and not any(map(words.coordinates, between))
+    )
+
+
+def _is_strict(sentence: Sentence, amount: Amount) -> bool:
+    """Codes require "at most"; an unnegated "less than" mostly says when."""
+    wording = read_comparison(sentence, amount, demanded=True)
+    return wording.comparator in (">", "<") and not sentence.words.has(
+        MEASURE_WORDS["guard.opening"].names
+    )
 
 
 def _compares(sentence: Sentence, span: range) -> bool:

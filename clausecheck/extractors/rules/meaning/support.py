@@ -13,6 +13,7 @@ from clausecheck.extractors.rules.lexicon import (
 from clausecheck.extractors.rules.meaning.cues import Cues, Owner, context_of
 from clausecheck.extractors.rules.syntax.amounts import BARE, Amount
 from clausecheck.extractors.rules.syntax.sentences import Sentence
+from clausecheck.extractors.rules.syntax.words import Words
 from clausecheck.reasoning.measures import MEASURES, kind_of
 from clausecheck.reasoning.quantities import Quantity
 
@@ -46,34 +47,63 @@ def quantity_for(measure: str, amount: Amount, sentence: Sentence) -> Quantity |
 
 
 def support(measure: str, sentence: Sentence, amount: Amount, cues: Cues) -> Support:
-    vocabulary, kind = MEASURE_WORDS[measure], KIND_WORDS[kind_of(measure)]
-    if not quantity_for(measure, amount, sentence) or sentence.words.has(
-        vocabulary.unless, cues.near
-    ):
+    if not quantity_for(measure, amount, sentence):
         return Support.NONE
+    vocabulary, kind = MEASURE_WORDS[measure], KIND_WORDS[kind_of(measure)]
     named = any(attribute in vocabulary.names for attribute in cues.attributes)
-    said = named or any(attribute in vocabulary.attributes for attribute in cues.attributes)
-    said = said or (MEASURES[measure].unit in _SELF_NAMING_UNITS and amount.quantity.unit != BARE)
+    self_naming = MEASURES[measure].unit in _SELF_NAMING_UNITS and amount.quantity.unit != BARE
+    said = (
+        named
+        or self_naming
+        or any(attribute in vocabulary.attributes for attribute in cues.attributes)
+    )
+    if (cues.adjacent and not said) or _is_vetoed(measure, sentence.words, cues):
+        return Support.NONE
     # Any noun may be the name of a room.
     named = named or (said and measure in ("space.floor_area", "building.floor_area"))
-    if cues.adjacent and not said:
-        return Support.NONE
-    present = named or in_context(sentence, kind.nouns | kind.parts | vocabulary.bearers)
-    lacking = bool(vocabulary.needs) and not in_context(sentence, vocabulary.needs)
-    if not present or lacking:
+    if not _is_present(measure, sentence, named):
         return Support.FOREIGN if said else Support.NONE
     borne = _borne(measure, cues.owners, named)
     if not said and (cues.attributes or amount.quantity.unit == BARE):
         return Support.MIXED if borne is Support.FULL else Support.FOREIGN
+    if borne is not Support.FULL:
+        return _without_bearer(measure, cues, borne) if named else borne
     # "Space" is said of too many things to vouch for a mere width or distance.
     sure = named if kind_of(measure) == "space" else said and in_context(sentence, kind.plain)
-    if borne is Support.FULL and sure and _is_plainly_borne(measure, sentence, cues):
+    if sure and _is_plainly_borne(measure, sentence, cues):
         return Support.EXACT
-    if borne is Support.FULL:
-        return Support.FULL if said or vocabulary.bearers is not kind.nouns else Support.PARTIAL
-    if borne is Support.SILENT and named:
+    return Support.FULL if said or vocabulary.bearers is not kind.nouns else Support.PARTIAL
+
+
+def _is_vetoed(measure: str, words: Words, cues: Cues) -> bool:
+    """ "Nominal" rules out a clear width, unless the sentence also calls it clear."""
+    called_clear = "clear" in measure and words.says(cues.near, "clear")
+    return any(
+        not (called_clear and words.phrase(span) == "nominal")
+        for span in words.find(MEASURE_WORDS[measure].unless, cues.near)
+    )
+
+
+def _is_present(measure: str, sentence: Sentence, named: bool) -> bool:
+    """Whether anything near speaks of the kind. "Headroom" and "going" need nothing to."""
+    vocabulary, kind = MEASURE_WORDS[measure], kind_of(measure)
+    if vocabulary.needs and not in_context(sentence, vocabulary.needs):
+        return False
+    nouns = KIND_WORDS[kind].nouns
+    if named and kind in ("space", "stair", "building", "window", "corridor"):
+        return True
+    return in_context(
+        sentence, nouns if named else nouns | KIND_WORDS[kind].parts | vocabulary.bearers
+    )
+
+
+def _without_bearer(measure: str, cues: Cues, borne: Support) -> Support:
+    """A measure that is called by its own name needs no bearer, but must not be another kind's."""
+    if borne is Support.SILENT:
         return Support.PARTIAL
-    return Support.MIXED if borne is Support.FOREIGN and named else borne
+    kinds = owner_kinds(cues)
+    anothers = bool(kinds) and kind_of(measure) not in ("space", *kinds)
+    return Support.FOREIGN if anothers else Support.MIXED
 
 
 def owner_kinds(cues: Cues) -> list[str]:
