@@ -14,7 +14,8 @@ from tests.document.typesetting import drawn
 
 WORDS = [
     *"1 2 1.1 1.2 2.1. 3/4 (a) (b) (i) (ii) a. 1. 2. • - § * ² ½ A B1 900 mm of and shall".split(),
-    *"Table Figure Section Part Exceptions: Note: Contents Index Stairs Width. be: wide. x; (".split(),
+    *"Table Figure Section Part Exceptions: Note: Contents Index Stairs Width.".split(),
+    *"be: wide. x; (".split(),
 ]
 MARKUP = [
     "\n",

@@ -209,7 +209,8 @@ def test_struck_words_are_gone_and_underlined_ones_stay(press, tmp_path):
         press.text("A flight shall have at most <strike>19</strike><u>15</u> risers.", "1.1"),
         press.text(
             "Doors shall be <strike>at least 700 mm wide where they open from any room that is "
-            "used for sleeping or for cooking, and otherwise</strike> <u>not less than 810 mm</u> wide.",
+            "used for sleeping or for cooking, and otherwise</strike> "
+            "<u>not less than 810 mm</u> wide.",
             "1.2",
         ),
         press.text(f"1.3 <strike>{'Ramps shall be no longer than 9 m. ' * 6}</strike>"),
@@ -235,3 +236,58 @@ def test_a_watermark_stays_out_of_sentences(press, angle, shade, tmp_path):
 
     story, expected = filler(press, 25)
     assert said(press.read(tmp_path / "code.pdf", story, watermark)) == expected
+
+
+def test_subsections_with_an_indented_first_line_and_no_space_between(press, tmp_path):
+    first = "Except as provided in Sentence (2) and in Article 9.8.{n}.7., each stair shall be {n}0 mm wide."
+    story, expected = [], []
+    for n in range(1, 25):
+        texts = [
+            first.format(n=n),
+            "Its landings shall be not less than",
+            "900 mm, or",
+            "its width.",
+        ]
+        story.append(press.heading(f"9.8.{n}.1. Stair Width"))
+        for label, text in zip(("<b>1)</b>", "<b>2)</b>", "a)", "b)"), texts, strict=True):
+            indent = press.size * (2 if "<" in label else 4)
+            story.append(press.text(f"{label} {text}", firstLineIndent=indent, spaceAfter=0))
+        expected += [(f"9.8.{n}.1", text) for text in texts]
+    document = press.read(tmp_path / "code.pdf", story)
+    assert said(document) == expected
+    assert [p.lead_in for p in document.provisions[-4:]] == [None, None, *[len(expected) - 3] * 2]
+
+
+def test_a_statute_numbered_only_by_whole_numbers(press, tmp_path):
+    story, expected = [press.heading("PART II<br/>BUILDINGS", centred=True)], []
+    for n in range(1, 30):
+        texts = [
+            f"Every stair of class {n} shall be as wide as rule 4 says that it is to be.",
+            "Ladders are exempt.",
+        ]
+        opening = (f"<b>{n}.</b>—", f"<b>{n}. Stairs.</b>— ", f"{n}. ")[n % 3]
+        story += [press.text(f"{opening}(1) {texts[0]}"), press.text(f"(2) {texts[1]}")]
+        expected += [(str(n), text) for text in texts]
+    assert said(press.read(tmp_path / "code.pdf", story)) == expected
+
+
+def test_boxed_comments_and_change_marks_leave_the_text_alone(press, tmp_path):
+    def marks(canvas):
+        canvas.setFont(press.font, press.size)
+        for y in range(100, int(press.page[1]) - 100, 37):
+            canvas.drawString(press.margin - 18, y, "|")
+        canvas.line(press.margin - 8, 200, press.margin - 8, 400)
+
+    (before, first), (after, second) = filler(press, 9), filler(press, 20, 1012)
+    advice = "A stair of 1200 mm lets two people pass, and should be chosen where there is room."
+    box = press.table([[f"<b>COMMENT:</b><br/>{advice}"]], "grid", headers=0)
+    document = press.read(tmp_path / "code.pdf", [*before, box, *after], marks)
+    assert said(document) == first + second
+    assert said(document, Standing.ADVISORY) == [("1011.9", advice)]
+
+
+def test_numbered_paragraphs_laid_out_as_a_table_are_text(press, tmp_path):
+    expected = [(f"4.{n}", bare(SENTENCES[n % 4].format(n=n))) for n in range(1, 9)]
+    for rules in ("grid", "rows", "none"):
+        story = [press.table([list(row) for row in expected], rules, headers=0)]
+        assert said(press.read(tmp_path / "code.pdf", story)) == expected

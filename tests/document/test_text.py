@@ -9,25 +9,28 @@ from clausecheck.extractors.document.reader import read_document, read_plain_tex
 from clausecheck.extractors.document.sentences import split_sentences
 from tests.document.typesetting import cells, find, lead_ins, said
 
-CODE = """SECTION 811
+WIDTH = "Every stairway that serves a hall shall be not less than 44 in. wide, as in Section 811.2."
+LOFT = "A loft stairway in a house of one or two storeys shall be not less than 2.5 feet wide."
+RISE = "at most 7 3/4 inches high, measured between the nosings of two treads that follow."
+CODE = f"""SECTION 811
 STAIRWAYS
-811.1 Width. Every stairway that serves a hall shall be not less than 44 in. wide, as in Section 811.2. Gates shall open outward.
+811.1 Width. {WIDTH} Gates shall open outward.
 Exceptions:
-1. A loft stairway in a house of one or two storeys shall be not less than 2.5 feet wide.
+1. {LOFT}
 2. Ladders that comply with Table 811.9.
 811.2 Risers. Risers shall be:
 (a) closed; and
-(b) at most 7 3/4 inches high, measured between the nosings of two treads that follow each other.
+(b) {RISE}
 """
 READING = [
-    ("811.1", "text", "Every stairway that serves a hall shall be not less than 44 in. wide, as in Section 811.2."),
+    ("811.1", "text", WIDTH),
     ("811.1", "text", "Gates shall open outward."),
-    ("811.1", "exception", "A loft stairway in a house of one or two storeys shall be not less than 2.5 feet wide."),
+    ("811.1", "exception", LOFT),
     ("811.1", "exception", "Ladders that comply with Table 811.9."),
     ("811.2", "text", "Risers shall be:"),
     ("811.2", "text", "closed; and"),
-    ("811.2", "text", "at most 7 3/4 inches high, measured between the nosings of two treads that follow each other."),
-]  # fmt: skip
+    ("811.2", "text", RISE),
+]
 
 
 def read(text):
@@ -182,7 +185,8 @@ def test_references_are_resolved_but_quantities_and_other_documents_are_not():
 )
 def test_typed_tables(table):
     document = read(
-        f"5.1 Stairs shall comply with Table 5.1.\n5.2 Doors shall open.\nTABLE 5.1\nSTAIRS\n{table}\n"
+        "5.1 Stairs shall comply with Table 5.1.\n5.2 Doors shall open.\n"
+        f"TABLE 5.1\nSTAIRS\n{table}\n"
         "a. Or 1200 in kiosks.\n5.3 Gates shall latch."
     )
     (found,) = document.tables

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from clausecheck.extractors.document.provisions import Place, Standing
+from clausecheck.extractors.document.provisions import NOWHERE, Place, Standing
 from clausecheck.reasoning.rules import Box
 
 
@@ -29,7 +29,7 @@ class Paragraph:
     def place(self, start: int = 0, end: int | None = None) -> Place:
         """Where `text[start:end]` is printed; part of a line is placed by proportion."""
         if not self.lines:
-            return Place()
+            return NOWHERE
         end = len(self.text) if end is None else end
         stops = [offset for offset, _ in self.lines[1:]] + [len(self.text)]
         boxes: list[Box] = []
@@ -62,7 +62,7 @@ class Slot:
     """A cell of a grid, with its footnote marks. A merged cell is one object in several places."""
 
     text: str = ""
-    place: Place = Place()
+    place: Place = NOWHERE
     bold: bool = False
     indent: float = 0
 
@@ -74,7 +74,7 @@ class Grid:
     rows: tuple[tuple[Slot, ...], ...]
     caption: str = ""
     notes: tuple[Paragraph, ...] = ()
-    place: Place = Place()
+    place: Place = NOWHERE
     standing: Standing = Standing.TEXT
 
 

@@ -12,7 +12,8 @@ _HEADING = re.compile(
 )
 _MEANS = re.compile(
     r"[\"“‘']?(?P<term>[\w/()-]+(?: [\w/()-]+){0,5}?)[\"”’']?,? "
-    r"(?:means(?! (?:of|for|to|that|shall|must|should|is|are|by)\b)|shall mean|has the (?:same )?meaning)\b"
+    r"(?:means(?! (?:of|for|to|that|shall|must|should|is|are|by)\b)"
+    r"|shall mean|has the (?:same )?meaning)\b"
 )
 _CAPITALS = re.compile(r"(?P<term>[A-Z][A-Z ,/()-]{2,60})\. [A-Z]")
 _OBLIGATION = re.compile(

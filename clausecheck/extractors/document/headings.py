@@ -28,7 +28,8 @@ BODY_RANK = 1
 _VERB = re.compile(
     r"\b(?:shall|must|should|may|can|will|applies|apply|needs?|do|does)\b"
     r"|(?<!that )(?<!which )\b(?:is|are|has|have|means(?! of))\b"
-    r"|^(?:Provide|Ensure|Use|Make|Keep|See|Refer|Comply|Fit|Install|Avoid|Design|Construct) (?!of |and |for )[a-z\d]"
+    r"|^(?:Provide|Ensure|Use|Make|Keep|See|Refer|Comply|Fit|Install|Avoid|Design|Construct)"
+    r" (?!of |and |for )[a-z\d]"
     r"|\d ?(?:mm|m|inches|feet)\b(?! or (?:more|less))",
 )
 
@@ -149,7 +150,8 @@ def _is_plain_section(
         return True
     if block.rank:
         is_subheading = number.has_stop and last is not None and not last.is_plain
-        return heads_next or bool(rest and not (is_subheading and block.rank <= BODY_RANK))
+        has_words = re.search(r"[A-Za-z]{3}", rest) is not None
+        return heads_next or (has_words and not (is_subheading and block.rank <= BODY_RANK))
     if number.text[0].isalpha():
         return bool(rest) and (block.emphasis > 0 or heads_next or _follows(number, last))
     if not number.has_stop:

@@ -25,7 +25,8 @@ _SECTION_WORDS = r"section|subsection|article|regulation|rule|clause|sec\.|art\.
 NUMBER = r"(?:[A-Z]{1,3}[-.]?)?\d{1,4}(?:[A-Z]\d{1,2}|[A-Z]{1,2})?(?:[.-]\d{1,4}[A-Za-z]?){0,9}"
 _ROMAN = r"[IVX]{1,6}"
 _SECTION = re.compile(
-    rf"(?:\[[A-Z]{{1,3}}\] ?|\*)?(?:(?P<word>(?i:{'|'.join(CONTAINERS)}|{_SECTION_WORDS})) (?:[A-Z]{{2}} (?=\d))?|(?P<sign>§+ ?))?"
+    rf"(?:\[[A-Z]{{1,3}}\] ?|\*)?(?:(?P<word>(?i:{'|'.join(CONTAINERS)}|{_SECTION_WORDS}))"
+    rf" (?:[A-Z]{{2}} (?=\d))?|(?P<sign>§+ ?))?"
     rf"(?P<number>{NUMBER}|(?(word)(?:{_ROMAN}|[A-Z])|(?!)))"
     r"(?P<stop>\.?)\*?(?P<late> ?§)?(?: ?[:—–](?!\d) ?| - | |$|(?=\(\w{1,3}\) )|(?=[A-Z][a-z]{2}))"
 )
@@ -116,22 +117,19 @@ def section_number(text: str) -> Number | None:
     match = _SECTION.match(text)
     if not match:
         return None
-    rest = text[match.end() : match.end() + 12]
-    if rest[:1].islower() and not list_label(rest):
-        return None
+    number, rest = match["number"], text[match.end() : match.end() + 12]
     word = "§" if match["sign"] or match["late"] else (match["word"] or "").lower().rstrip(".")
-    if (
-        match[0][-1].isalnum()
-        and not match["number"].replace(".", "").isdigit()
-        and rest[:1].isalpha()
-    ):
-        return None if word or "." not in match[0] else Number(match["number"], word, match.end())
-    if not word and (_UNIT.match(rest) or match["number"].startswith("0") and "." not in match[0]):
+    is_dotted = "." in number
+    # "R311.1General" has lost its space, but "Schedule ADoors" is too doubtful.
+    if match[0][-1].isalnum() and rest[:1].isalpha() and not (is_dotted or number.isdigit()):
         return None
-    opens_sentence = "." in match["number"] and _SIZED_SUBJECT.match(text, match.end())
-    if rest[:1].isdigit() and not (list_label(rest) or opens_sentence):
+    if not word and (_UNIT.match(rest) or (number[0] == "0" and not is_dotted)):
         return None
-    return Number(match["number"], word, match.end(), bool(match["stop"]))
+    is_sized_subject = is_dotted and _SIZED_SUBJECT.match(text, match.end())
+    runs_on = rest[:1].islower() or (rest[:1].isdigit() and not is_sized_subject)
+    if runs_on and not list_label(rest):
+        return None
+    return Number(number, word, match.end(), bool(match["stop"]))
 
 
 def list_label(text: str) -> Label | None:

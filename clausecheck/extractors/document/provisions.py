@@ -38,6 +38,9 @@ class Place:
     ocr: bool = False
 
 
+NOWHERE = Place()
+
+
 @dataclass(frozen=True, slots=True)
 class Provision:
     """One sentence or list item, without its number, list label or "Exception:" label.
@@ -61,7 +64,7 @@ class Provision:
     modifies: str | None = None
     references: tuple[str, ...] = ()
     """The numbers of this document's sections and tables that it cites."""
-    place: Place = Place()
+    place: Place = NOWHERE
     closes_list: bool = False
     term: str = ""
 
@@ -80,7 +83,7 @@ class Cell:
     row_headings: tuple[str, ...]
     column_headings: tuple[str, ...]
     marks: tuple[str, ...] = ()
-    place: Place = Place()
+    place: Place = NOWHERE
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +93,7 @@ class Footnote:
     mark: str
     text: str
     rows: tuple[int, ...] = ()
-    place: Place = Place()
+    place: Place = NOWHERE
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +113,7 @@ class Table:
     stub_headings: tuple[str, ...] = ()
     footnotes: tuple[Footnote, ...] = ()
     headings: tuple[Heading, ...] = ()
-    place: Place = Place()
+    place: Place = NOWHERE
     standing: Standing = Standing.TEXT
 
 

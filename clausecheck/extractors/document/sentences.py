@@ -47,8 +47,10 @@ def ends_clause(text: str) -> bool:
 
 def is_cut_short(text: str) -> bool:
     """Whether the text stops where more must follow, as after "of" or a comma."""
-    word = text[-20:].rpartition(" ")[2]
-    is_connective = len(word) > 1 and word.lower() in word_list("connectives")
+    before, _, word = text[-24:].rpartition(" ")
+    is_connective = (
+        len(word) > 1 and word.lower() in word_list("connectives") and not before.endswith("this")
+    )
     return is_connective or word == "a" or word.endswith((",", "-", "\xad", "("))
 
 

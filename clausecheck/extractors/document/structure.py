@@ -64,7 +64,8 @@ class _Builder:
         self._pending: Standing | None = None  # of a label that stood alone on its line
 
     def run(self) -> None:
-        for self._position, block in enumerate(self._blocks):
+        for position, block in enumerate(self._blocks):
+            self._position = position
             if self._position == self._consumed:
                 continue
             if isinstance(block, Grid):

@@ -89,7 +89,7 @@ def spread_headings(header: Sequence[Row]) -> list[Row]:
                 continue
             if below[n - 1].text and slots[n - 1].text and (n > 1 or not lone):
                 slots[n] = slots[n - 1]
-            elif len(lone) == 1 and row.index(*lone) == n + 1 == 2 and below[n + 1].text:
+            elif len(lone) == 1 and n == 1 and row[2] in lone and below[2].text:
                 slots[n] = row[n + 1]
         spread.append(slots)
     return [*spread, *header[-1:]]

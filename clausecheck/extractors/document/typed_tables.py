@@ -52,7 +52,7 @@ def _is_row(line: str) -> bool:
     is_numbered = list_label(first + " ") or section_number(first)
     if is_numbered and len(first.split()) == 1 and not any(map(is_value, cells[1:])):
         return False
-    return not first.endswith((".", ":")) or is_value(cells[-1].strip()) and len(cells[-1]) < 20
+    return not first.endswith((".", ":")) or (is_value(cells[-1].strip()) and len(cells[-1]) < 20)
 
 
 def _is_banner(line: str) -> bool:

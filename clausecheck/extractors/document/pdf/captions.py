@@ -15,6 +15,7 @@ from clausecheck.extractors.document.pdf.table_parts import cells_of
 from clausecheck.extractors.document.sentences import ends_sentence, is_cut_short
 
 CAPTION_REACH = 2.6  # ems
+CAPTION_OUTDENT = 100.0  # points from a caption at the margin to a centred table
 MOST_CAPTION_ROWS = 4
 
 
@@ -24,9 +25,7 @@ def find_caption(rect: Rect, spans: Sequence[Span]) -> list[Span]:
         span
         for span in spans
         if overlap(span, rect) > 0
-        or 0 <= rect.left - span.left < 150
-        and span.right > rect.left - 100
-        and caption(span.text)
+        or (0 <= rect.left - span.right < CAPTION_OUTDENT and caption(span.text))
     ]
     rows = rows_of(beside)
     for position, row in enumerate(rows):

@@ -143,7 +143,7 @@ def _column_score(band: list[Span], gutter: float, extent: Rect) -> int:
         lines = [joined(cell) for row in rows for cell in _stretches(row)]
         counts.append(sum(s.words > 3 and s.right - s.left > FULL_LINE * width for s in lines))
         is_numbered |= counts[-1] > 5 and any(map(opens_section, rows))
-    is_halved = 0.4 < left_width / extent.width and all(side for side, _ in sides)
+    is_halved = left_width / extent.width > 0.4 and all(side for side, _ in sides)
     return sum(counts) if sum(counts) > 2 and (min(counts) or (is_numbered and is_halved)) else 0
 
 

@@ -1,14 +1,16 @@
-"""Remove running heads and feet, and keep the page numbers that they print."""
+"""Remove running heads and feet, line numbers and change marks; keep the page numbers."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
+from typing import TypeAlias
 
 from clausecheck.extractors.document.numbering import caption, opens_item, section_number
 from clausecheck.extractors.document.pdf.sheets import (
     LARGE,
     SMALL,
+    Rect,
     Sheet,
     Span,
     bounds,
@@ -19,27 +21,59 @@ from clausecheck.extractors.document.pdf.sheets import (
 from clausecheck.extractors.document.sentences import ends_sentence
 from clausecheck.extractors.document.typography import leading_mark
 
+Edge: TypeAlias = tuple[Sheet, int, list[list[Span]]]
+
 BAND = 0.2  # of the page's height, at the top and at the bottom
 MARGIN = 0.085
 TITLE = 1.4  # of the body size
 FEWEST_LINE_NUMBERS = 4
+CLEARANCE = 0.5  # ems
 MOST_ROWS = 5
 NEAR_PAGES = 4
+_CHANGE_MARKS = "|‖│┃ ➡➔➞→⇒⇨"  # printed in the margin beside an amended line
 _NUMERAL = re.compile(r"\d{1,5}|^[ivxl]{1,6}$")
 _FOLIO = re.compile(
-    r"(?i:page|p\.) ?(\S{1,7})(?: (?:of|/) \d+)?|[-–—]? ?((?:\w{1,3}[-–])?\d{1,4}|[ivxl]{1,6}) ?[-–—]?"
+    r"(?i:page|p\.) ?(\S{1,7})(?: (?:of|/) \d+)?"
+    r"|[-–—]? ?((?:\w{1,3}[-–])?\d{1,4}|[ivxl]{1,6}) ?[-–—]?"
 )
 _STATEMENT = re.compile(r"\b(?:shall|must|should)\b|\d ?(?:mm|m|inches|feet)\b")
 
 
 def remove_furniture(sheets: Sequence[Sheet], body_size: float) -> None:
     edges = [(sheet, side, rows) for sheet in sheets for side, rows in _edge_rows(sheet)]
+    recurring = _recurring_keys(edges, len(sheets))
+    slots = _furnished_slots(edges, recurring)
+    for sheet, side, rows in edges:
+        verdicts = []
+        for row in rows:
+            repeats = slots.get(_slot(row, sheet, side), 0)
+            # Chapter titles recur too, but they are large, and on few pages.
+            is_title = (
+                row is not rows[0]
+                and row[0].size >= TITLE * body_size
+                and repeats <= len(sheets) / 4
+            )
+            recurs = repeats > 0 or _share_recurring(row, sheet, side, recurring) > 0.5
+            verdicts.append(recurs and not is_title)
+        removed = [span for row in rows[: _depth(rows, verdicts, sheet, body_size)] for span in row]
+        sheet.printed_page = _folio(removed, sheet, side, recurring) or sheet.printed_page
+        sheet.spans = [span for span in sheet.spans if span not in removed]
+    for sheet in sheets:
+        numbers = _line_numbers(sheet)
+        sheet.spans = [s for s in sheet.spans if s not in numbers and s.text.strip(_CHANGE_MARKS)]
+
+
+def _recurring_keys(edges: Sequence[Edge], total: int) -> set[Hashable]:
     pages: dict[Hashable, list[int]] = defaultdict(list)
     for sheet, side, rows in edges:
         for span in (span for row in rows for span in row):
             for key, _ in _keys(span, sheet, side):
                 pages[key].append(sheet.page)
-    recurring = {key for key, seen in pages.items() if _recurs(seen, len(sheets))}
+    return {key for key, seen in pages.items() if _recurs(seen, total)}
+
+
+def _furnished_slots(edges: Sequence[Edge], recurring: set[Hashable]) -> dict[Hashable, int]:
+    """The heights at which text mostly recurs, and how often. A head may change by chapter."""
     used: Counter[Hashable] = Counter()
     repeated: Counter[Hashable] = Counter()
     for sheet, side, rows in edges:
@@ -47,28 +81,7 @@ def remove_furniture(sheets: Sequence[Sheet], body_size: float) -> None:
             slot = _slot(row, sheet, side)
             used[slot] += 1
             repeated[slot] += _share_recurring(row, sheet, side, recurring) > 0
-    slots = {slot for slot, count in repeated.items() if count > 1 and count >= 0.6 * used[slot]}
-    for sheet, side, rows in edges:
-        verdicts = [
-            (
-                _slot(row, sheet, side) in slots
-                or _share_recurring(row, sheet, side, recurring) > 0.5
-            )
-            # Chapter titles are large, and recur too, but on few pages.
-            and (
-                row is rows[0]
-                or row[0].size < TITLE * body_size
-                or repeated[_slot(row, sheet, side)] > len(sheets) / 4
-            )
-            for row in rows
-        ]
-        count = _depth(rows, verdicts, sheet, body_size)
-        removed = [span for row in rows[:count] for span in row]
-        sheet.printed_page = _folio(removed, sheet, side, recurring) or sheet.printed_page
-        sheet.spans = [span for span in sheet.spans if span not in removed]
-    for sheet in sheets:
-        numbers = _line_numbers(sheet)
-        sheet.spans = [span for span in sheet.spans if span not in numbers]
+    return {slot: n for slot, n in repeated.items() if n > 1 and n >= 0.6 * used[slot]}
 
 
 def _line_numbers(sheet: Sheet) -> set[Span]:
@@ -117,7 +130,7 @@ def _keys(span: Span, sheet: Sheet, side: int) -> Iterator[tuple[Hashable, str |
 
 def _recurs(pages: list[int], total: int) -> bool:
     distinct = sorted(set(pages))
-    near = any(b - a <= NEAR_PAGES for a, b in zip(distinct, distinct[1:], strict=False))
+    near = any(b - a <= NEAR_PAGES for a, b in pairwise(distinct))
     return near and len(distinct) >= (2 if total <= NEAR_PAGES else 3)
 
 
@@ -134,19 +147,30 @@ def _depth(rows: list[list[Span]], verdicts: list[bool], sheet: Sheet, body_size
     depth = 0
     for number, (row, recurs) in enumerate(zip(rows, verdicts, strict=True)):
         line = joined(row)
-        is_prose = _STATEMENT.search(line.text) and line.size > SMALL * body_size
+        in_margin, is_small = _in_margin(line, sheet), line.size < SMALL * body_size
         in_grid = sum(rule.top < line.top and line.bottom < rule.bottom for rule in sheet.down) > 2
-        if caption(line.text) or is_prose or (in_grid and not _in_margin(line, sheet)):
+        if caption(line.text) or (_STATEMENT.search(line.text) and not is_small):
             break
         heading = section_number(line.text)
-        is_heading = heading and line.size > SMALL * body_size and not _in_margin(line, sheet)
-        if (recurs and not (is_heading and heading.word)) or _is_lone_furniture(
+        is_heading = heading is not None and not heading.is_plain and not is_small
+        if (in_grid or is_heading) and not in_margin:
+            break
+        if (recurs and _stands_clear(rows[: number + 1], sheet)) or _is_lone_furniture(
             row, sheet, body_size
         ):
             depth = number + 1
-        elif not _in_margin(line, sheet):
+        elif not (in_margin or recurs):
             break
     return depth
+
+
+def _stands_clear(rows: list[list[Span]], sheet: Sheet) -> bool:
+    """Whether more than a line's spacing parts the rows from the rest of the page."""
+    line = joined(rows[-1])
+    reach = Rect(0, line.top, sheet.width, line.bottom).grown(CLEARANCE * line.size)
+    near = (span for span in sheet.spans if reach.touches(span))
+    is_outermost = min(line.bottom, sheet.height - line.top) < MARGIN * sheet.height * 0.8
+    return is_outermost or all(any(span in row for row in rows) for span in near)
 
 
 def _in_margin(line: Span, sheet: Sheet) -> bool:
@@ -163,7 +187,7 @@ def _is_lone_furniture(row: list[Span], sheet: Sheet, body_size: float) -> bool:
     if len(row) == 1 and _FOLIO.fullmatch(line.text):
         return _in_margin(line, sheet) or line.top > sheet.height / 2
     is_set_apart = line.size < SMALL * body_size or any(
-        b.left - a.right > 8 * body_size for a, b in zip(row, row[1:], strict=False)
+        b.left - a.right > 8 * body_size for a, b in pairwise(row)
     )
     neighbours = [
         s for s in others if abs(s.top - line.top) < 3 * line.size and s.size == line.size

@@ -25,7 +25,7 @@ _BOLD_NAME = re.compile(r"bold|black|heavy|demi|-bd|-medi$|cmbx", re.IGNORECASE)
 _REGULAR_NAME = re.compile(r"regular|roman|light|book|times|arial|helvetica", re.IGNORECASE)
 _ITALIC_NAME = re.compile(r"ital|obli|-(?:bd|bold)?it$", re.IGNORECASE)
 # These fonts often keep the codes of the letters whose places their signs took.
-_SYMBOLS = str.maketrans("£³´·¢²", "≤≥×•′″")
+_SYMBOLS = str.maketrans(dict(zip("£³´·¢²", "≤≥×•′″", strict=True)))
 _DINGBATS = str.maketrans(dict.fromkeys("lnopquv§¨Ø", "•"))
 _BOLD_WEIGHT = 600
 _ITALIC_FLAG = 64

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from clausecheck.extractors.document.pasted import CONTENTS_ENTRY
 from clausecheck.extractors.document.pdf.sheets import Sheet, Span, bounds, rows_of
 
 _TITLE = re.compile(r"(?:table of )?(?:contents|provisions)|arrangement of \w+|(index)", re.I)
 _PAGE_NUMBER = re.compile(r"(?:\w{1,2}-)?\d{1,4}|[ivxl]{1,6}")
+_LEADER = ("...", ". .")
 _LOCATOR = re.compile(r"\d\S{0,3}$|\bSee\b")
 _STATEMENT = re.compile(r"\b(?:shall|must|should)\b.*[.:;]$")
 FEWEST_ENTRIES = 3
@@ -60,23 +62,21 @@ def _is_index(spans: Sequence[Span]) -> bool:
 def _entries(spans: Sequence[Span], is_announced: bool) -> list[Span]:
     """The spans that end an entry: numbers that rise down the page."""
     dotted = [span for span in spans if CONTENTS_ENTRY.search(span.text[-30:])]
-    if (
-        not is_announced
-        and not dotted
-        and not any(span.text.endswith(("....", ". . .")) for span in spans)
-    ):
+    if not (is_announced or dotted or any(span.text.endswith(_LEADER) for span in spans)):
         return []
-    ends = []
-    for row in rows_of(spans):
-        for before, span in zip([None, *row], row, strict=False):
-            is_led = before is not None and (is_announced or before.text.endswith((". .", "..")))
-            is_last = span is row[-1] or is_led and not _PAGE_NUMBER.fullmatch(row[0].text)
-            if span in dotted or (is_led and is_last and _PAGE_NUMBER.fullmatch(span.text)):
-                ends.append(span)
+    ends = dotted + [
+        span
+        for row in rows_of(spans)
+        for before, span in pairwise(row)
+        if (is_announced or before.text.endswith(_LEADER))
+        and (span is row[-1] or not _PAGE_NUMBER.fullmatch(row[0].text))
+        and _PAGE_NUMBER.fullmatch(span.text)
+    ]
+    if not ends:
+        return []
     ends.sort(key=lambda span: (round(span.right / 100), span.top))
     numbers = [int(match[0]) for span in ends if (match := re.search(r"\d{1,4}$", span.text))]
-    rises = sum(a <= b for a, b in zip(numbers, numbers[1:], strict=False))
-    is_dense = (
-        len(ends) >= 0.2 * sum(s.top >= min(e.top for e in ends) for s in spans) if ends else False
-    )
-    return ends if rises >= 0.8 * (len(numbers) - 1) and (is_dense or bool(dotted)) else []
+    rises = sum(a <= b for a, b in pairwise(numbers)) >= 0.8 * (len(numbers) - 1)
+    top = bounds(ends).top
+    is_dense = len(ends) >= 0.2 * sum(span.top >= top for span in spans)
+    return ends if rises and (is_dense or dotted) else []

@@ -21,7 +21,7 @@ LEAST_INK = 1e-4  # of a page that is not blank
 WORD_SPACE = 0.2  # ems
 SKEWS = [step / 5 for step in range(-15, 16)]  # degrees
 _SPECKS = "|_~‘’`"
-_LINES = "//*[@class='ocr_line' or @class='ocr_header' or @class='ocr_caption' or @class='ocr_textfloat']"
+_LINES = "//*[*[@class='ocrx_word']]"
 
 
 @cache

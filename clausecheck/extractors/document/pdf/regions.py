@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from clausecheck.extractors.document.numbering import Caption, caption
+from clausecheck.extractors.document.numbering import Caption, caption, section_number
 from clausecheck.extractors.document.pdf.captions import find_caption
 from clausecheck.extractors.document.pdf.sheets import (
     PROSE_WORDS,
@@ -110,14 +110,25 @@ def _is_grid(
     values = sum(any(is_value(span.text) for span in row[1:]) for row in divided)
     if needs_proof:
         return levels > 1 and len(divided) > 2 and sum(span.words for span in spans) > 4 * levels
+    if _lays_out_paragraphs(divided, spans):
+        return False
     is_ruled = levels > 3 and len(divided) >= levels / 2
     has_sections = sum(map(opens_section, rows)) > 1
     if not divided or not (levels or has_uprights) or (has_sections and not is_ruled):
         return False
-    if has_uprights and levels > 2 or values >= len(rows) / 2:
+    if (has_uprights and levels > 2) or values >= len(rows) / 2:
         return True
     has_statements = any(OBLIGATION.search(span.text) for span in spans)
     return len(divided) > 1 and not has_statements and (is_ruled or not is_prose(spans, body_size))
+
+
+def _lays_out_paragraphs(divided: list[list[Span]], spans: list[Span]) -> bool:
+    """Whether the grid only sets section numbers beside their sentences."""
+    numbers = (
+        section_number(row[0].text) for row in divided if len(row) == 2 and row[0].words == 1
+    )
+    count = sum(number is not None and not number.is_plain for number in numbers)
+    return 2 * count > len(divided) and any(OBLIGATION.search(span.text) for span in spans)
 
 
 def _take_sketch_labels(region: Region, sheet: Sheet) -> None:

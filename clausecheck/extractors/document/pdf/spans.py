@@ -152,16 +152,13 @@ def _span(run: list[Piece]) -> Span:
     edge = run[0].left
     for left, right, _, size, text, _, _, after in run:
         gap = (left - edge) / size
-        if gap > 2 * WORD_GAP or (gap > WORD_GAP and after == "\n"):
-            parts.append(" " + text)
-        elif (
-            after in " \xa0"
-            and parts
-            and (gap > 0 or not parts[-1].endswith((END_RAISE, END_LOWER)))
-        ):
-            parts.append(" " + text)
+        if gap > 2 * WORD_GAP:
+            is_spaced = True
+        elif after in " \xa0" and parts:
+            is_spaced = gap > 0 or not parts[-1].endswith((END_RAISE, END_LOWER))
         else:
-            parts.append(text)
+            is_spaced = gap > WORD_GAP and after == "\n"
+        parts.append(" " + text if is_spaced else text)
         if right > edge:
             edge = right
     if len(run) > 1 and run[0].bold > run[1].bold and _TIGHT_NUMBER.match(parts[0] + parts[1]):

@@ -27,7 +27,7 @@ def with_stacks(panels: list[Rect], sheet: Sheet, body_size: float) -> list[Rect
 
 
 def _levels(sheet: Sheet, body_size: float) -> list[Rect]:
-    """The rules outside panels, joined across the gaps between columns, and the edges of shading."""
+    """The rules outside panels, joined across column gaps, and the edges of shading."""
     panels = [panel for panel in sheet.panels if panel.height > SMALLEST_PANEL[1]]
     levels: list[Rect] = []
     for rule in sheet.across:

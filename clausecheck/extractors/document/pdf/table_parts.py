@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from clausecheck.extractors.document.numbering import caption, list_label, section_number
 from clausecheck.extractors.document.pdf.sheets import (
@@ -38,7 +39,7 @@ class Region:
 def cells_of(row: Sequence[Span]) -> list[list[Span]]:
     """A row's spans, grouped where no wide gap parts them. A list label goes with its text."""
     cells = [[row[0]]]
-    for before, span in zip(row, row[1:], strict=False):
+    for before, span in pairwise(row):
         is_item = len(cells[-1]) == 1 and is_label(before.text) and not is_value(span.text)
         if is_item or span.left - before.right < CELL_GAP * span.size:
             cells[-1].append(span)
