@@ -84,3 +84,10 @@ def test_exceptions_advice_and_figures_in_markdown(code):
     assert standings[-1] is Standing.FIGURE
     assert list(document.sections.predecessors("404.2.3")) == ["404.2"]
     assert document.references.has_edge("405.8", "505")
+
+
+@pytest.mark.parametrize("name", ["k-2013", "l-vol1", "m-vol2", "f-vol1", "q-2015"])
+def test_running_heads_reach_neither_sentences_nor_headings(code, name):
+    for provision in code(name).provisions:
+        if provision.place.page > 2:
+            assert "ONLINE" not in provision.text + str(provision.headings)

@@ -155,7 +155,7 @@ def _depth(rows: list[list[Span]], verdicts: list[bool], sheet: Sheet, body_size
         is_heading = heading is not None and not heading.is_plain and not is_small
         if (in_grid or is_heading) and not in_margin:
             break
-        if (recurs and _stands_clear(rows[: number + 1], sheet)) or _is_lone_furniture(
+        if (recurs and _stands_clear(rows[: number + 1], sheet, body_size)) or _is_lone_furniture(
             row, sheet, body_size
         ):
             depth = number + 1
@@ -164,13 +164,12 @@ def _depth(rows: list[list[Span]], verdicts: list[bool], sheet: Sheet, body_size
     return depth
 
 
-def _stands_clear(rows: list[list[Span]], sheet: Sheet) -> bool:
-    """Whether more than a line's spacing parts the rows from the rest of the page."""
+def _stands_clear(rows: list[list[Span]], sheet: Sheet, body_size: float) -> bool:
+    """Whether the rows are not simply the first or last lines of the body text."""
     line = joined(rows[-1])
     reach = Rect(0, line.top, sheet.width, line.bottom).grown(CLEARANCE * line.size)
-    near = (span for span in sheet.spans if reach.touches(span))
-    is_outermost = min(line.bottom, sheet.height - line.top) < MARGIN * sheet.height * 0.8
-    return is_outermost or all(any(span in row for row in rows) for span in near)
+    near = [s for s in sheet.spans if s.size == line.size == body_size and reach.touches(s)]
+    return all(any(span in row for row in rows) for span in near)
 
 
 def _in_margin(line: Span, sheet: Sheet) -> bool:

@@ -145,8 +145,9 @@ def _take_sketch_labels(region: Region, sheet: Sheet) -> None:
 
 
 def _labels_near(rect: Rect, spans: list[Span], body_size: float) -> list[Span]:
-    """Small words around a drawing that has no frame."""
+    """Small words around a drawing that has no frame, unless they end a paragraph."""
     reach = rect.grown(LABEL_REACH * body_size)
+    prose = [span for span in spans if span.words > PROSE_WORDS]
     return [
         span
         for span in spans
@@ -154,4 +155,5 @@ def _labels_near(rect: Rect, spans: list[Span], body_size: float) -> list[Span]:
         and span.words <= PROSE_WORDS
         and reach.touches(span)
         and not caption(span.text)
+        and not any(0 < span.top - p.top < 1.5 * p.size and overlap(p, span) > 0 for p in prose)
     ]
