@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -47,7 +48,8 @@ class _StoredCode(BaseModel, from_attributes=True):
     adds_to: tuple[str, ...] = ()
 
     def rulebook(self) -> Rulebook:
-        return Rulebook(**dict(self) | {"rules": tuple(Rule(**dict(r)) for r in self.rules)})
+        book = Rulebook(**dict(self))
+        return replace(book, rules=tuple(Rule(**dict(rule)) for rule in self.rules))
 
 
 class _RulebookFile(BaseModel):

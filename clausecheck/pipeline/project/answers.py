@@ -116,7 +116,7 @@ def _terms(rules: Sequence[Rule]) -> dict[str, str]:
 
 
 def _described(statement: Statement) -> str:
-    text = {True: "true", False: "false"}.get(statement.answer, str(statement.answer))
+    text = statement.answer if isinstance(statement.answer, str) else str(statement.answer).lower()
     text += f" only for {_listed(statement.only)}" if statement.only else ""
     return text + (f" except for {_listed(statement.except_)}" if statement.except_ else "")
 

@@ -105,7 +105,7 @@ class LimitHeads:
 
 
 def _batches(encoded: dict[Passage, Encoded]) -> Iterator[list[tuple[Passage, int]]]:
-    by_length = defaultdict(list)
+    by_length: dict[int, list[tuple[Passage, int]]] = defaultdict(list)
     for passage, numbers in encoded.items():
         by_length[len(numbers.features)] += [(passage, anchor) for anchor in passage.anchors]
     for length, quantities in by_length.items():
