@@ -274,3 +274,22 @@ def test_a_row_without_values_is_kept_but_is_no_value(tmp_path):
 )
 def test_sentences(sentences):
     assert split_sentences(" ".join(sentences)) == sentences
+
+
+@pytest.mark.parametrize(
+    ("cell", "notes"),
+    [
+        ("250b", "For SI: 1 foot = 304.8 mm.\na.See malls.\nb.With sprinklers."),
+        ("250b", "a See malls.\nb With sprinklers."),
+        ("250 [2]", "Further details:\n1. See malls.\n2. With sprinklers."),
+    ],
+)
+def test_table_notes_as_they_are_copied(cell, notes):
+    (table,) = read(f"Table 3 Routes\nUse\tLength (feet)\nShops\t{cell}\nHalls\t90\n{notes}").tables
+    assert [cell.text for cell in table.cells] == ["250", "90"]
+    assert (table.footnotes[-1].text, table.footnotes[-1].rows) == ("With sprinklers.", (0,))
+
+
+def test_lettered_numbers_start_again_in_each_part():
+    document = read("Part A Rooms\nA1. Rooms shall be lit.\nPart B Doors\nB1. Doors shall open.")
+    assert [section for section, _ in said(document)] == ["A1", "B1"]

@@ -153,7 +153,9 @@ def _is_plain_section(
         has_words = re.search(r"[A-Za-z]{3}", rest) is not None
         return heads_next or (has_words and not (is_subheading and block.rank <= BODY_RANK))
     if number.text[0].isalpha():
-        return bool(rest) and (block.emphasis > 0 or heads_next or _follows(number, last))
+        restarts = number.parts[-1] == "1" and last is not None and last.text[0].isalpha()
+        is_marked = number.has_stop or block.emphasis > 0 or heads_next
+        return bool(rest) and (is_marked or restarts or _follows(number, last))
     if not number.has_stop:
         is_next = _follows(number, last) and bool(rest)
         return (is_title and heads_next) or (is_next and (is_title or block.emphasis > 0))

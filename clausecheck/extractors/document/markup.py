@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from clausecheck.extractors.document.blocks import Block, Grid, Paragraph, Slot
 from clausecheck.extractors.document.headings import BODY_RANK
 from clausecheck.extractors.document.numbering import list_label, opens_item, section_number
-from clausecheck.extractors.document.pasted import tidy_blocks
+from clausecheck.extractors.document.pasted import tidy_blocks, unglued
 from clausecheck.extractors.document.plain import plain_blocks
 from clausecheck.extractors.document.provisions import Standing
 from clausecheck.extractors.document.sentences import ends_clause, ends_sentence, is_cut_short
@@ -161,7 +161,7 @@ class _Walker:
         self._add_paragraph(current, setting)
 
     def _add_paragraph(self, runs: list[tuple[str, bool]], setting: _Setting) -> None:
-        text = _text_of(runs)
+        text = unglued(_text_of(runs))
         if not text:
             return
         emphasis = _emphasis(runs)
@@ -189,7 +189,7 @@ def _emphasis(runs: list[tuple[str, bool]]) -> int:
 
 
 def _is_new_paragraph(current: list[tuple[str, bool]], line: list[tuple[str, bool]]) -> bool:
-    before, text = _text_of(current[-8:]), _text_of(line)
+    before, text = _text_of(current[-8:]), unglued(_text_of(line))
     if not before or not text:
         return False
     if opens_item(text):

@@ -15,7 +15,7 @@ from clausecheck.extractors.document.numbering import (
 )
 from clausecheck.extractors.document.provisions import Standing
 from clausecheck.extractors.document.sentences import ends_clause
-from clausecheck.extractors.document.tables import opens_table_note
+from clausecheck.extractors.document.tables import has_marks, heads_notes, opens_table_note
 from clausecheck.extractors.document.typography import leading_mark, take_marks
 
 CONTENTS_ENTRY = re.compile(r"(?:[.·…_] ?){4}\s*(?:[A-Z]?-?\d[\d-]{0,5}|[ivxl]{1,5})$")
@@ -25,7 +25,7 @@ _INLINE_LABEL = re.compile(
 _INLINE_ITEM = re.compile(
     r"(?:(?<=[.:;,—])|(?<=[;,] and)|(?<=[;,] or)) ?(?=\(?\w{1,4}(?:\.\d)?[.)] ?[^\d\s])"
 )
-_GLUED_LABEL = re.compile(r"^(\d{1,2}(?:\.\d{1,2})?\.)(?=[A-Z][a-z ])")
+_GLUED_LABEL = re.compile(r"^(\d{1,2}(?:\.\d{1,2})?\.|(?:[a-z]|[ivx]{2,4})\.)(?=[A-Z][A-Za-z ])")
 _CAPTION_LINES = 3
 
 
@@ -41,10 +41,15 @@ def tidy_blocks(blocks: Sequence[Block]) -> list[Block]:
     return result if has_headings else _rank_headings(result)
 
 
+def unglued(text: str) -> str:
+    """Copying from a browser drops the space after a label: "1.Stairs"."""
+    return _GLUED_LABEL.sub(r"\1 ", text)
+
+
 def _without_marks(block: Paragraph) -> Paragraph:
     if (note := leading_mark(block.text)) and block.standing is Standing.TEXT:
         return Paragraph(take_marks(note[1])[0], standing=Standing.NOTE, mark=note[0])
-    return replace(block, text=_GLUED_LABEL.sub(r"\1 ", take_marks(block.text)[0]))
+    return replace(block, text=unglued(take_marks(block.text)[0]))
 
 
 def split_run_in(block: Paragraph) -> Iterator[Paragraph]:
@@ -60,7 +65,7 @@ def split_run_in(block: Paragraph) -> Iterator[Paragraph]:
         yield block
         return
     for start, end in zip(starts, [*starts[1:], len(block.text)], strict=True):
-        text = _GLUED_LABEL.sub(r"\1 ", block.text[start:end].rstrip())
+        text = unglued(block.text[start:end].rstrip())
         lines = [(max(n - start, 0), box) for n, box in block.lines if n < end]
         first = max((k for k, (n, _) in enumerate(lines) if n == 0), default=0)
         piece = replace(block, text=text, lines=tuple(lines[first:]))
@@ -74,7 +79,7 @@ def _item_starts(text: str) -> list[int]:
     starts = []
     for match in _INLINE_ITEM.finditer(text, own.end if own else 0):
         start = match.end()
-        label = list_label(_GLUED_LABEL.sub(r"\1 ", text[start : start + 12]))
+        label = list_label(unglued(text[start : start + 12]))
         before = text[max(match.start() - 6, 0) : match.start()]
         is_glued_number = start == match.start() and before[-2:-1].isdigit()
         if not label or is_glued_number or before.endswith(("No.", "Fig.")):
@@ -126,7 +131,7 @@ def _is_note(block: Paragraph, grid: Grid) -> bool:
     if label:
         return label[0] is Standing.NOTE
     if not opens_table_note(block.text):
-        return False
+        return not grid.notes and heads_notes(block.text) and has_marks(grid)
     # A list that the table interrupted goes on with its next item; notes start from the first.
     item = list_label(block.text)
     if item is None or any(ordinal <= 1 for _, ordinal in item.readings):

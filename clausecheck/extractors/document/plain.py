@@ -12,7 +12,7 @@ from clausecheck.extractors.document.numbering import (
     opens_item,
     section_number,
 )
-from clausecheck.extractors.document.pasted import tidy_blocks
+from clausecheck.extractors.document.pasted import tidy_blocks, unglued
 from clausecheck.extractors.document.sentences import ends_clause, is_cut_short
 from clausecheck.extractors.document.spelling import Spelling
 from clausecheck.extractors.document.typed_tables import typed_table
@@ -65,11 +65,11 @@ def _wrap_width(lines: Sequence[str]) -> int | None:
 def _paragraph(
     lines: Sequence[str], start: int, width: int | None, spelling: Spelling
 ) -> tuple[Paragraph, int]:
-    text, end = set_plain(lines[start]), start + 1
+    text, end = unglued(set_plain(lines[start])), start + 1
     while end < len(lines):
         # Text copied from a PDF may have a blank line at each page break, or after every line.
         following = end + (not lines[end].strip() and end + 1 < len(lines))
-        line = set_plain(lines[following])
+        line = unglued(set_plain(lines[following]))
         if not line or not text or typed_table(lines, following):
             break
         room = None if width is None or following > end else width - len(lines[end - 1].rstrip())
@@ -89,7 +89,8 @@ def _continues(text: str, line: str, room: int | None) -> bool:
     if re.fullmatch(r"\(?\w{1,3}[.)]|[•·]", text):
         return True
     if ends_clause(text):
-        return was_full or (line[0].islower() and text.endswith("."))
+        is_note = re.match(r"[a-z] ?[A-Z][a-z]", line) is not None
+        return not is_note and (was_full or (line[0].islower() and text.endswith(".")))
     if is_cut_short(text):
         # After an item's closing comma, the sentence of its lead-in goes on.
         return was_full or not (text.endswith(",") and list_label(text))

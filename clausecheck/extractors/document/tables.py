@@ -22,7 +22,7 @@ Marked: TypeAlias = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 _NOTE_MARK = re.compile(
-    r"(?:[(\[](\w{1,2})[)\]]|(\d{1,2}|[a-z])[.)](?!\d)|(\d{1,2}|[a-z])(?= [A-Z])|([*†‡§#+]+)) ?"
+    r"(?:[(\[](\w{1,2})[)\]]|(\d{1,2}|[a-z])[.)](?!\d)|(\d{1,2}|[a-z])(?= [A-Z]|[A-Z][a-z])|([*†‡§#+]+)) ?"
 )
 _TYPED_MARK = re.compile(r" ?(?:(\*+|[†‡]+|(?<![\d ])[#+]$)|[(\[](\d|[a-z])[)\]])")
 # Copying sets raised letters on the line: "36b", "WIDTHa, c". An "m" or an "h" is a unit.
@@ -36,6 +36,16 @@ def opens_table_note(text: str) -> bool:
         or standing_label(text)
         or re.match(r"For SI\b|Notes? (?:to|on|for)\b|Key\b|Source:|[A-Z/]{1,4} ?= ", text)
     )
+
+
+def heads_notes(text: str) -> bool:
+    """Whether it is a line such as "Key:" or "Notes to Table 2"."""
+    return bool(re.fullmatch(r"Notes? (?:to|on|for) [^:]*:?|[A-Z]\w*(?: [a-z]+){0,2}:", text))
+
+
+def has_marks(grid: Grid) -> bool:
+    slots = (slot for row in grid.rows for slot in row)
+    return any(take_marks(slot.text)[1] or _TYPED_MARK.search(slot.text) for slot in slots)
 
 
 def interpret_grid(grid: Grid, section: str, position: int) -> Table:
@@ -140,7 +150,7 @@ def _footnotes(paragraphs: Sequence[Paragraph]) -> list[tuple[str, str, Paragrap
 
 def _split_note(paragraph: Paragraph) -> tuple[str, str]:
     mark, text = paragraph.mark, paragraph.text
-    if re.fullmatch(r"Notes? (?:to|on|for) [^:]*:?", text):
+    if heads_notes(text):
         return "", ""
     if labelled := standing_label(text):
         _, label, end = labelled
