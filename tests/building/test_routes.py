@@ -111,3 +111,46 @@ def test_an_enclosed_stair_may_be_the_exit_upstairs_but_not_on_the_ground_floor(
     low, high = model.ends("upper office", TRAVEL)
     assert low == pytest.approx(12, abs=0.4) and high > 12 + 6 + 5 + 14
     assert model.holds("lower office", TRAVEL, hypot(12, 1), 0.3)
+
+
+def house(room, door, **attributes):
+    """A room 10 m long with a door to the outside at its west end, and a hall east of it."""
+    plan = Plan()
+    plan.slabs(-0.2, -0.2, 20.2, 2.2)
+    outer = plan.shell(0, 0, 20, 2)
+    plan.space(room, 0, 0, 10, 2)
+    plan.space("Hallway", 10.2, 0, 20, 2)
+    plan.door("inner", plan.wall(10, 0, 10.2, 2), 10.1, 1, turn=90)
+    plan.door(door, outer[2], -0.1, 1, turn=90, **attributes)
+    return plan, outer[3]
+
+
+@pytest.mark.parametrize(
+    ("room", "door", "attributes"),
+    [
+        ("Living room", "D1", {}),
+        ("Office", "Terrassentür", {}),
+        ("Office", "D1", {"OperationType": "SLIDING_TO_LEFT"}),
+    ],
+)
+def test_a_garden_door_may_be_an_exit_but_proves_no_short_walk(tmp_path, room, door, attributes):
+    plan, east = house(room, door, **attributes)
+    plan.door("front", east, 20.1, 1, turn=90)
+    low, high = plan.measure(tmp_path).ends(room, TRAVEL)
+    assert low < 10.1 and high > 20
+
+
+def test_a_garden_door_is_an_exit_if_it_is_declared_or_the_only_one(tmp_path):
+    plan, east = house("Living room", "Patio door")
+    assert plan.measure(tmp_path).holds("Living room", TRAVEL, 10, 0.4)
+    plan.state(plan.file.by_type("IfcDoor")[1:], FireExit=True)
+    plan.door("front", east, 20.1, 1, turn=90)
+    assert plan.measure(tmp_path).holds("Living room", TRAVEL, 10, 0.4)
+
+
+def test_a_door_into_a_walled_courtyard_proves_no_short_walk(tmp_path):
+    plan, east = house("Office", "D1")
+    plan.door("front", east, 20.1, 1, turn=90)
+    plan.shell(-6, 0, -0.2, 2)[3].Representation = None
+    low, high = plan.measure(tmp_path).ends("Office", TRAVEL)
+    assert low < 10.1 and high > 20

@@ -24,6 +24,8 @@ AT_GRADE = 1.2
 _PAST_THE_EAVES = 1.2
 _SKY = 300.0
 _LOWEST_DOORWAY = 1.7
+_CIRCULATION = frozenset({"corridor", "lobby", "stair"})
+_PRIVATE = frozenset({"living", "dining", "bedroom", "kitchen", "bathroom", "outdoor"})
 
 
 class Way(Enum):
@@ -45,17 +47,50 @@ def external_windows(book: Fieldbook) -> dict[Product, bool | None]:
 def door_ways(book: Fieldbook) -> dict[Product, Way]:
     doors, ground = book.shared(find_doors), book.shared(ground_storey)
     ways = {}
+    undeclared = []
     for product, external in book.shared(external_doors).items():
         door, declared = doors.get(product), _declared_exit(book, product)
         at_grade = bool(door and ground and abs(door.box[0, 2] - ground.z) <= AT_GRADE)
         overhead = operation(product) == "ROLLINGUP" or is_named(product, "overhead")
         if external and door and is_doorway(door) and (declared or (at_grade and not overhead)):
             ways[product] = Way.EXIT
+            undeclared += [] if declared else [door]
         elif external is False and not declared:
             ways[product] = Way.NO_EXIT
         else:
             ways[product] = Way.POSSIBLE_EXIT
-    return ways
+    ways |= {door.product: Way.POSSIBLE_EXIT for door in _into_courtyards(book, undeclared)}
+    garden = {door.product: Way.POSSIBLE_EXIT for door in undeclared if _is_garden_door(door)}
+    entrances = (p for p, way in ways.items() if way is Way.EXIT and p not in garden)
+    # Where they are the only doors that lead out of a room, one of them must be the way out.
+    return ways | garden if any(any(doors[each].rooms) for each in entrances) else ways
+
+
+def _into_courtyards(book: Fieldbook, doors: list[Aperture]) -> list[Aperture]:
+    """Those whose side under the open sky has walls all round it."""
+    return [
+        door
+        for door, sky in zip(doors, _open_skies(book, doors), strict=True)
+        if (outside := sky & [not room or room.outdoor for room in door.rooms]).sum() == 1
+        and book.shared(Levels).at(door.box[0, 2]).encloses(door.beside(PROBES[-1], 0))[outside][0]
+    ]
+
+
+def _is_garden_door(door: Aperture) -> bool:
+    """By its name, or the rooms that it joins. A garden may be fenced, and the door locked."""
+    if is_named(door.product, "garden_door"):
+        return True
+    uses = {use for room in door.rooms if room for use in room.element.uses}
+    if uses & _CIRCULATION:
+        return False
+    return bool(uses & _PRIVATE or door.element.traits.get("sliding"))
+
+
+def _open_skies(book: Fieldbook, apertures: list[Aperture]) -> np.ndarray:
+    """For both sides of each, whether nothing is over it."""
+    points = [each.beside(_PAST_THE_EAVES, each.box[1, 2]) for each in apertures]
+    hits = book.scene.cast(np.array(points).reshape(-1, 3), _SKY, FLOORS)
+    return (np.isnan(hits.z) & ~hits.doubtful).reshape(-1, 2)
 
 
 def _declared_exit(book: Fieldbook, door: Product) -> bool:
@@ -73,9 +108,7 @@ def _externals(
     book: Fieldbook, kind: str, apertures: dict[Product, Aperture]
 ) -> dict[Product, bool | None]:
     upright = [each for each in apertures.values() if each.upright and None in each.rooms]
-    points = [each.beside(_PAST_THE_EAVES, each.box[1, 2]) for each in upright]
-    hits = book.scene.cast(np.array(points).reshape(-1, 3), _SKY, FLOORS)
-    skies = dict(zip(upright, (np.isnan(hits.z) & ~hits.doubtful).reshape(-1, 2), strict=True))
+    skies = dict(zip(upright, _open_skies(book, upright), strict=True))
     found = {}
     for product, element in listed(book, kind):
         stated = stored_flag(book, product, "IsExternal")
