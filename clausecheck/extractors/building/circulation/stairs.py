@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
+import numpy as np
+
 from clausecheck.extractors.building.circulation import headroom
 from clausecheck.extractors.building.circulation.flights import Flight
 from clausecheck.extractors.building.circulation.recording import record_all
@@ -17,7 +19,7 @@ from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.geometry.plans import polyline
 from clausecheck.extractors.building.rooms.inventory import settle
 from clausecheck.extractors.building.rooms.readings import between
-from clausecheck.reasoning.elements import Element, Sketch
+from clausecheck.reasoning.elements import Element, Reading, Sketch
 
 METHODS = {
     "stair.riser_height": (
@@ -36,7 +38,8 @@ METHODS = {
     "stair.nosing": "How far a tread runs on under the nose of the next, rounding included.",
     "stair.width": (
         "The exposed width of the treads, so between stringers, with handrails ignored; on a "
-        "spiral, the length of the nosings."
+        "spiral, the length of the nosings. Where walls stand on more than 50 mm of them, the low "
+        "end is the width between the walls."
     ),
     "stair.headroom": headroom.METHOD.format("nosing line"),
     "stair.riser_count": (
@@ -58,7 +61,6 @@ _SIZES: dict[str, tuple[str, Callable[[Steps], list[Range]]]] = {
     ),
     "stair.tread_variation": ("largest going less smallest", lambda steps: steps.tread_variations),
     "stair.nosing": ("overlap of the treads", lambda steps: [(n, n) for n in steps.nosings]),
-    "stair.width": ("exposed width of the treads", lambda steps: [steps.width]),
     "stair.riser_count": (
         "counted in one flight",
         lambda steps: [(len(steps.risers), len(steps.risers))],
@@ -67,6 +69,10 @@ _SIZES: dict[str, tuple[str, Callable[[Steps], list[Range]]]] = {
     "stair.pitch": ("usual riser over usual going", lambda steps: steps.pitches),
 }
 _FROM_FLOORS = ("stair.riser_height", "stair.riser_variation", "stair.flight_rise")
+_ACROSS = np.arange(0.005, 1, 0.01)
+_OVER_STRINGERS = np.array([0, 0, 0.5])
+_LINING = 0.05
+"""Treads often run on behind a wall's finish by up to this much."""
 _SPIRAL_TURN = 90.0
 _SPIRAL_WELL = 0.35
 """The largest going at the narrow end, as a share of that at the wide end, in a spiral."""
@@ -81,20 +87,31 @@ def measure_flights(
         if measure in _FROM_FLOORS and not floored:
             note += "; no floor is modelled at one end"
         readings = (
-            between(*size, note, _sketch(measure, steps) if book.drawings else None)
+            between(*size, note, steps.section if book.drawings else None)
             for steps in all_steps
             for size in sizes_of(steps)
         )
         record_all(book, element, measure, readings, "the flight has too few treads")
+    widths = (_width(book, steps) for steps in all_steps)
+    record_all(book, element, "stair.width", widths, "the flight has too few treads")
     _set_traits(element, walkway, all_steps)
     for steps in all_steps:
         _report_ends(book, element, steps)
 
 
-def _sketch(measure: str, steps: Steps) -> Sketch:
-    if measure == "stair.width":
-        return Sketch("path", polyline(steps.flight.rungs[len(steps.flight.rungs) // 2]))
-    return steps.section
+def _width(book: Fieldbook, steps: Steps) -> Reading:
+    (low, high), rungs = steps.width, steps.flight.rungs
+    sketch = Sketch("path", polyline(rungs[len(rungs) // 2])) if book.drawings else None
+    points = rungs[:, :1] + _ACROSS[:, None] * (rungs[:, 1:] - rungs[:, :1]) + _OVER_STRINGERS
+    starts = points[:: max(len(rungs) // 3, 1)].reshape(-1, 3)
+    inside = book.scene.cast(starts, _LINING, ["IfcWall"]).z == starts[:, 2]
+    rows = inside.reshape(-1, len(_ACROSS))
+    # A flight that is wholly inside a wall says more about the wall than about its own width.
+    buried = float(np.median(rows.mean(axis=1) * ~rows[:, len(_ACROSS) // 2])) * high
+    if buried <= _LINING:
+        return between(low, high, "exposed width of the treads", sketch)
+    clear = low - buried - 2 * high / len(_ACROSS)
+    return between(clear, high, "the treads, without and with their ends in the walls", sketch)
 
 
 def _set_traits(element: Element, walkway: Walkway, all_steps: list[Steps]) -> None:

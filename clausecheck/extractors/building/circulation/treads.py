@@ -17,8 +17,10 @@ _LEVEL = 0.9995
 """The least z of a tread's normal: it may fall by 3% to drain."""
 _SAME_LEVEL = 0.001
 _JUST_ABOVE = 0.0002
-_JOINT = 0.012
-"""Gaps between boards, or between a flight and its landing, are no wider than this."""
+_RUNNER = 0.015
+"""A carpet or an inlay stands no higher than this over the rest of its tread."""
+_JOINT = 0.035
+"""Gaps between boards or the bars of a grating, or before a landing, are no wider than this."""
 _SLIVER = 0.0004
 _FOOTHOLD = 0.11
 """A surface narrower than this is the top of a stringer, a riser or a rail."""
@@ -54,14 +56,23 @@ def _level_faces(mesh: Mesh) -> list[tuple[float, float, BaseGeometry]]:
     level = level[np.argsort(mesh.triangles[level, :, 2].min(axis=1), kind="stable")]
     z = mesh.triangles[level, :, 2]
     apart = z.min(axis=1)[1:] - np.maximum.accumulate(z.max(axis=1))[:-1] > _SAME_LEVEL
-    faces = []
+    faces: list[tuple[float, float, BaseGeometry]] = []
     for group in np.split(level, np.flatnonzero(apart) + 1):
         triangles, sizes = mesh.triangles[group], mesh.areas[group]
         if sizes.sum() >= _LEAST_AREA:
             heights = triangles[:, :, 2]
             mean = float(np.average(heights.mean(axis=1), weights=sizes))
-            faces.append((mean, float(heights.max()), _regrown(projection(triangles), _JOINT)))
+            area = _regrown(projection(triangles), _JOINT)
+            if faces and mean - faces[-1][0] <= _RUNNER:
+                area = _with_margins(area, faces[-1][2])
+            faces.append((mean, float(heights.max()), area))
     return faces
+
+
+def _with_margins(runner: BaseGeometry, tread: BaseGeometry) -> BaseGeometry:
+    """One walks on the bare ends of a tread as well as on the carpet that lies along its middle."""
+    lies_on_it = runner.intersection(tread).area > max(0.9 * runner.area, tread.area / 3)
+    return runner.union(tread) if lies_on_it and tread.area - runner.area > _LEAST_AREA else runner
 
 
 def _regrown(area: BaseGeometry, width: float) -> BaseGeometry:

@@ -20,7 +20,8 @@ METHODS = {
     "guard.height": (
         "The top rail or panel above the nosing line, or above the higher of the finished floors "
         "300 mm to either side; the storey's level where no floor is modelled. One reading for "
-        "each run and level stretch. A railing is a guard if it has posts or infill and the floor "
+        "each run and level stretch. A railing is a guard if it has posts or infill, or tops a "
+        "parapet, and the floor "
         "falls away behind it. Parapet walls are not listed as guards."
     ),
     "guard.opening": (

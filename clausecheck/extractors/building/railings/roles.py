@@ -59,7 +59,7 @@ class Railing:
     @cached_property
     def standing(self) -> list[Flank]:
         """The flanks along which it is a barrier."""
-        return [flank for flank in self.flanks if _stands(flank)]
+        return [flank for flank in self.flanks if _stands(flank) or _crowns(self.scene, flank)]
 
     @cached_property
     def drops(self) -> list[Floats]:
@@ -190,6 +190,12 @@ def _stands(flank: Flank) -> bool:
     along = shapely.line_locate_point(line, shapely.points(points), normalized=True)
     heights = points[:, 2] - np.interp(along, np.linspace(0, 1, len(path)), path[:, 2])
     return bool(((heights > -_KNEE) & (heights < flank.top.heights[0] - _STANDING)).any())
+
+
+def _crowns(scene: Scene, flank: Flank) -> bool:
+    """Whether it runs along the top of a parapet, on posts too short to tell from brackets."""
+    points = flank.path(flank.top.x) + np.array([0, 0, flank.top.heights[0]])
+    return bool((scene.cast(points, -_KNEE, ["IfcWall"]).z < points[:, 2]).mean() > 0.5)
 
 
 def _drops(scene: Scene, flank: Flank) -> Floats:

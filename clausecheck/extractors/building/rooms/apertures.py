@@ -16,13 +16,18 @@ from clausecheck.extractors.building.rooms.axes import (
     levelled,
     main_normal,
 )
+from clausecheck.extractors.building.rooms.holes import (
+    THICKEST_WALL,
+    gap_around,
+    is_own_hole,
+    opening_box,
+)
 from clausecheck.extractors.building.rooms.inventory import listed
 from clausecheck.extractors.building.rooms.spaces import Room, Rooms
 from clausecheck.reasoning.elements import Element
 
 PROBES = (0.1, 0.3, 0.55)
 """How far from the wall's faces a room is looked for: linings may be walls of their own."""
-_THICKEST_WALL = 1.5
 _STEEP = 0.2  # A leaf or pane whose normal rises more than this lies in a roof or floor.
 _PROBE_HEIGHT = 0.7
 _ASIDE = 0.2
@@ -137,15 +142,19 @@ def _locate(book: Fieldbook, product: Product, element: Element) -> Aperture | N
     normal, upright = _normal(book.scene.frame(product), shape, wall)
     to_local = facing(normal, (shape.low + shape.high) / 2)
     local = _in_pieces(body).transformed(to_local) if body else None
-    hole_box = _box_in(to_local, hole) if hole and upright else None
+    faces = _box_in(to_local, wall)[:, 1] if wall else None
+    if faces is None or faces[1] - faces[0] > THICKEST_WALL:
+        faces = _box_in(to_local, shape)[:, 1]
+    hole_box = opening_box(product, hole.transformed(to_local), faces) if hole and upright else None
     if local and hole_box is not None and not _overlap(hole_box, local):
         book.fault(product.guid, "It lies outside its opening")
         hole_box = None
     if not local and hole_box is None:
         return None
-    faces = _box_in(to_local, wall)[:, 1] if wall else None
-    if faces is None or faces[1] - faces[0] > _THICKEST_WALL:
-        faces = _box_in(to_local, shape)[:, 1]
+    loose = hole_box is None and upright and (host is None or host.is_a("IfcWall"))
+    if loose and local and (gap := gap_around(book.scene, product, to_local, local)):
+        host, faces = gap.wall, gap.box[:, 1]
+        hole_box = gap.box if is_own_hole(product, local, gap.box) else None
     return Aperture(product, element, host, to_local, upright, hole_box, local, tuple(faces))
 
 

@@ -6,7 +6,7 @@ from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 
 PARALLEL = 0.9999
 """The cosine above which two directions are one: under a degree apart."""
-_UPRIGHT = 0.05
+UPRIGHT = 0.05
 _LARGEST_FACES = 24
 
 
@@ -17,7 +17,7 @@ def main_normal(mesh: Mesh, upright: bool = False) -> tuple[Floats, float]:
     """
     normals, areas = mesh.normals, mesh.areas
     if upright:
-        areas = areas * (np.abs(normals[:, 2]) < _UPRIGHT)
+        areas = areas * (np.abs(normals[:, 2]) < UPRIGHT)
     candidates = normals[np.argsort(-areas, kind="stable")[:_LARGEST_FACES]]
     support = (np.abs(candidates @ normals.T) > PARALLEL) @ areas
     best = int(np.argmax(np.round(support, 6)))

@@ -18,6 +18,7 @@ from clausecheck.extractors.building.geometry.scene import STAIRS
 from clausecheck.extractors.building.rooms.apertures import find_doors, find_windows
 from clausecheck.extractors.building.rooms.inventory import FIXTURE_CLASSES
 from clausecheck.extractors.building.rooms.spaces import Room
+from clausecheck.extractors.building.rooms.storeys import find_storeys
 
 CUT_HEIGHT = 0.5
 """Under the sills of most windows and the tops of low walls, and over kerbs and skirtings."""
@@ -174,14 +175,17 @@ class Level:
 class Levels:
     def __init__(self, book: Fieldbook) -> None:
         self._book = book
-        self._levels: dict[int, Level] = {}
+        self._levels: dict[float, Level] = {}
+        self._storeys = [storey.z for storey in book.shared(find_storeys)]
         self._floors: dict[Room, BaseGeometry] = {}
 
     def at(self, z: float) -> Level:
-        step = round(z / _LEVEL_STEP)
-        if step not in self._levels:
-            self._levels[step] = Level(self._book, step * _LEVEL_STEP)
-        return self._levels[step]
+        """Heights are rounded from the nearest storey, so that the datum makes no difference."""
+        base = min(self._storeys, key=lambda level: abs(level - z), default=0.0)
+        level = round(base + round((z - base) / _LEVEL_STEP) * _LEVEL_STEP, 4)
+        if level not in self._levels:
+            self._levels[level] = Level(self._book, level)
+        return self._levels[level]
 
     def net_floor(self, room: Room) -> BaseGeometry:
         """The room's plan less the walls and columns in it."""

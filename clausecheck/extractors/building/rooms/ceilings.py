@@ -3,6 +3,7 @@
 import numpy as np
 
 from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
+from clausecheck.extractors.building.files.products import Product
 from clausecheck.extractors.building.geometry.floors import BUILD_UP, finished_floor
 from clausecheck.extractors.building.geometry.frames import at_height
 from clausecheck.extractors.building.geometry.meshes import Floats
@@ -17,11 +18,13 @@ from clausecheck.extractors.building.rooms.spaces import (
     split_like,
 )
 from clausecheck.extractors.building.rooms.storeys import LOWEST_STOREY
+from clausecheck.extractors.building.stored.lookup import is_named
 from clausecheck.reasoning.elements import Reading
 
 MEASURE = "space.ceiling_height"
 MOST_OF_THE_ROOM = 0.75
 """A level ceiling over this share of the floor is the ceiling, whatever rises above it."""
+_PROXY = "IfcBuildingElementProxy"
 _NEGLIGIBLE = 0.04
 _LEVEL = 0.004
 _REACH = 40.0
@@ -30,7 +33,8 @@ _SAMPLES = (36, 200)
 _SAMPLES_PER_M2 = 2
 
 METHODS = {
-    MEASURE: "Vertical rays from the finished floor to the first ceiling, slab or roof. One "
+    MEASURE: "Vertical rays from the finished floor to the first ceiling, slab or roof, or proxy "
+    "named as a ceiling. One "
     "value where over half of the room is level and nothing of note is lower; otherwise from the "
     "lowest part to the highest. Beams and ducts are not counted, nor are stairs unless the room "
     "lies under one. From the room's base where no floor is modelled; only an upper bound where "
@@ -51,7 +55,7 @@ def _run(book: Fieldbook) -> None:
     points = np.concatenate(samples)
     floors = finished_floor(book.scene, points, above=0.1, below=BUILD_UP).z
     floors = np.where(np.isnan(floors), points[:, 2], floors)
-    above = book.scene.cast(points + np.array([0, 0, SAME_LEVEL]), _REACH, FLOORS)
+    above = book.scene.cast(points + np.array([0, 0, SAME_LEVEL]), _REACH, *_overhead(book))
     next_floors = _floors_above(rooms, points)
     # A ray that passes the floor of another room has gone through a slab that is not modelled.
     heights = np.where(above.z <= next_floors + BUILD_UP, above.z, np.nan) - floors
@@ -59,6 +63,13 @@ def _run(book: Fieldbook) -> None:
     columns = (heights, steps, next_floors - floors, above.doubtful.astype(float))
     for room, *found in zip(rooms.all, *(split_like(c, samples) for c in columns), strict=True):
         _record(book, room, *found)
+
+
+def _overhead(book: Fieldbook) -> tuple[tuple[str, ...], set[Product]]:
+    """The classes that may be a ceiling, and those of their products that are none."""
+    proxies = book.catalogue.products(_PROXY)
+    others = {p for p in proxies if not is_named(p, "ceiling") or is_named(p, "accessory")}
+    return ((*FLOORS, _PROXY) if len(others) < len(proxies) else FLOORS), others
 
 
 def _samples(room: Room) -> Floats:

@@ -14,7 +14,7 @@ HIGHEST_KERB = 0.15
 _THICKEST_PANE = 0.03
 _NARROWEST_LEAF = 0.3
 _FLUSH = 0.004
-_REBATE = 0.035
+REBATE = 0.035
 _JAMB_HEIGHTS = (0.27, 0.67)  # As shares of the height: below the handle, and above it.
 
 
@@ -72,7 +72,7 @@ class _Solids:
         self.panels = self.closing & (size[:, 0] > _NARROWEST_LEAF) & (size[:, 2] > 0.15 * height)
         self.long = np.maximum(size[:, 0], size[:, 2]) > 0.5 * min(width, height)
         self.tall = size[:, 2] > 0.5 * height
-        self.at_reveal = (low[:, 0] < left + _REBATE) | (high[:, 0] > right - _REBATE)
+        self.at_reveal = (low[:, 0] < left + REBATE) | (high[:, 0] > right - REBATE)
 
     def span(self, chosen: NDArray[np.bool_], axis: int) -> tuple[float, float]:
         if not chosen.any():
@@ -95,7 +95,7 @@ def read_joinery(body: Mesh, box: Floats) -> Joinery:
     moving, leaves = _leaves(solids, bottom)
     plane = solids.span(moving, 1)
     start, end = solids.span(moving, 0)
-    beading = (solids.low[:, 0] > start + 2 * _REBATE) & (solids.high[:, 0] < end - 2 * _REBATE)
+    beading = (solids.low[:, 0] > start + 2 * REBATE) & (solids.high[:, 0] < end - 2 * REBATE)
     fixed = solids.long & ~solids.closing & ~moving & ~beading
     frame = fixed & (solids.at_reveal | solids.proud(plane) | (not leaves))
 
@@ -105,7 +105,7 @@ def read_joinery(body: Mesh, box: Floats) -> Joinery:
     x = np.concatenate([segments[:, :, 0].ravel() for segments, _ in cuts])
     owner = np.concatenate([np.repeat(solids.rows[faces], 2) for _, faces in cuts])
     # A head that is a bar of its own is told from a top rail by where it lies.
-    head = solids.undersides[frame | (fixed & (solids.high[:, 2] > top - _REBATE))].min(initial=top)
+    head = solids.undersides[frame | (fixed & (solids.high[:, 2] > top - REBATE))].min(initial=top)
     inner_head = solids.undersides[fixed].min(initial=solids.span(moving, 2)[1] if leaves else top)
     kerbs = solids.kerbs[fixed & (solids.kerbs > -np.inf)]
     threshold = kerbs[kerbs < bottom + HIGHEST_THRESHOLD].max(initial=bottom)
@@ -153,7 +153,7 @@ def _side_by_side(starts: Floats, ends: Floats) -> tuple[tuple[float, float], ..
     """Merges ranges that overlap by more than a rebate: a leaf, its glass and its kick plate."""
     merged: list[tuple[float, float]] = []
     for start, end in sorted(zip(starts.tolist(), ends.tolist(), strict=True)):
-        if merged and start < merged[-1][1] - _REBATE:
+        if merged and start < merged[-1][1] - REBATE:
             merged[-1] = (merged[-1][0], max(merged[-1][1], end))
         else:
             merged.append((start, end))

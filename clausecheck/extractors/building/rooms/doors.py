@@ -11,31 +11,28 @@ from clausecheck.extractors.building.geometry.meshes import Mesh
 from clausecheck.extractors.building.rooms.apertures import PROBES, Aperture, find_doors
 from clausecheck.extractors.building.rooms.door_leaves import (
     HIGHEST_THRESHOLD,
+    REBATE,
     THICKEST_LEAF,
     Joinery,
     read_joinery,
     solid_boxes,
 )
+from clausecheck.extractors.building.rooms.holes import AGREEING, HEIGHT, WIDTH
 from clausecheck.extractors.building.rooms.inventory import listed
-from clausecheck.extractors.building.rooms.nominal_sizes import (
-    AGREEING,
-    HEIGHT,
-    WIDTH,
-    check_stored_size,
-    nominal_size,
-)
+from clausecheck.extractors.building.rooms.nominal_sizes import check_stored_size, nominal_size
 from clausecheck.extractors.building.rooms.readings import between, lacks_shape
 from clausecheck.reasoning.elements import Element, Reading
 
 DOOR_STOP = 0.016
 UNSEEN_FRAME = 0.08
 """What a jamb or head may take of the opening where the model shows none."""
-_WIDEST_SWINGING_LEAF = 1.4
+_WIDEST_SWINGING_LEAF = 1.3
 _USUAL_LEAF = 0.045
 
 METHODS = {
     "door.width": "The opening, along the wall, where the stored size or the body confirms it. "
-    "Where the opening is missing or shared, the stored size if the body fits it.",
+    "Without an opening element, the hole in the wall's own shape. Where that too is missing, or "
+    "the opening is shared, the stored size if the body fits it.",
     "door.height": "As the width, less what lies under the finished floor. Where the door itself "
     "stands in the floor finish, an interval from that to the whole opening.",
     "door.clear_width": "Between the jambs, less at most the thickness of the open leaf. A double "
@@ -101,9 +98,12 @@ def _above_floor(door: Aperture, height: Reading, floors: list[float]) -> Readin
     floor = max(floors)
     top = door.box[1, 2] if door.hole is None or height.source == "stored" else door.hole[1, 2]
     above = top - floor
-    if above > height.high - AGREEING:
-        return height
     foot = _foot(door.body) if door.body else floor
+    if above > height.high - AGREEING:
+        # The opening may reach down through a screed that is not modelled.
+        raised = door.hole is not None and top - foot < height.low - HIGHEST_THRESHOLD
+        note = "the head of its opening over its own foot, and the whole opening"
+        return between(top - foot, height.high, note) if raised else height
     if foot < floor - AGREEING and door.hole is not None:
         return between(above, height.high, "its opening, whose foot lies under the floor finish")
     if foot > floor + HIGHEST_THRESHOLD:
@@ -158,7 +158,11 @@ def _narrowest(element: Element, joinery: Joinery, widest: float) -> tuple[float
         return right - left, "between the jambs; no leaf closes it"
     if joinery.thickness > THICKEST_LEAF:
         return None, "at most between the jambs; leaf and frame cannot be told apart"
-    leaves = joinery.leaves
+    # What reaches further behind a jamb than a rebate is a casing, fused to the leaf.
+    leaves = tuple(
+        (left if start < left - REBATE else start, right if end > right + REBATE else end)
+        for start, end in joinery.leaves
+    )
     if len(leaves) == 1 and element.traits.get("double_leaf"):
         start, end = leaves[0]
         leaves = ((start, (start + end) / 2), ((start + end) / 2, end))

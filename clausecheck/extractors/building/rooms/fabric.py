@@ -8,7 +8,13 @@ from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
 from clausecheck.extractors.building.files.products import Product
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 from clausecheck.extractors.building.geometry.plans import polygons_of, slice_at
-from clausecheck.extractors.building.rooms.axes import PARALLEL, extent, levelled, main_normal
+from clausecheck.extractors.building.rooms.axes import (
+    PARALLEL,
+    UPRIGHT,
+    extent,
+    levelled,
+    main_normal,
+)
 from clausecheck.extractors.building.rooms.inventory import listed
 from clausecheck.extractors.building.rooms.passages import unbent_sides
 from clausecheck.extractors.building.rooms.readings import between, exactly, lacks_shape
@@ -20,12 +26,17 @@ FINISH = 0.05
 _AGREEING = 0.003
 _THICKEST_PLAIN_WALL = 1.0  # Beyond this, two parallel faces may be the arms of a U.
 _MAIN_FACE = 0.2  # A plane with this share of the largest one's area is a face, not a detail.
+_BETWEEN_DETAILS = 0.8  # The share of its surface that a wall with plinths or piers still shows.
+_LEANING = 0.7  # As the rise of its normal.
+_THICKEST_STUB = 0.8
+_WIDEST_CAVITY = 0.2
+_WIDEST_CHASE = 0.5  # Parts that lie further apart stand on either side of an opening.
 _STEEPEST_ROOF = 0.1  # As the rise of its normal.
 
 METHODS = {
-    "wall.thickness": "Face to face, square to the wall. A curved, bent or stepped wall reads "
-    "from its mean thickness to its greatest in a plan section, or its layers' sum if that lies "
-    "between.",
+    "wall.thickness": "Face to face, square to the wall, without plinths and piers. A curved, bent "
+    "or stepped wall reads from its mean thickness to its greatest in a plan section, or its "
+    "layers' sum if that lies between.",
     "wall.height": "From its foot to its top; from its lower end to its peak where the top slopes.",
     "floor.thickness": "Square to the slab; an interval where it has several levels. A slab under "
     f"{FINISH * 1000:.0f} mm may be a finish, so it is only possibly a floor.",
@@ -87,14 +98,16 @@ def _planes(mesh: Mesh, normal: Floats) -> Floats:
 
 
 def _wall_thickness(book: Fieldbook, product: Product, mesh: Mesh) -> list[Reading]:
-    normal, layers = main_normal(mesh, upright=True)[0], _layers(product)
+    (normal, share), layers = _wall_normal(mesh), _layers(product)
     across = extent(mesh, normal)
     if across < THINNEST:
         return []
     # A stub that is shorter than it is thick shows more of its ends than of its faces.
     placed = levelled(book.scene.frame(product)[:3, 1])
-    if layers and placed is not None and abs(extent(mesh, placed) - layers) <= _AGREEING:
-        return [exactly(extent(mesh, placed), "face to face; its layers agree")]
+    if placed is not None and _is_stub(product, mesh, placed, layers):
+        if layers:
+            return [exactly(extent(mesh, placed), "face to face; its layers agree")]
+        return [between(across, extent(mesh, placed), "it is shorter along its axis than across")]
     planes = _planes(mesh, normal)
     plain = len(planes) >= 2 and planes[-1] - planes[0] > across - _AGREEING
     layered = mesh.solids.max() > 0
@@ -103,7 +116,27 @@ def _wall_thickness(book: Fieldbook, product: Product, mesh: Mesh) -> list[Readi
             detail = f"its layers add up to {layers:.3f} m, but it measures {across:.3f} m"
             book.fault(product.guid, "A stored size contradicts the geometry", detail)
         return [exactly(across, "face to face")]
+    faced = len(planes) == 2 and share >= _BETWEEN_DETAILS and np.ptp(planes) < _THICKEST_PLAIN_WALL
+    if faced and (not layers or abs(np.ptp(planes) - layers) <= _AGREEING):
+        return [exactly(np.ptp(planes), "face to face, without what projects from them")]
     return _thickness_in_plan(mesh, layers)
+
+
+def _wall_normal(mesh: Mesh) -> tuple[Floats, float]:
+    """As `main_normal`. The only upright faces of a leaning wall are its ends."""
+    normal, share = main_normal(mesh)
+    leaning = UPRIGHT <= abs(normal[2]) < _LEANING and share >= _BETWEEN_DETAILS
+    return (normal, share) if leaning else main_normal(mesh, upright=True)
+
+
+def _is_stub(product: Product, mesh: Mesh, placed: Floats, layers: float | None) -> bool:
+    """Whether the wall's layers, or else the line of its axis, say that it faces that way."""
+    if layers:
+        return abs(extent(mesh, placed) - layers) <= _AGREEING
+    shape = product.entity.Representation
+    has_axis = shape and any(r.RepresentationIdentifier == "Axis" for r in shape.Representations)
+    length = extent(mesh, np.array([placed[1], -placed[0], 0]))
+    return bool(has_axis) and length < extent(mesh, placed) < _THICKEST_STUB
 
 
 def _thickness_in_plan(mesh: Mesh, layers: float | None) -> list[Reading]:
@@ -111,12 +144,15 @@ def _thickness_in_plan(mesh: Mesh, layers: float | None) -> list[Reading]:
     for share in (0.25, 0.6):
         z = mesh.low[2] + share * (mesh.high[2] - mesh.low[2])
         parts = polygons_of(slice_at(mesh.triangles, mesh.solids, z))
+        if len(parts) > 1:  # The leaves of a cavity wall, or the piers between its windows.
+            grown = shapely.multipolygons(parts).buffer(_WIDEST_CAVITY / 2, join_style="mitre")
+            parts = polygons_of(grown.buffer(-_WIDEST_CAVITY / 2, join_style="mitre"))
         if not parts:
             continue
         cut = max(parts, key=lambda part: part.area)
         sizes.append(unbent_sides(cut)[0])
         sizes.append(2 * shapely.maximum_inscribed_circle(cut, _AGREEING).length)
-        if len(parts) > 1:  # The leaves of a cavity wall.
+        if any(part.distance(cut) < _WIDEST_CHASE for part in parts if part is not cut):
             sizes.append(min(extent(mesh, main_normal(mesh, upright=True)[0]), layers or np.inf))
     if not sizes or max(sizes) < THINNEST:
         return []

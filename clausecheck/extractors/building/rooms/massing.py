@@ -98,7 +98,9 @@ def _measure_height(book: Fieldbook, storey: Storey, storeys: list[Storey]) -> N
 def _covering(book: Fieldbook, storey: Storey, levels: list[Storey]) -> list[Storey]:
     """The levels that have the floors over a storey; failing that, those that are occupied."""
     below = _boxes(book, storey.holds["room"] or storey.holds["wall"])
-    slabs = _boxes(book, [product for product, _ in listed(book, "floor")])
+    slabs = _boxes(
+        book, [product for kind in ("floor", "roof") for product, _ in listed(book, kind)]
+    )
     if len(below) and len(slabs):
         low = np.maximum(slabs[:, 0, :2], below[:, 0, :2].min(axis=0))
         high = np.minimum(slabs[:, 1, :2], below[:, 1, :2].max(axis=0))

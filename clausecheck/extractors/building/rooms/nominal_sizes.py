@@ -5,20 +5,17 @@ from dataclasses import replace
 from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.files.products import Product
 from clausecheck.extractors.building.rooms.apertures import Aperture
+from clausecheck.extractors.building.rooms.holes import (
+    AGREEING,
+    FITTING_GAP,
+    HEIGHT,
+    TRIM,
+    WIDTH,
+    fits,
+    stored_size,
+)
 from clausecheck.extractors.building.rooms.readings import between, exactly
 from clausecheck.reasoning.elements import Reading
-
-WIDTH, HEIGHT = 0, 2
-AGREEING = 0.005
-_PLAUSIBLE_SIZES = (0.1, 30.0)
-_FITTING_GAP = 0.06  # Left around a frame in its opening, both sides together.
-_TRIM = 0.35  # Casings and sills reach beyond the opening, both sides together.
-
-
-def stored_size(product: Product, axis: int) -> float | None:
-    size = product.entity.OverallWidth if axis == WIDTH else product.entity.OverallHeight
-    size = size * product.source.scale if isinstance(size, int | float) else 0
-    return size if _PLAUSIBLE_SIZES[0] <= size <= _PLAUSIBLE_SIZES[1] else None
 
 
 def nominal_size(product: Product, aperture: Aperture | None, axis: int) -> Reading | None:
@@ -30,11 +27,11 @@ def nominal_size(product: Product, aperture: Aperture | None, axis: int) -> Read
         body = aperture.body.high[axis] - aperture.body.low[axis]
     if hole and stored and abs(hole - stored) <= AGREEING:
         return exactly(hole, "its opening, which the stored size confirms")
-    if hole and stored and body and abs(body - stored) <= AGREEING and _fits(body, hole):
+    if hole and stored and body and abs(body - stored) <= AGREEING and fits(body, hole):
         return between(hole, stored, "its opening, and the stored size that its body has")
-    if hole and (body is None or _fits(body, hole)):
+    if hole and (body is None or fits(body, hole)):
         return exactly(hole, "its opening")
-    if stored and (body is None or _fits(body, stored)):
+    if stored and (body is None or fits(body, stored)):
         reading = between(
             stored, stored, "the stored size" + (", which the body fits" if body else "")
         )
@@ -43,20 +40,29 @@ def nominal_size(product: Product, aperture: Aperture | None, axis: int) -> Read
         return replace(reading, source="stored")
     if body and hole and hole < body:
         return between(hole, body, "its opening and its body differ")
+    if body and aperture and (swapped := _swapped_size(product, aperture, axis)):
+        return replace(
+            exactly(swapped, "the stored sizes, swapped to fit the body"), source="stored"
+        )
     if body:
-        return between(max(body - _TRIM, body / 2), body + _FITTING_GAP, "its body, with any trim")
+        return between(max(body - TRIM, body / 2), body + FITTING_GAP, "its body, with any trim")
     return None
+
+
+def _swapped_size(product: Product, aperture: Aperture, axis: int) -> float | None:
+    """Some families write their width as the height, and their height as the width."""
+    assert aperture.body is not None
+    sizes = aperture.body.high - aperture.body.low
+    swapped = {WIDTH: stored_size(product, HEIGHT), HEIGHT: stored_size(product, WIDTH)}
+    fitting = all(size and fits(sizes[each], size) for each, size in swapped.items())
+    return swapped[axis] if fitting else None
 
 
 def check_stored_size(book: Fieldbook, product: Product, axis: int, reading: Reading) -> None:
     """Reports a stored size that the geometry contradicts."""
     stored, low, high = stored_size(product, axis), reading.low or 0, reading.high or 0
-    if stored and not low - _FITTING_GAP <= stored <= high + _FITTING_GAP:
+    if stored and not low - FITTING_GAP <= stored <= high + FITTING_GAP:
         name = "OverallWidth" if axis == WIDTH else "OverallHeight"
         measured = f"{low:.3f}" if high - low < AGREEING else f"{low:.3f} to {high:.3f}"
         detail = f"{name} is {stored:.3f} m, but it measures {measured} m"
         book.fault(product.guid, "A stored size contradicts the geometry", detail)
-
-
-def _fits(body: float, opening: float) -> bool:
-    return -_FITTING_GAP <= body - opening <= _TRIM

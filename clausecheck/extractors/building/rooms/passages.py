@@ -16,6 +16,7 @@ _INTO_A_CORNER = np.sqrt(0.5)  # From the centre of a disc, in diameters.
 _NO_POINTS = np.empty((0, 2))
 _DOOR_RECESS = 0.3
 _MOST_CORNERS = 400
+_STATIONS = np.linspace(0.05, 0.95, 9)
 
 
 class Passage:
@@ -95,6 +96,15 @@ def rectangle_sides(area: BaseGeometry) -> tuple[float, float]:
     corners = shapely.get_coordinates(shapely.oriented_envelope(area))
     short, long = sorted(np.linalg.norm(np.diff(corners[:3], axis=0), axis=1))
     return float(short), float(long)
+
+
+def usual_width(area: BaseGeometry) -> float:
+    """Across the smallest rectangle around it, the width that it has for half of its length."""
+    first, second, third = shapely.get_coordinates(shapely.oriented_envelope(area))[:3]
+    sides = sorted((first - second, third - second), key=lambda side: float(side @ side))
+    starts = second + _STATIONS[:, None] * sides[1]
+    lines = shapely.linestrings(np.stack([starts, starts + sides[0]], axis=1))
+    return float(np.median(shapely.length(shapely.intersection(lines, area))))
 
 
 def unbent_sides(area: BaseGeometry) -> tuple[float, float]:

@@ -11,7 +11,12 @@ from clausecheck.extractors.building.geometry.plans import polygons_of, polyline
 from clausecheck.extractors.building.rooms.apertures import Aperture, find_doors
 from clausecheck.extractors.building.rooms.barriers import Barrier, Levels
 from clausecheck.extractors.building.rooms.inventory import listed
-from clausecheck.extractors.building.rooms.passages import Passage, rectangle_sides, unbent_sides
+from clausecheck.extractors.building.rooms.passages import (
+    Passage,
+    rectangle_sides,
+    unbent_sides,
+    usual_width,
+)
 from clausecheck.extractors.building.rooms.readings import between, exactly, lacks_shape
 from clausecheck.extractors.building.rooms.spaces import Room, Rooms
 from clausecheck.extractors.building.stored.lookup import stored_areas
@@ -21,6 +26,7 @@ SURE_NICHE = 0.7
 POSSIBLE_NICHE = 1.5
 """A recess up to the first depth is a niche; one beyond the second is a leg."""
 _SMALL_NOTCH = 0.36  # m²: a boxed-in pipe or a pier.
+_NO_NOTCH = 0.005
 _CIRCLE_PRECISION = 0.002
 _CORRIDOR_WIDTH = 3.0
 _CORRIDOR_SLENDERNESS = 2.5
@@ -28,10 +34,12 @@ _AREA_DISAGREEMENT = 0.05
 _LEAST_COUNTED = 0.25  # Stored areas may leave out the floor under a low roof.
 
 METHODS = {
-    "space.floor_area": "The plan of the room's solid, from less to with the walls and columns "
-    "that stand in it. Parts under a low ceiling are counted. A stored area is only compared.",
+    "space.floor_area": "The plan of the room's solid, or else its footprint, from less to with "
+    "the walls and columns that stand in it. Parts under a low ceiling are counted. A stored area "
+    "is only compared.",
     "space.least_dimension": "The short side of a rectangular room, small piers ignored. For other "
-    "shapes, from the width of the narrowest leg to the short side of the whole.",
+    "shapes, from the width of the narrowest leg to the short side of the whole. Walls that the "
+    "room is drawn into, and shallow recesses, lower the low end.",
     "space.turning_diameter": "The largest circle on the floor: at least the one clear of all "
     "furniture and equipment, at most the one clear of walls, columns and WCs. Door swings and "
     "knee space are not considered.",
@@ -95,10 +103,18 @@ def _floor_area(book: Fieldbook, room: Room) -> Reading:
 def _least_dimension(book: Fieldbook, room: Room) -> Reading:
     outline = shapely.multipolygons(shapely.polygons([p.exterior for p in polygons_of(room.plan)]))
     short, long = rectangle_sides(outline)
+    # Rooms may be drawn to the centre lines of their walls, or to the core behind a lining.
+    net = book.shared(Levels).net_floor(room)
+    clear = short if net is room.plan or net.is_empty else min(short, rectangle_sides(net)[0])
     if short * long - outline.area < _SMALL_NOTCH or _has_only_piers(outline):
-        return exactly(short, "the short side of its plan")
-    leg = Passage(outline).width(SURE_NICHE / 2)
-    return between(min(leg, short), short, "its narrowest leg, and the short side of the whole")
+        if short * long - outline.area > _NO_NOTCH:  # The recess of a door may be drawn with it.
+            clear -= short - usual_width(outline)
+        doubt = ", without and with recesses and walls" if short - clear > _CIRCLE_PRECISION else ""
+        return between(clear, short, f"the short side of its plan{doubt}")
+    leg = Passage(outline).width(SURE_NICHE / 2) - (short - clear)
+    return between(
+        min(max(leg, 0), clear), short, "its narrowest leg, and the short side of the whole"
+    )
 
 
 def _has_only_piers(outline: BaseGeometry) -> bool:

@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from clausecheck.extractors.building.fieldbook import Fieldbook
+from clausecheck.extractors.building.files.products import Product
 from clausecheck.extractors.building.geometry.floors import BUILD_UP, finished_floor
 from clausecheck.extractors.building.geometry.frames import at_height
 from clausecheck.extractors.building.geometry.meshes import Floats
-from clausecheck.extractors.building.geometry.plans import polygons_of
+from clausecheck.extractors.building.geometry.plans import polygons_of, rings_of
 from clausecheck.extractors.building.rooms.inventory import listed
+from clausecheck.extractors.building.shapes.footprints import drawn_footprint
 from clausecheck.reasoning.elements import Element
 
 SAME_LEVEL = 0.6
@@ -93,16 +95,27 @@ def split_like(values: Floats, groups: list[Floats]) -> list[Floats]:
     return np.split(values, np.cumsum([len(group) for group in groups])[:-1])
 
 
+def _extent(
+    book: Fieldbook, product: Product, element: Element
+) -> tuple[BaseGeometry, float, float]:
+    """The plan, base and top of a space's solid or, failing that, of its drawn outline."""
+    if mesh := book.scene.mesh(product):
+        return mesh.footprint, mesh.low[2], mesh.high[2]
+    area, z = drawn_footprint(product, book.scene.frame(product)) or (shapely.Polygon(), 0.0)
+    if book.drawings:
+        element.outline = rings_of(area)
+    return area, z, z
+
+
 def _find_rooms(book: Fieldbook) -> list[Room]:
     shaped = []
     for product, element in listed(book, "space"):
-        if not (mesh := book.scene.mesh(product)):
-            continue
         with book.attempt(product, ()):
-            parts = polygons_of(mesh.footprint.simplify(_STRAIGHTENED))
+            area, base, top = _extent(book, product, element)
+            parts = polygons_of(area.simplify(_STRAIGHTENED))
             if parts := [part for part in parts if part.area > _LEAST_AREA]:
                 plan = parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts)
-                shaped.append((element, plan, mesh.low[2], mesh.high[2]))
+                shaped.append((element, plan, base, top))
     if not shaped:
         return []
     samples = [at_height(sample_points(plan, _FLOOR_SAMPLES), base) for _, plan, base, _ in shaped]

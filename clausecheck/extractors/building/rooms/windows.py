@@ -9,14 +9,10 @@ from clausecheck.extractors.building.geometry.floors import BUILD_UP
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.scene import FLOORS
 from clausecheck.extractors.building.rooms.apertures import PROBES, Aperture, find_windows
+from clausecheck.extractors.building.rooms.barriers import Levels
+from clausecheck.extractors.building.rooms.holes import AGREEING, HEIGHT, WIDTH
 from clausecheck.extractors.building.rooms.inventory import listed
-from clausecheck.extractors.building.rooms.nominal_sizes import (
-    AGREEING,
-    HEIGHT,
-    WIDTH,
-    check_stored_size,
-    nominal_size,
-)
+from clausecheck.extractors.building.rooms.nominal_sizes import check_stored_size, nominal_size
 from clausecheck.extractors.building.rooms.readings import between, lacks_shape
 from clausecheck.reasoning.elements import Element, Reading
 
@@ -27,11 +23,13 @@ _CLEAR = "At most the nominal {}: how far a sash opens is not modelled."
 
 METHODS = {
     "window.width": "The opening, along the wall, where the stored size or the body confirms it. "
-    "Where the opening is missing or shared, the stored size if the body fits it.",
+    "Without an opening element, the hole in the wall's own shape. Where that too is missing, or "
+    "the opening is shared, the stored size if the body fits it.",
     "window.height": "As the width; up the slope for a skylight.",
     "window.sill_height": "The bottom of the opening over the finished floor, found by ray on the "
-    "side that has a room or, without rooms, a roof. From the room's base where no slab is "
-    "modelled. An interval where the two sides differ or the window is over a void.",
+    "side that has a room or, without rooms, walls round it and a roof. From the room's base "
+    "where no slab is modelled. An interval where the two sides differ or the window is over a "
+    "void.",
     "window.clear_width": _CLEAR.format("width"),
     "window.clear_height": _CLEAR.format("height"),
     "window.clear_area": _CLEAR.format("area"),
@@ -124,6 +122,9 @@ def _floors_inside(
         on_slab = all(room.on_slab for room, _ in rooms)
         return levels, note + ("the finished floor" if on_slab else "the base of the room")
     found = ~np.isnan(heights)
+    if found.all() and np.ptp(heights) > AGREEING:  # Paving under the eaves is roofed too.
+        walled = book.shared(Levels).at(heights.max()).encloses(window.beside(PROBES[1], 0))
+        found = walled if walled.any() else found
     inside = heights[found & roofed] if (found & roofed).any() else heights[found]
     storey = book.catalogue.storey(window.product)
     level = book.scene.frame(storey)[2, 3] if storey else np.nan

@@ -18,8 +18,9 @@ from clausecheck.extractors.building.shapes.placements import (
     mapping_matrix,
     moved,
 )
+from clausecheck.extractors.building.shapes.sheets import with_sheets_joined
 
-_BODY_NAMES = ("body", "facetation", "body-fallback", "reference", "")
+_BODY_NAMES = ("body", "facetation", "body-fallback", "reference", "model", "brep", "mesh", "")
 """Representation identifiers, best first. The Reference View calls an opening's "Reference"."""
 _SOLID_CLASSES = (
     "IfcSolidModel",
@@ -29,6 +30,12 @@ _SOLID_CLASSES = (
     "IfcShellBasedSurfaceModel",
     "IfcCsgPrimitive3D",
     "IfcSectionedSpine",
+)
+_SHEET_CLASSES = (
+    "IfcFaceBasedSurfaceModel",
+    "IfcShellBasedSurfaceModel",
+    "IfcTriangulatedFaceSet",
+    "IfcPolygonalFaceSet",
 )
 _FARTHEST = 1e9
 _CORNERS = np.array(list(combinations((0, 1), repeat=3))), np.arange(3)
@@ -142,6 +149,8 @@ class Bodies:
             mesh = Mesh(np.concatenate(solids), numbers)
             if not np.abs(mesh.triangles).max() * source.scale < _FARTHEST:
                 raise ShapeError("its shape is impossibly large")
+            if len(solids) > 1 and any(item.is_a() in _SHEET_CLASSES for item in items):
+                mesh = with_sheets_joined(mesh)
             pieces.append(_Piece(mesh, IDENTITY))
         return pieces
 

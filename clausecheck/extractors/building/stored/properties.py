@@ -48,23 +48,21 @@ class PropertyIndex:
     @cached_property
     def _by_name(self) -> dict[str, list[entity_instance]]:
         spelled = defaultdict(list)
-        for single in self._file.by_type("IfcPropertySingleValue"):
-            spelled[single.get_argument(0)].append(single)
+        for ifc_class in ("IfcPropertySingleValue", "IfcPropertyEnumeratedValue"):
+            for single in self._file.by_type(ifc_class):
+                spelled[single.get_argument(0)].append(single)
         by_name: dict[str, list[entity_instance]] = defaultdict(list)
         for name, singles in spelled.items():
             by_name[_key(name or "")] += singles
         return by_name
 
     def _tabulate(self, names: tuple[str, ...]) -> dict[int, list[StoredValue]]:
-        table = defaultdict(list)
+        table: dict[int, list[StoredValue]] = defaultdict(list)
         for key in dict.fromkeys(map(_key, names)):
             for single in self._by_name.get(key, ()):
-                name, nominal, unit = single[0], single[2], single[3]
-                if not isinstance(nominal, entity_instance):
-                    continue
-                value, to_si = nominal[0], _factor(unit)
-                for owner, on_type in self._owners(single):
-                    table[owner].append(StoredValue(name, value, to_si, on_type))
+                stated = list(_stated(single))
+                for owner, on_type in self._owners(single) if stated else ():
+                    table[owner] += [StoredValue(single[0], *each, on_type) for each in stated]
         for values in table.values():
             values.sort(key=lambda value: value.on_type)
         return table
@@ -92,12 +90,23 @@ class PropertyIndex:
     @cached_property
     def project_factors(self) -> dict[str, float | None]:
         """The factors to SI of the file's own units, by type: "THERMALTRANSMITTANCEUNIT"."""
+        # A library of types within the file may have units of its own.
+        assignment = self._file.by_type("IfcProject")[0].UnitsInContext
         return {
             unit.UnitType: _factor(unit)
-            for assignment in self._file.by_type("IfcUnitAssignment")
-            for unit in assignment.Units or ()
+            for unit in (assignment and assignment.Units) or ()
             if not unit.is_a("IfcMonetaryUnit")
         }
+
+
+def _stated(single: entity_instance) -> Iterator[tuple[Any, float | None]]:
+    """Its value, or those picked from a list of options, each with the factor of its unit."""
+    nominals, unit = [single[2]], single[3]
+    if single.is_a() == "IfcPropertyEnumeratedValue":
+        nominals, unit = list(single[2] or ()), unit and unit.Unit
+    for nominal in nominals:
+        if isinstance(nominal, entity_instance):
+            yield nominal[0], _factor(unit)
 
 
 def _key(name: str) -> str:
