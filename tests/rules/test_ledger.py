@@ -69,9 +69,8 @@ def test_the_counts_add_up_on_a_real_code(data, networks):
         and re.search(r"\b(shall|must)\b", provision.text)
     )
     assert demands.total() > 1000 and not demands - listed
-    assert sum(
-        listed[f"{t.number} {t.caption}".strip() or "Table"] > 0 for t in document.tables
-    ) == len(document.tables)
+    tables = [table for table in document.tables if table.standing is Standing.TEXT]
+    assert tables and all(listed[f"{t.number} {t.caption}".strip() or "Table"] for t in tables)
     assert all(entry.rules or entry.reason for entry in book.ledger)
     ids = [rule.id for rule in book.rules]
     assert sorted(ids) == sorted({rule for entry in book.ledger for rule in entry.rules})

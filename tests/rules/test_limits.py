@@ -156,6 +156,8 @@ def test_uniform_steps_may_differ_by_a_tolerance_only_if_the_user_says_so(clause
         "Any floor or ceiling of a shed shall have a fire resistance of at least 90 minutes.",
         "Beams shall, if made of timber, have a fire resistance of at least 45 minutes.",
         "Public stairs shall have at most 18 risers, and landings shall be at least 1 m long.",
+        "At least 25 percent of the guards shall be at least 1200 mm high.",
+        "Rooms shall be at least 2.4 m high over at least two-thirds of the floor.",
         "Such stairs shall be at least 800 mm wide.",
         "Guards shall be at least 1150 mm high above the floor of a balcony.",
         "Adjacent risers shall not differ in height by more than 5 mm.",

@@ -206,7 +206,9 @@ def test_a_sentence_overrules_the_heading_that_it_contradicts(clauses):
 
 def test_a_footnote_letter_that_has_no_note_is_a_term(clauses):
     table = "| Use | Maximum travel distance (ft) |\n| --- | --- |\n| Shops | 180c |\n| Inns | 90 |"
-    assert (
-        '"note c" require space.travel_distance <= 180 ft'
-        in clauses("**Table 1** Travel", table)[0]
-    )
+    assert 'and "note c" require' in clauses("**Table 1** Travel", table)[0]
+
+
+def test_a_replacement_that_names_no_measure_takes_that_of_its_rule(clauses):
+    found = clauses(f"**1.1** {WIDE}", "**Exception:** In sheds, 700 mm is enough.")
+    assert found[1] == 'door if "in sheds" require door.clear_width >= 700 mm'

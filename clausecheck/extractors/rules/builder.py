@@ -10,6 +10,7 @@ from clausecheck.extractors.rules.context.code import Code
 from clausecheck.extractors.rules.context.exceptions import apply_exceptions
 from clausecheck.extractors.rules.context.lists import join_lists
 from clausecheck.extractors.rules.context.passages import NORMATIVE, survey
+from clausecheck.extractors.rules.context.replacements import complete_replacements
 from clausecheck.extractors.rules.context.scope import apply_scope
 from clausecheck.extractors.rules.context.tables import apply_notes, table_drafts
 from clausecheck.extractors.rules.drafting.demands import limit_drafts
@@ -45,6 +46,7 @@ def build_rulebook(document: Document, networks: Networks, progress: Progress = 
     for text in tables:
         for draft in table_drafts(code, text, sentences):
             code.file(draft, text.table.section)
+    complete_replacements(code)
     apply_scope(code)
     apply_exceptions(code)
     for text in tables:

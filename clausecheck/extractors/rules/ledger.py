@@ -18,6 +18,7 @@ from clausecheck.reasoning.rules import LedgerEntry, Rule
 
 _QUOTED_LENGTH = 80
 _MOST_DOUBTS = 3
+_UNUSED = "it relaxes no rule that was read"
 
 
 class Ledger:
@@ -122,7 +123,9 @@ class Ledger:
                 and binding.anchor not in covered
                 and not counts
             ):
-                doubt = binding.doubt or "it relaxes no rule that was read"
+                doubt = binding.doubt or (
+                    _UNUSED if binding.demanded else "it may be no requirement"
+                )
                 doubts.append(f"{binding.amount.printed}: {doubt}.")
         return list(dict.fromkeys(doubts))
 

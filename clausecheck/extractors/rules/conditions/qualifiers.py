@@ -88,7 +88,24 @@ class Qualifiers:
 
     @cached_property
     def _compared(self) -> set[int]:
-        return {*positions(binding.span for binding in self._demands), *self.stated}
+        """The words of the demands.
+
+        A quantity with no measure stays in the text, to become a term, where it stands in a subject
+        or beside a limit: "half of the guards", "2.4 m over two thirds of the floor".
+        """
+        outline = self.sentence.outline
+        bound = {outline.limb_at(binding.anchor) for binding in self._demands if binding.limit}
+
+        def stands_apart(anchor: int) -> bool:
+            return (
+                anchor in outline.statement_at(anchor).predicate
+                and outline.limb_at(anchor) not in bound
+            )
+
+        hidden = (
+            b.span for b in self._demands if b.limit or self.kind is None or stands_apart(b.anchor)
+        )
+        return {*positions(hidden), *self.stated}
 
     def _reader(self, guess: LimitGuess | None = None) -> Stretches:
         plain = Plainness(self.sentence.words, self.kind, self.measure, self._compared, self.also)

@@ -12,6 +12,7 @@ from clausecheck.extractors.rules.drafting.drafts import Draft
 from clausecheck.extractors.rules.lexicon import FORCE, HEADINGS, KIND_WORDS, PLAIN
 from clausecheck.extractors.rules.syntax.moods import hanging_aside, is_relaxing
 from clausecheck.extractors.rules.syntax.sentences import Sentence
+from clausecheck.extractors.rules.syntax.words import positions
 from clausecheck.reasoning.clauses import Node, Term, all_of, any_of
 from clausecheck.reasoning.measures import MEASURES
 from clausecheck.reasoning.quantities import Quantity
@@ -115,7 +116,7 @@ def _case(code: Code, relief: Relief, draft: Draft) -> Node:
         and words.has(FORCE["waiving"], statement.predicate)
         and not words.has(KIND_WORDS[kind].nouns | HEADINGS["class"], subject)
     )
-    stated = set(subject) if names_section else set()
+    stated = positions([*(b.span for b in relief.limits), *([subject] if names_section else [])])
     qualifiers = Qualifiers(sentence, code.bind, kind, draft.measure, PLAIN["waiver"], stated)
     place = relief.limits[0].anchor if relief.limits else statement.predicate.start
     return qualifiers.of(place).whole or _unexplained(sentence)

@@ -16,7 +16,7 @@ from clausecheck.extractors.rules.lexicon import (
 )
 from clausecheck.extractors.rules.meaning.bindings import Bind, Binding
 from clausecheck.extractors.rules.meaning.cues import find_cues
-from clausecheck.extractors.rules.meaning.support import Support, support
+from clausecheck.extractors.rules.meaning.support import quantity_for
 from clausecheck.extractors.rules.syntax.moods import is_relaxing, is_waiving
 from clausecheck.extractors.rules.syntax.outline import Statement
 from clausecheck.extractors.rules.syntax.sentences import Sentence
@@ -109,7 +109,7 @@ def _may_change(sentence: Sentence, binding: Binding, limit: Limit) -> bool:
     if binding.limit:
         return overrides(binding.limit, limit)
     cues, own = find_cues(sentence, binding.amount, binding.span), _words_for(limit.measure)
-    fits = support(limit.measure, sentence, binding.amount, cues) is not Support.NONE
+    fits = quantity_for(limit.measure, binding.amount, sentence) is not None
     if fits and (not cues.attributes or any(attribute in own for attribute in cues.attributes)):
         return True
     adjacent = (binding.span.stop, binding.amount.span.stop)

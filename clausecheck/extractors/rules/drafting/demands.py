@@ -29,7 +29,7 @@ _TOLD_BY_PARTS = ("stair", "space", "door", "window")
 
 def limit_drafts(sentence: Sentence, bind: Bind) -> list[Draft]:
     drafts = [
-        _draft(sentence, bind, binding, binding.limit)
+        limit_draft(sentence, bind, binding, binding.limit)
         for binding in bind(sentence)
         if binding.demanded and binding.limit
     ]
@@ -37,14 +37,16 @@ def limit_drafts(sentence: Sentence, bind: Bind) -> list[Draft]:
     return drafts
 
 
-def _draft(sentence: Sentence, bind: Bind, binding: Binding, limit: Limit) -> Draft:
+def limit_draft(sentence: Sentence, bind: Bind, binding: Binding, limit: Limit) -> Draft:
     kind = kind_of(limit.measure)
     qualifiers = Qualifiers(sentence, bind, kind, limit.measure)
     relaxing = binding.role == "exception"
     if relaxing:
         qualifiers = replace(qualifiers, also=PLAIN["waiver"])
     draft = Draft(sentence, kind, limit, None, (binding.anchor,), (binding,), relaxing)
-    own = all_of((qualifiers.of(binding.anchor).whole, _unnamed(sentence, limit.measure)))
+    # An exception speaks of the elements of the rule that it relaxes.
+    unnamed = None if relaxing else _unnamed(sentence, limit.measure)
+    own = all_of((qualifiers.of(binding.anchor).whole, unnamed))
     return counted(draft, qualifiers) or replace(draft, own=own)
 
 

@@ -13,11 +13,13 @@ from clausecheck.extractors.rules.lexicon import (
 )
 from clausecheck.extractors.rules.meaning.bindings import Binding
 from clausecheck.extractors.rules.meaning.comparisons import is_negated
+from clausecheck.extractors.rules.syntax.amounts import BARE
 from clausecheck.extractors.rules.syntax.outline import Statement
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import Words
-from clausecheck.reasoning.clauses import Comparator, Limit, Scaled
+from clausecheck.reasoning.clauses import Limit, Scaled
 from clausecheck.reasoning.measures import kind_of
+from clausecheck.reasoning.quantities import Quantity
 
 # Each measure, with those that may bound it: only these pairs have one related element to read.
 _FOLLOWS = {
@@ -29,10 +31,9 @@ _FOLLOWS = {
 
 def relative_limits(sentence: Sentence, statement: Statement, limb: range) -> Iterator[Demand]:
     words = sentence.words
-    comparison = _comparison(sentence, limb)
-    if comparison is None:
+    span = _at_least(sentence, limb)
+    if span is None:
         return
-    comparator, span = comparison
     left, right = range(statement.span.start, span.stop), range(span.start, limb.stop)
     for measure, bounds in _FOLLOWS.items():
         vocabulary = MEASURE_WORDS[measure]
@@ -45,7 +46,7 @@ def relative_limits(sentence: Sentence, statement: Statement, limb: range) -> It
             continue
         for bound in bounds:
             if (stop := _mention_end(words, bound, right)) is not None:
-                limit = Limit(measure, comparator, Scaled(bound))
+                limit = Limit(measure, ">=", Scaled(bound))
                 yield Demand(kind_of(measure), limit, set(range(span.start, stop)))
 
 
@@ -75,19 +76,15 @@ def areas_per_occupant(
             )
 
 
-def _comparison(sentence: Sentence, limb: range) -> tuple[Comparator, range] | None:
+def _at_least(sentence: Sentence, limb: range) -> range | None:
+    """The words of "at least", "not less than" or "as wide as", where they set a lower bound."""
     words = sentence.words
-    for span in words.find(PRESENCE["matching"], limb):
-        start = span.start - 2 * (words.at(span.start - 1) == "least")
-        return ">=", range(start, span.stop)
-    for comparator in (">=", "<"):
-        for span in words.find(COMPARING[comparator], limb):
-            if comparator == ">=" or (
-                words.at(span[-1]) == "than" and is_negated(sentence, span.start)
-            ):
-                return ">=", range(
-                    span.start - (words.at(span.start - 1) in ("not", "no")), span.stop
-                )
+    for span in words.find(PRESENCE["matching"] | COMPARING[">="] | COMPARING["<"], limb)[-1:]:
+        falls_short = words.phrase(span) in COMPARING["<"]
+        if (falls_short and words.at(span[-1]) != "than") or words.at(span.start - 1) == "most":
+            return None
+        if falls_short == is_negated(sentence, span.start):
+            return range(span.start - (words.at(span.start - 1) in ("not", "no")), span.stop)
     return None
 
 
@@ -100,7 +97,12 @@ def _mention_end(words: Words, measure: str, span: range) -> int | None:
         word in ("half", "twice", "time", "plus", "percent", "%")
         for word in words.stems[near.start : near.stop]
     )
-    if not bearers or not attributes or scaled or words.amounts_in(near):
+    if (
+        not bearers
+        or not attributes
+        or scaled
+        or any(a.quantity != Quantity(1, BARE) for a in words.amounts_in(near))
+    ):
         return None
     stop = max(bearers[0].stop, attributes[0].stop)
     return span.stop if words.has(PRESENCE["served"], range(stop, stop + 3)) else stop

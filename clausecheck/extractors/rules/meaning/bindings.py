@@ -34,6 +34,7 @@ _Choice = TypeVar("_Choice")
 _FLOOR = 0.01
 """Added to each probability, because small networks are surer than they should be."""
 _CONFIDENT, _CONFIDENT_OF_ROLE, _SURE_OF_NEGATION = 0.6, 0.5, 0.9
+_MAY_BE_REQUIRED = 0.2
 _SUPPORT_WEIGHTS = {
     Support.FOREIGN: 0.1,
     Support.MIXED: 0.6,
@@ -46,6 +47,10 @@ _RULED_OUT_WEIGHT = 0.5
 """How much of the belief in measures that the words rule out counts for "no listed measure"."""
 _UNUSUAL_SIDE_WEIGHT = 0.08
 _STATED_COMPARATOR_WEIGHT, _IMPLIED_COMPARATOR_WEIGHT = 150, 8
+_NO_MEASURE = "no listed measure fits it"
+_UNCLEAR_MEASURE, _UNCLEAR_COMPARATOR = "its measure is unclear", "its comparator is unclear"
+UNDECIDED = (_NO_MEASURE, _UNCLEAR_MEASURE, _UNCLEAR_COMPARATOR)
+"""The doubts that the sentence's context may yet settle."""
 _UNCLEAR_ROLE = "it is unclear whether it is a requirement"
 
 
@@ -68,7 +73,8 @@ class Binding:
     @property
     def contested(self) -> bool:
         """Whether it may be a requirement after all."""
-        return self.doubt == _UNCLEAR_ROLE
+        unsure = self.role != "condition" or self.doubt == _UNCLEAR_ROLE
+        return not self.demanded and unsure and self.guess.roles["require"] > _MAY_BE_REQUIRED
 
     @property
     def anchor(self) -> int:
@@ -131,7 +137,7 @@ def _comparator(
     if stated and not wording.implied:
         disagreement = "the networks and the wording disagree on its comparator"
         return stated, None if chosen == stated else disagreement
-    return chosen, "its comparator is unclear" if sureness < _CONFIDENT else None
+    return chosen, _UNCLEAR_COMPARATOR if sureness < _CONFIDENT else None
 
 
 def _follows_negation(sentence: Sentence, index: int) -> bool:
@@ -154,10 +160,10 @@ def _with_measures(sentence: Sentence, binding: Binding, wording: Wording) -> li
     if _is_rate_or_sum(sentence.words, binding.span, measure):
         return [replace(binding, doubt="it is a rate or a sum")]
     if measure is None:
-        return [replace(binding, doubt="no listed measure fits it")]
+        return [replace(binding, doubt=_NO_MEASURE)]
     measures = [measure, *sibling_measures(measure, sentence.words, cues, supports)]
     if sureness < _CONFIDENT and len(measures) == 1:
-        return [replace(binding, doubt=f"it may or may not be on {measure}")]
+        return [replace(binding, doubt=_UNCLEAR_MEASURE)]
     return [
         replace(binding, limit=Limit(each, binding.comparator, quantity))
         for each in measures

@@ -231,7 +231,11 @@ def _subjects(sentence: Sentence, stop: int) -> Iterator[Owner]:
         span = range(words.trimmed(limb.span).start, min(stop, limb.span.stop))
         start = next((i for i in span if not _is_verbal(words, i)), span.stop)
         # "Separated from the garage by walls of 60 minutes" is said of the walls.
-        agents = [i for i in range(start, span.stop) if words.at(i) in ("by", "with", "into")]
+        agents = [
+            i
+            for i in range(start, span.stop)
+            if words.at(i) in ("by", "with", "into") and not outline.aside_at(i)
+        ]
         for agent in reversed(agents):
             yield from _chain(
                 words, range(agent + 1, span.stop), decisive=words.at(agent) == "into"

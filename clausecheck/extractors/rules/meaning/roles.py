@@ -63,6 +63,8 @@ def _by_place(sentence: Sentence, amount: Amount, demand: Role) -> dict[Role, fl
     compared = read_comparison(sentence, amount, demanded=True).comparator is not None
     if demand == "exception" or (compared and is_obliging(sentence)):
         return {demand: _MORE_LIKELY if _is_attributive(sentence, anchor) else _LIKELY}
+    if compared and len(words.amounts) == 1 and not _is_attributive(sentence, anchor):
+        return {"require": _MORE_LIKELY}
     return {} if compared or is_obliging(sentence) else {"require": _UNLIKELY}
 
 

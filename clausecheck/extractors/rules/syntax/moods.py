@@ -11,7 +11,7 @@ _CAPPING = ("not", "only", "no", "neither", "never")
 
 
 def words_oblige(words: Words) -> bool:
-    if words.has(FORCE["obliging"]):
+    if words.has(FORCE["obliging"]) or (words.at(0) == "no" and "may" in words.stems):
         return True
     starts = [0, *(i + 1 for i, word in enumerate(words.stems) if word in (",", ":", "then"))]
     return words.is_imperative(0) or (

@@ -1,0 +1,62 @@
+"""An exception's limit takes its measure from the rule that it relaxes, where it names none.
+
+"Toilets may be as small as 3 m2" is about whatever the rule above it was about.
+"""
+
+from dataclasses import replace
+
+from clausecheck.extractors.rules.context.code import Code
+from clausecheck.extractors.rules.context.reliefs import find_reliefs
+from clausecheck.extractors.rules.context.targets import targets_of
+from clausecheck.extractors.rules.drafting.demands import limit_draft
+from clausecheck.extractors.rules.lexicon import ANY_ATTRIBUTE
+from clausecheck.extractors.rules.meaning.bindings import UNDECIDED, Binding
+from clausecheck.extractors.rules.meaning.comparisons import read_comparison
+from clausecheck.extractors.rules.meaning.cues import find_cues
+from clausecheck.extractors.rules.meaning.support import Support, quantity_for, support
+from clausecheck.extractors.rules.syntax.sentences import Sentence
+from clausecheck.reasoning.clauses import Limit
+
+_PLAUSIBLE = 0.1
+"""The least chance that the networks must give the measure."""
+
+
+def complete_replacements(code: Code) -> None:
+    for index, sentence in code.sentences.items():
+        for relief in find_reliefs(sentence, code.bind):
+            unbound = [b for b in relief.limits if b.role == "exception" and b.doubt in UNDECIDED]
+            targets = targets_of(code, code.document.provisions[index], relief) if unbound else []
+            limits = [limit for draft in targets if not draft.relaxing for limit in draft.limits]
+            for binding in unbound:
+                if limit := _borrowed(sentence, binding, limits):
+                    _rebind(code, sentence, binding, limit)
+
+
+def _borrowed(sentence: Sentence, binding: Binding, limits: list[Limit]) -> Limit | None:
+    """The quantity as a limit on the one measure, of those above it, that it fits."""
+    stated = read_comparison(sentence, binding.amount, demanded=True)
+    fitting = {
+        Limit(limit.measure, limit.comparator, quantity)
+        for limit in limits
+        if (stated.implied or stated.comparator in (None, limit.comparator))
+        and (quantity := quantity_for(limit.measure, binding.amount, sentence))
+        and _may_be_on(limit.measure, sentence, binding)
+    }
+    return fitting.pop() if len(fitting) == 1 else None
+
+
+def _may_be_on(measure: str, sentence: Sentence, binding: Binding) -> bool:
+    """The networks do not see the rule above, so they have a say only on a named attribute."""
+    cues = find_cues(sentence, binding.amount, binding.span)
+    if not cues.attributes and not sentence.words.has(ANY_ATTRIBUTE):
+        # "Reduced by 100 mm" is no new limit.
+        return not sentence.words.says(range(binding.anchor), "by")
+    plausible = binding.guess.measures.get(measure, 0) > _PLAUSIBLE
+    return plausible and support(measure, sentence, binding.amount, cues) > Support.FOREIGN
+
+
+def _rebind(code: Code, sentence: Sentence, binding: Binding, limit: Limit) -> None:
+    bindings = code.bind(sentence)
+    bound = replace(binding, comparator=limit.comparator, limit=limit, doubt=None)
+    bindings[bindings.index(binding)] = bound
+    code.file(limit_draft(sentence, code.bind, bound, limit), sentence.source.section)
