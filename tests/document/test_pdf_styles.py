@@ -239,7 +239,7 @@ def test_a_watermark_stays_out_of_sentences(press, angle, shade, tmp_path):
 
 
 def test_subsections_with_an_indented_first_line_and_no_space_between(press, tmp_path):
-    first = "Except as provided in Sentence (2) and in Article 9.8.{n}.7., each stair shall be {n}0 mm wide."
+    first = "Except as in Article 9.8.{n}.7. and Sentence (2), stairs shall be {n}0 mm wide."
     story, expected = [], []
     for n in range(1, 25):
         texts = [

@@ -78,7 +78,7 @@ class _Builder:
                 self._take_section(block, self._numbers[self._position])
             elif self._is_subheading(block):
                 self.outline.open_subheading(
-                    block.text.rstrip(":"), block.rank, self._heads_section()
+                    block.text.rstrip(": "), block.rank, self._heads_section()
                 )
                 self._after_heading(block)
             else:

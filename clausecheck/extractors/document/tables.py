@@ -22,7 +22,8 @@ Marked: TypeAlias = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 _NOTE_MARK = re.compile(
-    r"(?:[(\[](\w{1,2})[)\]]|(\d{1,2}|[a-z])[.)](?!\d)|(\d{1,2}|[a-z])(?= [A-Z]|[A-Z][a-z])|([*†‡§#+]+)) ?"
+    r"(?:[(\[](\w{1,2})[)\]]|(\d{1,2}|[a-z])[.)](?!\d)"
+    r"|(\d{1,2}|[a-z])(?= [A-Z]|[A-Z][a-z])|([*†‡§#+]+)) ?"
 )
 _TYPED_MARK = re.compile(r" ?(?:(\*+|[†‡]+|(?<![\d ])[#+]$)|[(\[](\d|[a-z])[)\]])")
 # Copying sets raised letters on the line: "36b", "WIDTHa, c". An "m" or an "h" is a unit.

@@ -103,7 +103,7 @@ def _resolve_scripts(text: str) -> str:
 
 def take_marks(text: str) -> tuple[str, tuple[str, ...]]:
     """The text without its footnote marks, and the marks: "1, 2" and "(1)(2)" are two each."""
-    if RAISE not in text:
+    if RAISE not in text and END_RAISE not in text:
         return text, ()
     marks = tuple(mark[0] for run in _MARK.findall(text) for mark in _ONE_MARK.finditer(run))
     # A mark between two numbers must not fuse them.

@@ -196,14 +196,14 @@ def make_paragraph(
         own = take_marks(note[1] if note and line is first else span.text)[0]
         own = body.spelling.restore_ligatures(own)
         open_bold, open_italic = bold >= len(text), italic >= len(text)
-        text = body.spelling.join(text, own) if text else ""
+        text = body.spelling.join(text, own) if text and own else text
         if open_bold and span.bold:
             bold = len(text) + (len(own) if span.is_bold else span.bold)
         if open_italic and span.italic:
             italic = len(text) + span.italic
         placed.append((len(text), line.column.sheet.box(span)))
         text += own
-    text = text.rstrip(SOFT_HYPHEN)
+    text = text.rstrip(SOFT_HYPHEN + " ")
     return Paragraph(
         text=text,
         rank=_rank(lines, text, bold, italic, body.size) if standing is Standing.TEXT else 0,

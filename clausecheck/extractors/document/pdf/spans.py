@@ -148,7 +148,7 @@ def _differ_in_size(one: Piece, other: Piece) -> bool:
 
 
 def _span(run: list[Piece]) -> Span:
-    parts = []
+    parts: list[str] = []
     edge = run[0].left
     for left, right, _, size, text, _, _, after in run:
         gap = (left - edge) / size
