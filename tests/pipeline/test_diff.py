@@ -30,8 +30,8 @@ DOORS = "Doors shall have a clear width of at least 32 inches."
             ["rescoped"],
         ),
         (
-            "Rooms with a floor area of more than 30 m2 shall have a ceiling height of at least 3 m.",
-            "Rooms with a floor area of more than 50 m2 shall have a ceiling height of at least 3 m.",
+            "Rooms larger than 30 m2 shall have a ceiling height of at least 3 m.",
+            "Rooms larger than 50 m2 shall have a ceiling height of at least 3 m.",
             ["rescoped"],
         ),
     ],

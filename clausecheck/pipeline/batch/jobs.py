@@ -65,13 +65,11 @@ class Jobs:
 def read_jobs(path: Path, output: Path | None = None) -> Jobs:
     file, finder = validated(_JobsFile, read_toml(path), path, FORMAT), _Finder(path)
     shared_codes = finder.groups(file.codes)
-    entries = [
-        ((model,), _BuildingEntry(models=file.models)) for model in finder.files(file.models)
-    ]
     listed = [(finder.files(entry.models), entry) for entry in file.buildings]
     # A model that a pattern finds too is checked once, with its own project file.
     taken = {model for models, _ in listed for model in models}
-    entries = [entry for entry in entries if entry[0][0] not in taken] + listed
+    lone = (model for model in finder.files(file.models) if model not in taken)
+    entries = [*(((model,), _BuildingEntry(models=file.models)) for model in lone), *listed]
     names = _distinct_names([Path(f"{e.name}.ifc") if e.name else m[0] for m, e in entries])
     sites = tuple(
         Site(

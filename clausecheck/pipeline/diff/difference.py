@@ -52,7 +52,7 @@ def as_json(difference: Difference) -> bytes:
         "rewrite": difference.rewrite,
         "counts": difference.counts,
         "changes": [
-            _sections(c.old and c.old.source, c.new and c.new.source)
+            _sections(*(demand.source if demand else None for demand in (c.old, c.new)))
             | {"change": c.change, "scope_words": c.scope_words}
             | {"old": c.old and _demand(c.old), "new": c.new and _demand(c.new)}
             for c in difference.changes
@@ -106,7 +106,7 @@ def _demand(demand: Demand) -> dict[str, object]:
 def _effect(effect: Effect) -> dict[str, object]:
     old, new = effect.old, effect.new
     latest: Finding = next(finding for finding in (new, old) if finding)
-    return _sections(old and old.rule.source, new and new.rule.source) | {
+    return _sections(*(finding.rule.source if finding else None for finding in (old, new))) | {
         "guid": latest.element.guid,
         "name": latest.element.name,
         "old": old and old.outcome,
