@@ -256,3 +256,29 @@ def test_the_units_of_a_type_library_are_not_those_of_the_model(tmp_path):
     metre = plan.file.createIfcSIUnit(None, "LENGTHUNIT", None, "METRE")
     plan.rooted("IfcProjectLibrary", UnitsInContext=plan.file.createIfcUnitAssignment([metre]))
     assert plan.measure(tmp_path).ends("wall", "wall.thickness") == (0.2, 0.2)
+
+
+def test_a_wall_whose_faces_do_not_quite_meet_is_still_in_the_way(tmp_path):
+    plan = Works()
+    plan.space("Corridor", 0, 0, 12, 1.8)
+    faces = wedge([(x, y, 3.0) for x, y in rectangle(5, 0, 5.5, 0.5)], thickness=3.0)
+    faces[2] = [(x, y - 2e-5, z) for x, y, z in faces[2]]
+    plan.faceted("IfcWall", "pier", [faces])
+    assert plan.measure(tmp_path).holds("Corridor", "corridor.width", 1.3, 0.002)
+
+
+def test_a_storey_without_an_elevation_counts_from_the_datum_of_the_others(tmp_path):
+    plan = Plan()
+    for name, z in (("cellar", 197.0), ("entrance", 200.0)):
+        plan.storey(name, z)
+        plan.level.Elevation = -3.0 if name == "cellar" else None
+        plan.space("Office", 0, 0, 5, 4)
+    plan.file.remove(plan.file.by_type("IfcBuildingStorey")[0])
+    assert plan.measure(tmp_path).ends("building", "building.storey_count") == (1, 1)
+
+
+def test_a_wall_drawn_as_one_surface_is_still_in_the_way(tmp_path):
+    plan = Works()
+    plan.space("Corridor", 0, 0, 12, 1.8)
+    plan.faceted("IfcWall", "screen", [[[(5, 0, 0), (5, 0.6, 0), (5, 0.6, 3), (5, 0, 3)]]])
+    assert plan.measure(tmp_path).holds("Corridor", "corridor.width", 1.199, 0.002)

@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
+
 from clausecheck.extractors.building.circulation import walkway_survey
 from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
 from clausecheck.extractors.building.files.opening import open_source
@@ -66,7 +68,8 @@ def measure_building(
     """
     sources = [open_source(path) for path in paths]
     book = Fieldbook(sources, wanted, drawings)
-    with closing(book.scene.bodies.kernel):
+    # GEOS divides by zero on its way to a right answer, which numpy would print as a warning.
+    with closing(book.scene.bodies.kernel), np.errstate(divide="ignore", invalid="ignore"):
         for done, surveyor in enumerate(SURVEYORS):
             progress("Measuring", done, len(SURVEYORS))
             with book.attempt(None):

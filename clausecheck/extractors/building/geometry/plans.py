@@ -11,6 +11,8 @@ from clausecheck.reasoning.elements import Polyline
 GRID = 1e-6
 """Plan coordinates are snapped to this, so that edges which should meet do."""
 _NO_AREA = 1e-10
+_HAIRLINE = 0.001
+"""As a share of an outline's length, since shapes are also cut in the file's own unit."""
 _STRAIGHT = 0.0005
 _DRAWING_PRECISION = 0.002
 
@@ -63,8 +65,24 @@ def slice_at(triangles: NDArray[np.float64], solids: NDArray[np.intp], z: float)
     outlines = cut_outlines(triangles, solids, z)
     if not len(outlines):
         return shapely.Polygon()
-    areas = shapely.build_area(_noded(outlines))
+    outlines = _noded(outlines)
+    for torn in np.flatnonzero(shapely.get_num_geometries(shapely.boundary(outlines))):
+        outlines[torn] = _mended(outlines[torn])
+    areas = shapely.build_area(outlines)
     return _areal(areas[0] if len(areas) == 1 else shapely.union_all(areas))
+
+
+def _mended(outline: BaseGeometry) -> BaseGeometry:
+    """With its hairline gaps bridged. Faces seldom meet exactly, and an open ring has no area."""
+    ends = shapely.get_parts(outline.boundary)
+    first, second = shapely.STRtree(ends).query_nearest(
+        ends, max_distance=_HAIRLINE * outline.length, exclusive=True
+    )
+    if not len(first):
+        return outline
+    return shapely.union_all(
+        [outline, *shapely.shortest_line(ends[first], ends[second])], grid_size=GRID
+    )
 
 
 def cut_outlines(

@@ -13,7 +13,12 @@ from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.files.products import Product
 from clausecheck.extractors.building.geometry.groups import groups_of
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
-from clausecheck.extractors.building.geometry.plans import hull_of, polygons_of, projection
+from clausecheck.extractors.building.geometry.plans import (
+    cut_outlines,
+    hull_of,
+    polygons_of,
+    projection,
+)
 from clausecheck.extractors.building.geometry.scene import STAIRS
 from clausecheck.extractors.building.rooms.apertures import find_doors, find_windows
 from clausecheck.extractors.building.rooms.inventory import FIXTURE_CLASSES
@@ -30,6 +35,7 @@ _RAIL_HEIGHT = 1.2
 _SLENDER = 0.06  # Half the width of the widest straight bar.
 _EVERYWHERE = 1e9
 _SEAM = 0.15
+_FILM = 0.001
 
 
 class Barrier(Flag):
@@ -92,7 +98,7 @@ class Level:
         book, scene, cut = self._book, self._book.scene, self._z + CUT_HEIGHT
         match sort:
             case Barrier.WALL:
-                cuts = [mesh.section(cut) for mesh in self._cut("IfcWall", "IfcColumn")]
+                cuts = [_standing(mesh, cut) for mesh in self._cut("IfcWall", "IfcColumn")]
                 cuts += [hull_of(mesh.points) for mesh in self._cut("IfcPlate")]
                 cuts += [mesh.section(cut) for mesh in self._curtain_walls()]
                 cuts += [w.plan() for w in book.shared(find_windows).values() if w.crosses(cut)]
@@ -170,6 +176,15 @@ class Level:
                 for bar, hull in zip(bars, hulls, strict=True)
             ]
         )
+
+
+def _standing(wall: Mesh, z: float) -> BaseGeometry:
+    """A wall that is drawn as a mere surface encloses no material, but is still in the way."""
+    area = wall.section(z)
+    if not area.is_empty or wall.voids:
+        return area
+    lines = shapely.line_merge(cut_outlines(wall.triangles, wall.solids, z))
+    return shapely.union_all(shapely.buffer(lines, _FILM, cap_style="square", join_style="mitre"))
 
 
 class Levels:

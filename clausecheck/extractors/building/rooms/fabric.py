@@ -1,5 +1,7 @@
 """Walls, floors and roofs: their thickness, height and slope."""
 
+from contextlib import suppress
+
 import ifcopenshell.util.element
 import numpy as np
 import shapely
@@ -16,8 +18,9 @@ from clausecheck.extractors.building.rooms.axes import (
     main_normal,
 )
 from clausecheck.extractors.building.rooms.inventory import listed
-from clausecheck.extractors.building.rooms.passages import unbent_sides
+from clausecheck.extractors.building.rooms.passages import unbent_sides, usual_width
 from clausecheck.extractors.building.rooms.readings import between, exactly, lacks_shape
+from clausecheck.extractors.building.shapes.curves import UnsupportedShapeError, curve_points
 from clausecheck.reasoning.elements import Element, Reading
 
 THINNEST = 0.0005
@@ -133,10 +136,18 @@ def _is_stub(product: Product, mesh: Mesh, placed: Floats, layers: float | None)
     """Whether the wall's layers, or else the line of its axis, say that it faces that way."""
     if layers:
         return abs(extent(mesh, placed) - layers) <= _AGREEING
-    shape = product.entity.Representation
-    has_axis = shape and any(r.RepresentationIdentifier == "Axis" for r in shape.Representations)
     length = extent(mesh, np.array([placed[1], -placed[0], 0]))
-    return bool(has_axis) and length < extent(mesh, placed) < _THICKEST_STUB
+    return length < extent(mesh, placed) < _THICKEST_STUB and _axis_runs_along_x(product)
+
+
+def _axis_runs_along_x(wall: Product) -> bool:
+    shape = wall.entity.Representation
+    for each in shape.Representations if shape else ():
+        if each.RepresentationIdentifier == "Axis":
+            with suppress(UnsupportedShapeError):
+                along, across, _ = np.ptp(curve_points(each.Items[0], wall.source), axis=0)
+                return bool(across * wall.source.scale < THINNEST < along * wall.source.scale)
+    return False
 
 
 def _thickness_in_plan(mesh: Mesh, layers: float | None) -> list[Reading]:
@@ -150,8 +161,11 @@ def _thickness_in_plan(mesh: Mesh, layers: float | None) -> list[Reading]:
         if not parts:
             continue
         cut = max(parts, key=lambda part: part.area)
-        sizes.append(unbent_sides(cut)[0])
-        sizes.append(2 * shapely.maximum_inscribed_circle(cut, _AGREEING).length)
+        greatest, usual = (
+            2 * shapely.maximum_inscribed_circle(cut, _AGREEING).length,
+            usual_width(cut),
+        )
+        sizes += [usual] if abs(greatest - usual) <= _AGREEING else [unbent_sides(cut)[0], greatest]
         if any(part.distance(cut) < _WIDEST_CHASE for part in parts if part is not cut):
             sizes.append(min(extent(mesh, main_normal(mesh, upright=True)[0]), layers or np.inf))
     if not sizes or max(sizes) < THINNEST:

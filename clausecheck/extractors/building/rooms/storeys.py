@@ -64,13 +64,23 @@ def _levels(book: Fieldbook, products: list[Product]) -> dict[Product, tuple[flo
     """Placements are followed, unless a file leaves all of them at one height."""
     placed = {product: float(book.scene.frame(product)[2, 3]) for product in products}
     levels = {}
+    datum = _datum(book, placed)
     for product, z in placed.items():
         stated = product.entity.Elevation
-        elevation = stated * product.source.scale if isinstance(stated, float) else z
+        elevation = stated * product.source.scale if isinstance(stated, float) else z - datum
         siblings = [level for other, level in placed.items() if other.source is product.source]
         unplaced = len(siblings) > 1 and max(siblings) - min(siblings) < _SAME
         levels[product] = (elevation, z + elevation if unplaced and stated is not None else z)
     return levels
+
+
+def _datum(book: Fieldbook, placed: dict[Product, float]) -> float:
+    """The height in the world from which elevations count, for storeys that state none."""
+    for product, z in placed.items():
+        if isinstance(stated := product.entity.Elevation, float):
+            return z - stated * product.source.scale
+    buildings = book.catalogue.products("IfcBuilding")
+    return float(book.scene.frame(buildings[0])[2, 3]) if buildings else 0.0
 
 
 def ground_storey(book: Fieldbook) -> Storey | None:
