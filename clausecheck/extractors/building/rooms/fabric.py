@@ -151,7 +151,7 @@ def _axis_runs_along_x(wall: Product) -> bool:
 
 
 def _thickness_in_plan(mesh: Mesh, layers: float | None) -> list[Reading]:
-    sizes = []
+    sizes: list[float] = []
     for share in (0.25, 0.6):
         z = mesh.low[2] + share * (mesh.high[2] - mesh.low[2])
         parts = polygons_of(slice_at(mesh.triangles, mesh.solids, z))
