@@ -100,3 +100,10 @@ def test_any_jumble_of_legal_words_gives_a_sound_rulebook(networks, text):
         rule for entry in book.ledger for rule in entry.rules
     }
     assert all(parse_clause(format_clause(rule.clause)) == rule.clause for rule in book.rules)
+
+
+def test_a_comparator_on_which_networks_and_wording_disagree_goes_to_review(document, networks):
+    code = document("**1.1** Risers shall be at most 180 mm high.")
+    book = build_rulebook(code, Contrary(networks, comparators={">=": 1.0}))
+    assert (book.rules, book.limits[0].comparator) == ((), "<=")
+    assert "disagree" in book.ledger[0].reason

@@ -63,7 +63,14 @@ class Code:
         if cited := self.cited_in(provision, span):
             return cited
         words = self.sentences[provision.index].words
-        named = [s for s in words.find(FORCE["division"], span) if _is_own(words, s.start)]
+        nouns = words.find(FORCE["division"], span)
+        # A number such as "G2" may not have been seen as a reference.
+        numbers = (words.tokens[noun.stop].text for noun in nouns if noun.stop in span)
+        if known := [
+            number for number in numbers if number in self.sections and not number.isdigit()
+        ]:
+            return known
+        named = [s for s in nouns if _is_own(words, s.start)]
         if not named:
             return []
         lineage, noun = self.sections.lineage(provision.section), words.phrase(named[-1])

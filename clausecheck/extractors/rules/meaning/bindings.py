@@ -46,7 +46,7 @@ _SUPPORT_WEIGHTS = {
 _RULED_OUT_WEIGHT = 0.5
 """How much of the belief in measures that the words rule out counts for "no listed measure"."""
 _UNUSUAL_SIDE_WEIGHT = 0.08
-_STATED_COMPARATOR_WEIGHT, _IMPLIED_COMPARATOR_WEIGHT = 150, 8
+_STATED_COMPARATOR_WEIGHT, _IMPLIED_COMPARATOR_WEIGHT = 50, 8
 _NO_MEASURE = "no listed measure fits it"
 _UNCLEAR_MEASURE, _UNCLEAR_COMPARATOR = "its measure is unclear", "its comparator is unclear"
 UNDECIDED = (_NO_MEASURE, _UNCLEAR_MEASURE, _UNCLEAR_COMPARATOR)
