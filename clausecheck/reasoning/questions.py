@@ -1,15 +1,21 @@
 """The open terms of a check, in the order worth answering."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from clausecheck.reasoning.findings import Finding, Outcome, Question
 from clausecheck.reasoning.measures import MEASURES, RELATIONS, kind_of
 from clausecheck.reasoning.vocabulary import term_key
 
+_NEARLY = 0.75
+
 
 def rank_questions(findings: Iterable[Finding]) -> tuple[Question, ...]:
-    """Those that hold the most breaches open come first. A phrase may be a measure's id."""
+    """Those that hold the most breaches open come first. A phrase may be a measure's id.
+
+    One that holds nearly the same findings as a better one goes to the back: once that is
+    answered, it is often moot.
+    """
     waiting: dict[str, dict[str, Finding]] = defaultdict(dict)
     phrases: dict[str, str] = {}
     for finding in findings:
@@ -18,8 +24,21 @@ def rank_questions(findings: Iterable[Finding]) -> tuple[Question, ...]:
             if name not in RELATIONS:
                 phrases.setdefault(term_key(name), name)
                 waiting[term_key(name)][finding.id] = finding
-    questions = [_question(phrases[key], list(group.values())) for key, group in waiting.items()]
-    return tuple(sorted(questions, key=lambda q: (-q.reviews, -q.others, q.phrase)))
+    questions = {
+        key: _question(phrases[key], list(group.values())) for key, group in waiting.items()
+    }
+    leading: list[str] = []
+    echoes: list[str] = []
+    for key in sorted(questions, key=lambda k: (-questions[k].reviews, -questions[k].others, k)):
+        is_echo = any(_nearly_same(waiting[key].keys(), waiting[other].keys()) for other in leading)
+        (echoes if is_echo else leading).append(key)
+    ranked = (questions[key] for key in (*leading, *echoes))
+    return tuple(sorted(ranked, key=lambda question: not question.reviews))
+
+
+def _nearly_same(one: Set[str], other: Set[str]) -> bool:
+    enough = _NEARLY * max(len(one), len(other))
+    return min(len(one), len(other)) >= enough and len(one & other) >= enough
 
 
 def describe_missing(name: str) -> str:

@@ -148,3 +148,11 @@ def test_a_level_handrail_over_a_flight_does_not_pass_on_the_storey_level(tmp_pa
     works.add("IfcStair", "stair", treads(8, 0.18, 0.3, 1.2, z=-4))
     works.faceted("IfcRailing", "rail", [bar((0, 0.1, 0.88), (2.4, 0.1, 0.88), 0.02)])
     assert works.measure(tmp_path).ends("rail", "handrail.height") == approx((0.9, 4.72))
+
+
+def test_a_level_handrail_where_no_floor_fits_is_measured_from_the_flight(tmp_path):
+    works = Works()
+    works.add("IfcStair", "stair", treads(8, 0.18, 0.3, 1.2, z=-2))
+    works.faceted("IfcRailing", "rail", [bar((0, 0.1, 0.88), (2.4, 0.1, 0.88), 0.02)])
+    lowest, highest = spans(works.measure(tmp_path), "rail", "handrail.height")
+    assert (lowest[1], highest[1]) == approx((0.9 + 2 - 8 * 0.18, 0.9 + 2 - 0.18))

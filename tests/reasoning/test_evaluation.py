@@ -194,3 +194,13 @@ def test_rules_that_do_not_apply_are_counted_apart_and_questions_are_ranked():
     assert assessment.counts == counts
     assert [question.phrase for question in assessment.questions] == ["hospitals", "schools"]
     assert assessment.findings[1].comparisons[0].margin == pytest.approx(-0.4)
+
+
+def test_a_question_that_echoes_a_better_one_goes_to_the_back():
+    book = rulebook(
+        'for every door if "pools" and "transfer walls" require door.clear_width >= 1 m',
+        'for every door if "pools" and "transfer walls" require door.clear_width >= 2 m',
+        'for every door if "schools" require door.clear_width >= 1 m',
+    )
+    questions = assess([book], building(door(0.8)), Facts()).questions
+    assert [question.phrase for question in questions] == ["pools", "schools", "transfer walls"]

@@ -46,6 +46,7 @@ _JOINT = 0.004
 _HAND_HEIGHTS = (0.5, 1.4)
 _NEXT_RUN = 0.1
 _FAR = 50.0
+_LEAST_HEADROOM, _TALLEST_RISER = 1.5, 0.25
 
 
 def measure_handrail(book: Fieldbook, element: Element, railing: Railing) -> None:
@@ -74,7 +75,15 @@ def heights_of(railing: Railing, flank: Flank, rail: Rail, drawings: bool) -> li
     sketch = Sketch("path", polyline(path[[0, -1]] if run.straight else path)) if drawings else None
     sag = rail.circle.sag if rail.circle else 0.0
     if isinstance(run, Stretch) and not run.floored:
-        tops = run.foot + high - _other_floors(railing, flank, path)
+        others = _other_floors(railing, flank, path)
+        tops = run.foot + high - others
+        over_steps = flank not in railing.standing and len(others) == len(path)
+        if over_steps and run.foot - others.max() < _LEAST_HEADROOM:
+            # No floor fits over that flight. A tread lies up to one riser below the pitch line.
+            note = "top above the flight under it, which it does not follow"
+            return [
+                between(top - _TALLEST_RISER, top, note, sketch) for top in np.sort(tops)[[0, -1]]
+            ]
         note = "top above the storey's level: no floor is modelled beside it"
         return [between(tops.min(initial=low), tops.max(initial=high) + sag, note, sketch)]
     note = "top above the floor" if isinstance(run, Stretch) else "top above the pitch line"
