@@ -71,7 +71,7 @@ def _tables(scores: LayerScores) -> Iterator[list[Row]]:
     ):
         yield [_row(title, name, each) for name, each in groups.items()]
     yield [
-        {"true \\ given": true} | {label: given.get(label, "") for label in scores.by_label}
+        {"true \\ given": true, **{label: given.get(label) for label in scores.by_label}}
         for true, given in scores.confusion.items()
     ]
 

@@ -19,10 +19,11 @@ SYMBOLS = st.text("ab#&=->[]:é", min_size=1, max_size=4)
 CONDITIONS = st.builds(Condition, st.sampled_from(["word", "label"]), st.integers(-2, 2), SYMBOLS)
 
 
-def learned(*cases):
+def learned(*cases, trained_on=()):
     """Each case is words, their true tags and the network's."""
     examples = [Example(tuple(words.split()), {"pos": tuple(t.split())}) for words, t, _ in cases]
-    return learn_corrections(examples, [{"pos": tuple(c[2].split())} for c in cases], SETTINGS)
+    guesses = [{"pos": tuple(guess.split())} for _, _, guess in cases]
+    return learn_corrections(examples, guesses, trained_on, SETTINGS)
 
 
 def test_a_repeated_error_gives_a_rule_that_spares_the_right_uses():
@@ -36,6 +37,8 @@ def test_risky_and_rare_rules_are_dropped():
     wrong, right = ("level floor", "JJ NN", "NN NN"), ("level floor", "NN NN", "NN NN")
     assert learned(*[wrong] * 8, *[right] * 2) == ()
     assert learned(wrong, wrong) == ()
+    contrary = Example(("level", "floor"), {"pos": ("NN", "NN")})
+    assert learned(*[wrong] * 4) != learned(*[wrong] * 4, trained_on=[contrary]) == ()
 
 
 def test_a_rule_does_not_set_itself_off_or_wrap_around():

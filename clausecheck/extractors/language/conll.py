@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Literal, get_args
@@ -62,6 +63,7 @@ def spans(labels: Sequence[str]) -> Iterator[tuple[str, int, int]]:
             yield label[2:], start, end
 
 
+@lru_cache(maxsize=1 << 14)
 def opened(label: str, previous: str) -> str:
     """An I- label that continues nothing becomes B-."""
     return f"B-{label[2:]}" if label.startswith("I-") and previous[2:] != label[2:] else label

@@ -20,6 +20,10 @@ def load_corpora(recipe: Recipe, path: Path) -> Corpora:
     for name, examples in corpora.items():
         if not examples:
             raise InputError(path, f"corpus {name!r} has no labelled sentence")
+        if name in recipe.tests and not any(
+            recipe.network.heads.keys() & e.labels for e in examples
+        ):
+            raise InputError(path, f"test corpus {name!r} has labels for no head")
     return corpora
 
 

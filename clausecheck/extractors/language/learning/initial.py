@@ -12,7 +12,7 @@ from clausecheck.errors import InputError
 from clausecheck.extractors.language.conll import Layer
 from clausecheck.extractors.language.network import design
 from clausecheck.extractors.language.network.assembly import Network
-from clausecheck.extractors.language.network.embedders import Lookup, word_key
+from clausecheck.extractors.language.network.embedders import CharacterEmbedder, Lookup, word_key
 from clausecheck.extractors.language.network.hub import load_encoder, pieces_of
 from clausecheck.extractors.language.tagger import load_tagger
 
@@ -35,7 +35,7 @@ def new_network(
             if vectors is not None:
                 rows.copy_(vectors)
             else:
-                spelt = hasattr(embedder, "reader")
+                spelt = isinstance(embedder, CharacterEmbedder)
                 rows.normal_(std=LETTER_SPREAD if spelt else WORD_SPREAD)
     return network
 

@@ -20,7 +20,7 @@ from clausecheck.extractors.language.learning.recipes import Recipe
 from clausecheck.extractors.language.learning.rule_learning import learn_corrections
 from clausecheck.extractors.language.learning.scores import Scores, score
 from clausecheck.extractors.language.network.assembly import Network
-from clausecheck.extractors.language.tagger import Tagger, choose_device, load_tagger
+from clausecheck.extractors.language.tagger import WEIGHTS, Tagger, choose_device, load_tagger
 from clausecheck.progress import Progress
 
 CHECKPOINT, OUTCOME = "checkpoint.safetensors", "outcome.json"
@@ -126,7 +126,8 @@ class Run:
             outcome = OUTCOME_FILE.validate_json((self.folder / OUTCOME).read_bytes())
         except (FileNotFoundError, ValidationError):
             return None
-        return outcome if outcome.history.fingerprint == fingerprint else None
+        same = outcome.history.fingerprint == fingerprint
+        return outcome if same and (self.folder / WEIGHTS).is_file() else None
 
     def _tagger(self, network: Network) -> Tagger:
         """Weights are rounded as they will be saved, so that rules and scores are of that."""
@@ -136,7 +137,9 @@ class Run:
             return Tagger(str(self.folder), network)
         examples = self.corpora[settings.corpus]
         guesses = network.label([example.words for example in examples])
-        return Tagger(str(self.folder), network, learn_corrections(examples, guesses, settings))
+        trained_on = [each for name in self.recipe.trained_on for each in self.corpora[name]]
+        rules = learn_corrections(examples, guesses, trained_on, settings)
+        return Tagger(str(self.folder), network, rules)
 
     def _scored(self, tagger: Tagger, history: History) -> Outcome:
         bare, corrected = {}, {}

@@ -74,7 +74,7 @@ class Network(nn.Module):
                 names = self.blueprint.labels[layer]
                 paths = self.heads[layer].decode(scores, batch.mask)
                 for index, path in zip(group, paths, strict=True):
-                    results[index][layer] = tuple(names[i] for i in path[: len(sentences[index])])
+                    results[index][layer] = tuple([names[i] for i in path[: len(sentences[index])]])
         return results
 
     @torch.no_grad()

@@ -74,6 +74,7 @@ class CharacterEmbedder(Lookup):
         super().__init__(alphabet, LETTER_SIZE)
         self.reader = Recurrent("bilstm", LETTER_SIZE, (settings.size + 1) // 2)
         self.width = self.reader.width
+        self._spelling = lru_cache(maxsize=1 << 16)(self._spell)
 
     def forward(self, batch: Batch) -> Tensor:
         spellings = [self._spelling(word) for word in batch.distinct]
@@ -83,7 +84,7 @@ class CharacterEmbedder(Lookup):
         rows = torch.tensor([i for group in groups for i in group], device=batch.device).argsort()
         return functional.embedding(rows[batch.places], vectors)
 
-    def _spelling(self, word: str) -> list[int]:
+    def _spell(self, word: str) -> list[int]:
         if len(word) > 2 * WORD_END_LETTERS:
             word = word[:WORD_END_LETTERS] + word[-WORD_END_LETTERS:]
         return [self.rows.get(letter, UNKNOWN) for letter in word] or [UNKNOWN]
