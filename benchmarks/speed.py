@@ -5,6 +5,7 @@ children. Real codes and models come from CLAUSECHECK_DATA.
 """
 
 import argparse
+import compileall
 import os
 import shutil
 import statistics
@@ -19,6 +20,7 @@ from pathlib import Path
 
 import psutil
 
+import clausecheck
 from training.held_out import data_folder
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -42,6 +44,9 @@ class Job:
 class Timing:
     seconds: float
     megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} | {self.megabytes:.0f}"
 
 
 def ours(*arguments: str | Path) -> Line:
@@ -141,6 +146,8 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--only", default="", help="time the jobs whose name holds this")
     options = parser.parse_args()
+    # Installing compiles the peers' source, but not that of an editable package.
+    compileall.compile_dir(Path(clausecheck.__file__).parent, quiet=2)
     print("| job | s | MB | peer, s | peer, MB | times faster |\n|" + " --- |" * 6)
     with tempfile.TemporaryDirectory() as folder:
         scratch, data = Path(folder), data_folder()
@@ -154,10 +161,8 @@ def main() -> None:
             if job.peer:
                 other = timed(job.peer, scratch, options.repeats)
                 ratio = other.seconds / own.seconds
-                beside = f"{other.seconds:.2f} | {other.megabytes:.0f} | {ratio:.1f}"
-            print(
-                f"| {job.name} | {own.seconds:.2f} | {own.megabytes:.0f} | {beside} |", flush=True
-            )
+                beside = f"{other} | {ratio:.1f}"
+            print(f"| {job.name} | {own} | {beside} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The command line. Each command imports its job when it runs, so that `--help` is instant."""
 
+import atexit
 import gc
 import io
 import logging
@@ -94,6 +95,7 @@ def main() -> None:
     logging.basicConfig(format="clausecheck: %(message)s")
     # A job builds millions of objects and few cycles, so collecting often only costs time.
     gc.set_threshold(200_000, 20, 100)
+    atexit.register(gc.freeze)  # Nor need they be taken apart one by one at the end.
     # A legacy locale cannot spell every room's name.
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
 

@@ -1,11 +1,14 @@
 """A code, as a document or a stored rulebook, to its rules."""
 
+import functools
 import os
 import shutil
+import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from clausecheck.errors import InputError
 from clausecheck.pipeline import cache
@@ -13,6 +16,9 @@ from clausecheck.pipeline.files import content_hash, write_atomically
 from clausecheck.pipeline.rulebook_file import dump_rulebooks, load_rulebooks, read_rulebooks
 from clausecheck.progress import Progress, silent
 from clausecheck.reasoning.rules import Rulebook
+
+if TYPE_CHECKING:
+    from clausecheck.extractors.document.provisions import Document
 
 _PACKAGES = ("extractors/document", "extractors/language", "extractors/rules", "reasoning")
 _LIBRARIES = ("pypdfium2", "nltk", "torch", "transformers", "pytesseract")
@@ -91,11 +97,8 @@ def describe_rulebook(book: Rulebook) -> str:
 
 def explain_text(text: str, choice: NetworkChoice = DEFAULT_NETWORKS) -> Rulebook:
     from clausecheck.extractors.document.reader import read_plain_text
-    from clausecheck.extractors.language.networks import load_networks
-    from clausecheck.extractors.rules.builder import build_rulebook
 
-    document = read_plain_text(text, "sentence")
-    return build_rulebook(document, load_networks(choice.tagger, choice.device))
+    return _builder(choice)(read_plain_text(text, "sentence"))
 
 
 def reader_identity(choice: NetworkChoice) -> object:
@@ -107,13 +110,30 @@ def reader_identity(choice: NetworkChoice) -> object:
 
 
 def _read(code: Path, choice: NetworkChoice, progress: Progress) -> Rulebook:
+    load_builder = functools.cache(lambda: _builder(choice))
+    document = _document(code, progress, meanwhile=load_builder)
+    book = load_builder()(document, progress=progress)
+
+    from clausecheck.extractors.rules.amending import deleted_sections, extended_sections
+
+    return replace(book, deletes=deleted_sections(document), adds_to=extended_sections(document))
+
+
+def _document(code: Path, progress: Progress, meanwhile: Callable[[], object]) -> "Document":
+    """Importing torch takes as long as reading 200 pages, so the first PDF is read beside it."""
+    from clausecheck.extractors.document.second_process import read_apart
+
+    apart = code.suffix.lower() == ".pdf" and "torch" not in sys.modules
+    if apart and (document := read_apart(code, progress, meanwhile)):
+        return document
+
     from clausecheck.extractors.document.reader import read_document
 
-    document = read_document(code, progress)
+    return read_document(code, progress)
 
+
+def _builder(choice: NetworkChoice) -> Callable[..., Rulebook]:
     from clausecheck.extractors.language.networks import load_networks
-    from clausecheck.extractors.rules.amending import deleted_sections, extended_sections
     from clausecheck.extractors.rules.builder import build_rulebook
 
-    book = build_rulebook(document, load_networks(choice.tagger, choice.device), progress)
-    return replace(book, deletes=deleted_sections(document), adds_to=extended_sections(document))
+    return functools.partial(build_rulebook, networks=load_networks(choice.tagger, choice.device))

@@ -7,7 +7,7 @@ import sys
 from importlib.resources import files
 from pathlib import Path
 
-from clausecheck.extractors.building.survey import SURVEYORS
+from clausecheck.extractors.building.surveyors import SURVEYORS
 from clausecheck.reasoning.measures import KINDS, MEASURES
 
 

@@ -1,57 +1,20 @@
 """Measures a building: IFC files in, elements with readings out."""
 
 from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
-from clausecheck.extractors.building.circulation import walkway_survey
-from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
+from clausecheck.extractors.building.fieldbook import Fieldbook
 from clausecheck.extractors.building.files.opening import open_source
 from clausecheck.extractors.building.outlines import draw_outlines
-from clausecheck.extractors.building.railings import railing_survey
-from clausecheck.extractors.building.rooms import (
-    ceilings,
-    clearances,
-    doors,
-    exposure,
-    fabric,
-    fixtures,
-    glazing,
-    inventory,
-    massing,
-    relations,
-    room_plans,
-    storeys,
-    windows,
-)
-from clausecheck.extractors.building.routes import dead_ends, exits, travel
-from clausecheck.extractors.building.stored import ratings
 from clausecheck.progress import Progress, silent
 from clausecheck.reasoning.elements import Building
 
-SURVEYORS: tuple[Surveyor, ...] = (
-    inventory.SURVEYOR,
-    walkway_survey.SURVEYOR,
-    railing_survey.SURVEYOR,
-    exposure.SURVEYOR,
-    doors.SURVEYOR,
-    clearances.SURVEYOR,
-    windows.SURVEYOR,
-    room_plans.SURVEYOR,
-    ceilings.SURVEYOR,
-    glazing.SURVEYOR,
-    travel.SURVEYOR,
-    exits.SURVEYOR,
-    dead_ends.SURVEYOR,
-    fabric.SURVEYOR,
-    fixtures.SURVEYOR,
-    massing.SURVEYOR,
-    ratings.SURVEYOR,
-    relations.SURVEYOR,
-    storeys.SURVEYOR,  # Last: it moves every element to its storey in the first file.
-)
+_LARGE_BYTES = 5_000_000
+"""A larger model is likely to have a shape that needs the kernel."""
 
 
 def measure_building(
@@ -66,10 +29,17 @@ def measure_building(
     `wanted` holds measure ids, and relations as "stair>handrail"; None is everything. With
     `drawings`, elements get outlines and readings get sketches.
     """
-    sources = [open_source(path) for path in paths]
+    # The parser releases the interpreter, so the surveyors' libraries load while it works.
+    with ThreadPoolExecutor(1) as parser:
+        opened = parser.map(open_source, paths)
+        from clausecheck.extractors.building.surveyors import SURVEYORS
+
+        sources = list(opened)
     book = Fieldbook(sources, wanted, drawings)
     # GEOS divides by zero on its way to a right answer, which numpy would print as a warning.
     with closing(book.scene.bodies.kernel), np.errstate(divide="ignore", invalid="ignore"):
+        if (drawings or wanted is None) and sum(p.stat().st_size for p in paths) > _LARGE_BYTES:
+            book.scene.bodies.kernel.start()
         for done, surveyor in enumerate(SURVEYORS):
             progress("Measuring", done, len(SURVEYORS))
             with book.attempt(None):

@@ -5,8 +5,10 @@ import re
 import zipfile
 import zlib
 from codecs import BOM_UTF8
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import ifcopenshell
 
@@ -49,8 +51,7 @@ def open_source(path: Path) -> Source:
     step = (_unzip(path) if stored.startswith(b"PK") else stored).removeprefix(BOM_UTF8)
     _check_whole(path, step)
     declared, step = _with_known_schema(path, step)
-    ifcopenshell.get_log()  # Empties it.
-    ifc = ifcopenshell.file.from_string(_escaped(step))
+    ifc = _parsed(_escaped(step))
     errors = tuple(_LOGGED_ERROR.findall(ifcopenshell.get_log()))
     if not ifc.good():
         raise InputError(path, ": ".join(("the IFC file is damaged", *errors[:1])))
@@ -65,6 +66,17 @@ def open_source(path: Path) -> Source:
         raise InputError(path, "the model declares no unit of length")
     identity = ModelFile(path.name, hashlib.sha256(stored).hexdigest(), declared)
     return Source(identity, ifc, scale, units.get("PLANEANGLEUNIT") or 1.0, errors)
+
+
+def _parsed(text: str) -> ifcopenshell.file:
+    """From a file, which is a third faster; from memory if there is no room or it is damaged."""
+    ifcopenshell.get_log()  # Empties it.
+    with suppress(OSError, TypeError, ifcopenshell.Error), TemporaryDirectory() as folder:
+        copy = Path(folder, "model.ifc")
+        copy.write_text(text, encoding="ascii", newline="")
+        return ifcopenshell.open(copy)
+    ifcopenshell.get_log()
+    return ifcopenshell.file.from_string(text)
 
 
 def _escaped(step: bytes) -> str:

@@ -32,13 +32,13 @@ class Product:
 
     @property
     def type_name(self) -> str:
-        kind = ifcopenshell.util.element.get_type(self.entity)
+        kind = _type_of(self.entity)
         return _text(kind and kind.Name) or _text(self.entity.ObjectType)
 
     @property
     def predefined_type(self) -> str:
         """Its own or its type's, in capitals; for a user-defined one, the user's word."""
-        for entity in filter(None, (self.entity, ifcopenshell.util.element.get_type(self.entity))):
+        for entity in filter(None, (self.entity, _type_of(self.entity))):
             value = attribute(entity, "PredefinedType")
             if value == "USERDEFINED":
                 value = attribute(entity, "ObjectType") or attribute(entity, "ElementType")
@@ -50,6 +50,15 @@ class Product:
 def attribute(entity: entity_instance, name: str) -> Any:
     """None where the schema lacks it. To find that out, `getattr` loads all the schema's rules."""
     return getattr(entity, name) if entity.get_attribute_category(name) in _STORED else None
+
+
+def _type_of(entity: entity_instance) -> entity_instance | None:
+    """As IfcOpenShell's `get_type`, which parses the schema's name on every call."""
+    relations = attribute(entity, "IsTypedBy")
+    for relation in (attribute(entity, "IsDefinedBy") or ()) if relations is None else relations:
+        if relation.is_a("IfcRelDefinesByType"):
+            return relation.RelatingType
+    return None
 
 
 def _text(value: object) -> str:

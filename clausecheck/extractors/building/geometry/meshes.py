@@ -56,13 +56,18 @@ class Mesh:
         """Every corner of every triangle, (3n, 3)."""
         return self.triangles.reshape(-1, 3)
 
-    @cached_property
+    @property
     def low(self) -> Floats:
-        return self.points.min(axis=0)
+        return self._box[0]
+
+    @property
+    def high(self) -> Floats:
+        return self._box[1]
 
     @cached_property
-    def high(self) -> Floats:
-        return self.points.max(axis=0)
+    def _box(self) -> tuple[Floats, Floats]:
+        axes = np.ascontiguousarray(self.points.T)  # Long rows reduce ten times faster.
+        return axes.min(axis=1), axes.max(axis=1)
 
     @cached_property
     def _crosses(self) -> Floats:
@@ -85,12 +90,13 @@ class Mesh:
 
     def around(self, low: Floats, high: Floats) -> "Mesh | None":
         """Only the triangles that reach into a box. Solids that leave the box are left open."""
-        least, most = self._triangle_boxes
+        least, most = self.triangle_boxes
         near = ((most >= low[:, None]) & (least <= high[:, None])).all(axis=0)
         return Mesh(self.triangles[near], self.solids[near], self.voids) if near.any() else None
 
     @cached_property
-    def _triangle_boxes(self) -> tuple[Floats, Floats]:
+    def triangle_boxes(self) -> tuple[Floats, Floats]:
+        """The low and the high corners, each (3, n)."""
         corners = np.ascontiguousarray(self.triangles.transpose(1, 2, 0))
         return corners.min(axis=0), corners.max(axis=0)
 

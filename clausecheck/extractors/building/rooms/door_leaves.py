@@ -47,8 +47,9 @@ def solid_boxes(mesh: Mesh) -> tuple[Floats, Floats, NDArray[np.intp]]:
     """The low and high corner of each solid, and the row of each triangle's solid."""
     _, rows = np.unique(mesh.solids, return_inverse=True)
     low, high = np.full((rows.max() + 1, 3), np.inf), np.full((rows.max() + 1, 3), -np.inf)
-    np.minimum.at(low, rows, mesh.triangles.min(axis=1))
-    np.maximum.at(high, rows, mesh.triangles.max(axis=1))
+    least, most = mesh.triangle_boxes
+    np.minimum.at(low, rows, least.T)
+    np.maximum.at(high, rows, most.T)
     return low, high, rows
 
 
@@ -60,7 +61,7 @@ class _Solids:
         width, height = right - left, top - bottom
         self.low, self.high, self.rows = low, high, rows = solid_boxes(body)
         self.size = size = high - low
-        first, last = body.triangles.min(axis=1), body.triangles.max(axis=1)
+        first, last = (corners.T for corners in body.triangle_boxes)
         central = (last[:, 0] > left + 0.3 * width) & (first[:, 0] < right - 0.3 * width)
         overhead = central & (first[:, 2] > top - 0.4 * height)
         underfoot = central & (last[:, 2] < bottom + HIGHEST_KERB)

@@ -1,6 +1,5 @@
 """IfcOpenShell's geometry kernel, in a process of its own, so that it may crash or hang.
 
-It is a plain subprocess, because the workers of a pool may not start `multiprocessing` children.
 Each request holds the STEP text of one item, so the model is not read a second time.
 """
 
@@ -18,6 +17,7 @@ from ifcopenshell import entity_instance
 from numpy.typing import NDArray
 
 from clausecheck.extractors.building.files.opening import Source
+from clausecheck.processes import start_module
 
 TIME_LIMIT = 30.0
 """Seconds for one item. It halves each time that it is reached, down to `_SHORTEST_LIMIT`."""
@@ -54,6 +54,11 @@ class Kernel:
             raise ShapeError(f"{item.is_a()} #{item.id()}: {answer}")
         return answer / source.scale
 
+    def start(self) -> subprocess.Popen[bytes]:
+        """It is ready a third of a second later."""
+        self._process = self._process or start_module(__name__)
+        return self._process
+
     def close(self) -> None:
         if self._process:
             self._process.kill()
@@ -61,7 +66,7 @@ class Kernel:
                 self._process = None
 
     def _ask(self, request: tuple[str, int]) -> NDArray[np.float64] | str:
-        process = self._process = self._process or _start()
+        process = self.start()
         assert process.stdin and process.stdout
         watchdog = threading.Timer(self._time_limit, process.kill)
         watchdog.start()
@@ -79,16 +84,6 @@ class Kernel:
             return "the geometry kernel ran out of time"
         finally:
             watchdog.cancel()
-
-
-def _start() -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-    )
 
 
 def _serve() -> None:
