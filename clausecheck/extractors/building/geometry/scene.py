@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from clausecheck.extractors.building.files.products import Catalogue, Product
 from clausecheck.extractors.building.geometry.groups import groups_of
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
+from clausecheck.extractors.building.geometry.plans import GRID
 from clausecheck.extractors.building.shapes.bodies import Bodies
 
 FLOORS = ("IfcSlab", "IfcCovering", "IfcFooting", "IfcRoof", "IfcPavement")
@@ -109,9 +110,13 @@ class Scene:
             if product in ignore:
                 continue
             mesh = self.mesh(product)
+            to_box = _distance(points[rays, 2], box[0, 2], box[1, 2], sign)
             if mesh is None:
-                distance = _distance(points[rays, 2], box[0, 2], box[1, 2], sign)
-                unsure[rays] = np.minimum(unsure[rays], distance)
+                unsure[rays] = np.minimum(unsure[rays], to_box)
+                continue
+            # In a tower most boxes lie behind what a ray has already met.
+            rays = rays[to_box <= nearest[rays] + GRID]
+            if not len(rays):
                 continue
             spans = mesh.spans(points[rays])
             rays = rays[spans.ray]

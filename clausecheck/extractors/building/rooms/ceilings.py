@@ -1,6 +1,7 @@
 """Ceiling heights, by rays: a room's own solid is as often the storey's height or a default."""
 
 import numpy as np
+import shapely
 
 from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
 from clausecheck.extractors.building.files.products import Product
@@ -79,11 +80,13 @@ def _samples(room: Room) -> Floats:
 
 def _floors_above(rooms: Rooms, points: Floats) -> Floats:
     """Of rooms without a slab. Where a room has one, a gap in it is a real void."""
-    point, room = rooms.under_or_over(points)
-    slabless = np.array([not each.on_slab for each in rooms.all])
-    over = slabless[room] & (rooms.floors[room] > points[point, 2] + LOWEST_STOREY)
+    slabless = [room for room in rooms.all if not room.on_slab]
+    plans = shapely.STRtree([room.plan for room in slabless])
+    point, room = plans.query(shapely.points(points[:, :2]), predicate="intersects")
+    levels = np.array([each.floor for each in slabless])[room]
+    over = levels > points[point, 2] + LOWEST_STOREY
     floors = np.full(len(points), np.inf)
-    np.minimum.at(floors, point[over], rooms.floors[room[over]])
+    np.minimum.at(floors, point[over], levels[over])
     return floors
 
 

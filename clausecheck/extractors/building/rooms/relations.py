@@ -42,7 +42,7 @@ def _rooms_of(book: Fieldbook, aperture: Aperture) -> list[Room]:
         return list(dict.fromkeys(filter(None, aperture.rooms)))
     rooms = book.shared(Rooms)
     middle = aperture.to_world(aperture.box.mean(axis=0)[None])
-    _, under = rooms.under_or_over(middle)
+    under = rooms.tree.query(shapely.Point(middle[0, :2]), predicate="intersects")
     below = [rooms.all[i] for i in under if rooms.floors[i] < middle[0, 2] - 2 * SAME_LEVEL]
     return sorted(below, key=lambda room: room.floor)[-1:]
 
@@ -60,12 +60,10 @@ def _place_walls(book: Fieldbook) -> Placed:
     for product, _ in listed(book, "wall"):
         if mesh := book.scene.mesh(product):
             lined = _wall_plan(product, mesh).buffer(_LINING, cap_style="flat", join_style="mitre")
-            near = [rooms.all[i] for i in np.sort(rooms.tree.query(lined, predicate="intersects"))]
             placed[product] = [
                 room
-                for room in near
-                if min(room.top, mesh.high[2]) - max(room.floor, mesh.low[2]) > SAME_LEVEL
-                and shapely.intersection(room.plan, lined).length > 2 * (_SHARED_LENGTH + _LINING)
+                for room in rooms.beside(lined, mesh.low[2], mesh.high[2])
+                if shapely.intersection(room.plan, lined).length > 2 * (_SHARED_LENGTH + _LINING)
             ]
     return placed
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from clausecheck.extractors.building.fieldbook import Fieldbook
@@ -50,20 +49,24 @@ class Rooms:
         self.tree = shapely.STRtree([room.plan for room in self.all])
         shapely.prepare(self.tree.geometries)
         self.floors = np.array([room.floor for room in self.all])
-        self._tops = np.maximum([room.top for room in self.all], self.floors + _LEAST_HEIGHT)
+        self._tops = np.array([room.top for room in self.all])
         self._areas = shapely.area(self.tree.geometries)
 
-    def under_or_over(self, points: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """The indexes of each point and room that meet in plan."""
-        point, room = self.tree.query(shapely.points(points[:, :2]))
-        met = shapely.intersects_xy(self.tree.geometries[room], points[point, :2])
-        return point[met], room[met]
+    def beside(self, area: BaseGeometry, bottom: float, top: float) -> list[Room]:
+        """The rooms that meet an area, and share some of its height."""
+        rows = np.sort(self.tree.query(area))
+        shared = np.minimum(self._tops[rows], top) - np.maximum(self.floors[rows], bottom)
+        rows = rows[shared > SAME_LEVEL]
+        return [self.all[row] for row in rows[shapely.intersects(self.tree.geometries[rows], area)]]
 
     def at(self, points: Floats) -> list[Room | None]:
         """The room around each (x, y, z): of several, the highest, and then the smallest."""
-        point, room = self.under_or_over(points)
+        point, room = self.tree.query(shapely.points(points[:, :2]))
         z = points[point, 2]
-        within = (self.floors[room] <= z) & (z <= self._tops[room])
+        tops = np.maximum(self._tops[room], self.floors[room] + _LEAST_HEIGHT)
+        level = (self.floors[room] <= z) & (z <= tops)
+        point, room = point[level], room[level]
+        within = shapely.intersects_xy(self.tree.geometries[room], points[point, :2])
         point, room = point[within], room[within]
         order = np.lexsort((-self._areas[room], np.round(self.floors[room] / SAME_LEVEL)))
         found: list[Room | None] = [None] * len(points)
