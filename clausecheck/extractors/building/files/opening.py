@@ -36,7 +36,7 @@ _HEADER_BYTES = 1 << 16
 class Source:
     """One opened file, with the metres in its unit of length and the radians in that of angle.
 
-    `errors` are the parser's, about records that it had to leave out.
+    `errors` are the parser's, about records that it had to leave out. `size` is in bytes, unzipped.
     """
 
     identity: ModelFile
@@ -44,6 +44,7 @@ class Source:
     scale: float
     radians: float
     errors: tuple[str, ...]
+    size: int
 
 
 def open_source(path: Path) -> Source:
@@ -65,7 +66,7 @@ def open_source(path: Path) -> Source:
     if not scale > 0:
         raise InputError(path, "the model declares no unit of length")
     identity = ModelFile(path.name, hashlib.sha256(stored).hexdigest(), declared)
-    return Source(identity, ifc, scale, units.get("PLANEANGLEUNIT") or 1.0, errors)
+    return Source(identity, ifc, scale, units.get("PLANEANGLEUNIT") or 1.0, errors, len(step))
 
 
 def _parsed(text: str) -> ifcopenshell.file:
@@ -82,7 +83,8 @@ def _parsed(text: str) -> ifcopenshell.file:
 def _escaped(step: bytes) -> str:
     """IfcOpenShell drops unescaped letters such as "ü", and gives up at a lone backslash."""
     text = step.decode("utf-8", errors="replace")
-    text = _BACKSLASH.sub(lambda match: match[0] if match[1] else r"\\", text)
+    if not all(_BACKSLASH.findall(text)):
+        text = _BACKSLASH.sub(lambda match: match[0] if match[1] else r"\\", text)
     if text.isascii():
         return text
     return _NOT_ASCII.sub(

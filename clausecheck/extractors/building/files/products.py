@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import ifcopenshell
@@ -14,7 +15,7 @@ _STORED = (1, 2)
 """IfcOpenShell's categories of forward and inverse attributes."""
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Product:
     """An IfcProduct. There is one object for each, so it can be a key. `guid` is unique."""
 
@@ -26,19 +27,19 @@ class Product:
     def is_a(self, *classes: str) -> bool:
         return any(self.entity.is_a(name) for name in classes)
 
-    @property
+    @cached_property
     def name(self) -> str:
         return _text(self.entity.Name)
 
-    @property
+    @cached_property
     def type_name(self) -> str:
-        kind = _type_of(self.entity)
+        kind = type_of(self.entity)
         return _text(kind and kind.Name) or _text(self.entity.ObjectType)
 
     @property
     def predefined_type(self) -> str:
         """Its own or its type's, in capitals; for a user-defined one, the user's word."""
-        for entity in filter(None, (self.entity, _type_of(self.entity))):
+        for entity in filter(None, (self.entity, type_of(self.entity))):
             value = attribute(entity, "PredefinedType")
             if value == "USERDEFINED":
                 value = attribute(entity, "ObjectType") or attribute(entity, "ElementType")
@@ -52,7 +53,7 @@ def attribute(entity: entity_instance, name: str) -> Any:
     return getattr(entity, name) if entity.get_attribute_category(name) in _STORED else None
 
 
-def _type_of(entity: entity_instance) -> entity_instance | None:
+def type_of(entity: entity_instance) -> entity_instance | None:
     """As IfcOpenShell's `get_type`, which parses the schema's name on every call."""
     relations = attribute(entity, "IsTypedBy")
     for relation in (attribute(entity, "IsDefinedBy") or ()) if relations is None else relations:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 import ifcopenshell.util.classification
-import ifcopenshell.util.element
 
 from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
-from clausecheck.extractors.building.files.products import Product, attribute
+from clausecheck.extractors.building.files.products import Product, attribute, type_of
 from clausecheck.extractors.building.stored.lookup import (
     is_named,
     spellings,
@@ -52,7 +51,7 @@ def settle(element: Element, **traits: bool | None) -> None:
 
 def operation(product: Product) -> str:
     """How a door opens, as the occurrence or its type declares; empty if neither does."""
-    for entity in (product.entity, ifcopenshell.util.element.get_type(product.entity)):
+    for entity in (product.entity, type_of(product.entity)):
         declared = entity and attribute(entity, "OperationType")
         if isinstance(declared, str) and declared not in ("NOTDEFINED", "USERDEFINED"):
             return declared

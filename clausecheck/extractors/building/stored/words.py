@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -21,6 +21,7 @@ def word_lists(name: str) -> dict[str, list[str]]:
     }
 
 
+@lru_cache(maxsize=1 << 14)
 def words_of(name: str) -> str:
     """Lower-case words without digits or accents, one space apart: "2.Büro_Ost" is "buero ost"."""
     spaced = _CAMEL_CASE.sub(" ", unicodedata.normalize("NFC", name))
