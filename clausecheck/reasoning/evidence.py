@@ -74,7 +74,7 @@ class Evidence:
             return None if value is None else value == sense.value
         if isinstance(sense, Use):
             rooms = [element] if "space" in element.kinds else self.related(element, "space")
-            answers = {sense.holds_for(room.uses) for room in rooms or ()}
+            answers = {sense.holds_for(room.uses, room.name) for room in rooms or ()}
             return True if True in answers else False if answers == {False} else None
         return None
 

@@ -67,7 +67,9 @@ def _punkt() -> "PunktSentenceTokenizer":
     from nltk.tokenize import punkt  # a third of a second
 
     parameters = punkt.PunktParameters()
-    parameters.abbrev_types = set(word_list("abbreviations") | word_list("open_abbreviations"))
+    # A listed single letter would be taken for an initial, and "2 m." would never end a sentence.
+    closing = {word for word in word_list("abbreviations") if len(word) > 1}
+    parameters.abbrev_types = closing | word_list("open_abbreviations")
     # Take every word as known in lower case, so that a capital opens a sentence even after
     # "Group A." or "36 in.".
     parameters.ortho_context = defaultdict(lambda: punkt._ORTHO_MID_LC)

@@ -5,12 +5,16 @@ from collections import defaultdict
 from clausecheck.extractors.document.provisions import Document, Place, Standing
 from clausecheck.extractors.language.analyses import Networks
 from clausecheck.extractors.rules.assembly import assemble
+from clausecheck.extractors.rules.context.caveats import apply_caveats
 from clausecheck.extractors.rules.context.cells import TableText, table_excerpts
 from clausecheck.extractors.rules.context.code import Code
 from clausecheck.extractors.rules.context.exceptions import apply_exceptions
 from clausecheck.extractors.rules.context.lists import join_lists
 from clausecheck.extractors.rules.context.passages import NORMATIVE, survey
-from clausecheck.extractors.rules.context.replacements import complete_replacements
+from clausecheck.extractors.rules.context.replacements import (
+    complete_replacements,
+    inherit_measures,
+)
 from clausecheck.extractors.rules.context.scope import apply_scope
 from clausecheck.extractors.rules.context.tables import apply_notes, table_drafts
 from clausecheck.extractors.rules.drafting.demands import limit_drafts
@@ -42,6 +46,7 @@ def build_rulebook(document: Document, networks: Networks, progress: Progress = 
     sentences = analyse(excerpts, networks)
     progress(_STAGE, 2, 3)
     code = Code(document, surveyed, {index: sentences[index] for index in sorted(surveyed.chosen)})
+    inherit_measures(code)
     _draft_provisions(code)
     for text in tables:
         for draft in table_drafts(code, text, sentences):
@@ -49,6 +54,7 @@ def build_rulebook(document: Document, networks: Networks, progress: Progress = 
     complete_replacements(code)
     apply_scope(code)
     apply_exceptions(code)
+    apply_caveats(code)
     for text in tables:
         apply_notes(code, text, sentences)
     rules = assemble(

@@ -18,6 +18,7 @@ from clausecheck.reasoning.rules import LedgerEntry, Rule
 
 _QUOTED_LENGTH = 80
 _MOST_DOUBTS = 3
+_NOT_UNDERSTOOD = "It may limit these rules in a way that was not understood."
 _UNUSED = "it relaxes no rule that was read"
 
 
@@ -37,7 +38,11 @@ class Ledger:
         """None for a provision that asks nothing."""
         code, index = self._code, provision.index
         sentence = code.sentences.get(index)
-        demands = sentence is not None and self._asks(sentence)
+        if held := self._ids(code.cautioned.get(index, ())):
+            return LedgerEntry(code.survey.excerpts[index].source, held, _NOT_UNDERSTOOD)
+        if cases := self._ids(code.cases.get(index, ())):
+            return LedgerEntry(code.survey.excerpts[index].source, cases, None)
+        demands = sentence is not None and (self._asks(sentence) or _permits_by_size(sentence))
         narrows = [] if sentence is None else code.used.get(sentence, [])
         if not (
             index in code.survey.obliging
@@ -155,3 +160,8 @@ class Ledger:
         if words.has(FORCE["complying"]):
             return "It asks for compliance with something that is not in the sentence."
         return "It sets no limit that a model can answer."
+
+
+def _permits_by_size(sentence: Sentence) -> bool:
+    """ "One exit is permitted where the way is under 18 m" forbids it elsewhere."""
+    return bool(sentence.words.amounts) and sentence.words.has(FORCE["permitting"])

@@ -78,6 +78,8 @@ def _mood_words(sentence: Sentence) -> Iterator[int]:
 def _citations(sentence: Sentence) -> Iterator[int]:
     """What a predicate says is to be complied with is a demand, not a qualifier."""
     words, outline = sentence.words, sentence.outline
+    for opener in words.find(JOINTS["overriding"]):
+        yield from takewhile(lambda index: _cites(words, index), words.whole[opener.stop :])
     for verb in words.find(FORCE["complying"]):
         in_predicate = verb.start in outline.statement_at(verb.start).predicate
         if (in_predicate or words.at(verb.start) == "compliance") and not outline.aside_at(

@@ -41,6 +41,8 @@ _PLACING = (
     "between",
     "used",
 )
+_LEADING = ("stair", "ramp", "door", "corridor")
+"""Kinds that lead somewhere: "Stairs to the roof" are not all stairs."""
 _NAMES = HEADINGS["class"] | ANY_BEARER
 _TOPICS = HEADINGS["topic"] | ANY_MEASURE | ANY_PLAIN_KIND
 
@@ -65,6 +67,11 @@ def _condition(plain: Plainness) -> Node | None:
     start = min([*places, *(aside.span.start for aside in asides)], default=len(words.stems))
     subject, place = _subject(plain, range(start)), words.whole[start:]
     topical = start > 0 and not asides and not _subject(plain, place[1:])
+    leads = words.at(start) in ("to", "serving") and Plainness(words, plain.kind).names_all(
+        range(start)
+    )
+    if leads and topical and plain.kind in _LEADING and not plain.covers(place):
+        return term_of(words, words.whole)
     return subject if topical or not place else all_of((subject, _place(plain, place, asides)))
 
 

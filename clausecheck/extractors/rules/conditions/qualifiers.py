@@ -6,13 +6,17 @@ from functools import cached_property
 
 from clausecheck.extractors.language.analyses import LimitGuess
 from clausecheck.extractors.rules.conditions.plainness import Plainness
+from clausecheck.extractors.rules.conditions.simplify import conjuncts, terms_of
 from clausecheck.extractors.rules.conditions.stretches import Stretches
 from clausecheck.extractors.rules.lexicon import (
     ANY_MEASURE,
     ANY_NOUN,
+    ASIDE_OPENERS,
+    FORCE,
     JOINTS,
     KIND_WORDS,
     NO_PHRASES,
+    PREPOSITIONS,
     PRESENCE,
     Phrases,
 )
@@ -25,6 +29,7 @@ from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import positions
 from clausecheck.reasoning.clauses import Node, Term, all_of
 
+_PLURAL_PRONOUNS = ("they", "their", "these", "such")
 _PLACES = ("in", "within", "for", "inside", "serving")
 
 
@@ -67,11 +72,12 @@ class Qualifiers:
             reader.read(aside.body) if aside else None,
             *self._shared(reader, statement, limb),
         ]
+        subject = self._subject(reader, statement)
         return Narrowing(
             None
             if self._opens_own_case(reader, statement, limb)
             else self._front(reader, statement),
-            self._subject(reader, statement),
+            _places_of(subject) if self._has_own_subject(statement, limb) else subject,
             all_of(own),
             self._inherited(),
         )
@@ -122,6 +128,17 @@ class Qualifiers:
             and self._is_rival(limb, first)
             and bool(reader.read(self._before(limb)))
         )
+
+    def _has_own_subject(self, statement: Statement, limb: Limb) -> bool:
+        """ "Offices shall be 3 m high, and stores 2 m" leaves out the second verb."""
+        words, first = self.sentence.words, statement.limbs[0]
+        named = words.trimmed(self._before(limb))
+        if limb is first or not named or self.kind is None or not self._is_rival(limb, first):
+            return False
+        nouns = KIND_WORDS[self.kind].nouns
+        is_bare = not words.has(PREPOSITIONS | ASIDE_OPENERS | FORCE["modal"], named)
+        ends_in_noun = nouns.length_before(words.stems, named.stop) > 0
+        return is_bare and ends_in_noun and words.has(nouns, statement.subject[:3])
 
     def _front(
         self, reader: Stretches, statement: Statement, skipped: Aside | None = None
@@ -220,7 +237,9 @@ class Qualifiers:
             such or words.has(JOINTS["anaphor"], first.front) or self._points_back(first.subject)
         )
         carried = (
-            self._on(sentence.previous)._carried_on() if sentence.previous and refers else None
+            self._on(sentence.previous)._carried_on(words.at(0) not in _PLURAL_PRONOUNS)
+            if sentence.previous and refers
+            else None
         )
         if such and not (handed or carried or sentence.previous):
             # It points to another paragraph, which only the user can follow.
@@ -245,8 +264,8 @@ class Qualifiers:
         heads = (self._front(reader, statement, hanging), self._subject(reader, statement, hanging))
         return all_of((self._inherited(), *heads, *said))
 
-    def _carried_on(self) -> Node | None:
-        """What a sentence passes to the next, which points back to it."""
+    def _carried_on(self, with_object: bool) -> Node | None:
+        """What a sentence passes to the next, which points back to its subject or its object."""
         words, statement, reader = (
             self.sentence.words,
             self.sentence.outline.statements[0],
@@ -257,7 +276,24 @@ class Qualifiers:
             ANY_NOUN, statement.subject
         )
         subject = None if is_attribute else self._subject(reader, statement)
-        return all_of((self._inherited(), self._front(reader, statement), subject))
+        brought = reader.read(self._introduced(statement)) if with_object else None
+        return all_of((self._inherited(), self._front(reader, statement), subject, brought))
+
+    def _introduced(self, statement: Statement) -> range:
+        """The "an escape window" of "bedrooms shall have an escape window"."""
+        words, limb = self.sentence.words, statement.limbs[0]
+        for verb in words.find(PRESENCE["having"], limb.span[:3])[:1]:
+            rest = range(verb.stop, limb.span.stop)
+            thing = range(
+                rest.start, next((i for i in rest if words.at(i) in PREPOSITIONS), rest.stop)
+            )
+            if (
+                words.at(thing.start) in ("a", "an")
+                and not words.has(ANY_MEASURE, thing[-2:])
+                and not self._has_demand(limb)
+            ):
+                return thing
+        return range(0)
 
     def _points_back(self, subject: range) -> bool:
         """A pronoun, "such", "the door", or a subject that names no thing of its own."""
@@ -270,3 +306,12 @@ class Qualifiers:
         return (
             words.at(nouns[0].start - 1) == "the" if nouns else self._reader().plain.covers(subject)
         )
+
+
+def _places_of(subject: Node | None) -> Node | None:
+    """The "in hotels" of "sliding doors in hotels"."""
+    return all_of(
+        part
+        for part in conjuncts(subject)
+        if all(term.phrase.split()[0].lower() in JOINTS["placing"] for term in terms_of(part)[:1])
+    )

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from clausecheck.reasoning.clauses import All, Any, Node, Not, Term, all_of, any_of, walk
-from clausecheck.reasoning.vocabulary import Trait, meaning, term_key
+from clausecheck.reasoning.vocabulary import Trait, Use, meaning, term_key
 
 _LOOSE_ENDS = re.compile(r"(?i)^(?:only |of |to |the building['’]s )+|,? only$")
 
@@ -32,7 +32,8 @@ def simplified(node: Node | None, kind: str) -> Node | None:
 
         case All(parts):
             kept = _distinct([simplified(part, kind) for part in parts])
-            return all_of(part for part in kept if not _is_overruled(part, kept))
+            kept = [part for part in kept if not _is_overruled(part, kept)]
+            return all_of(_without_clash(kept) if kind == "space" else kept)
         case Any(parts):
             options = _distinct([simplified(part, kind) for part in parts])
             return None if None in options or _covers_all(options, kind) else any_of(options)
@@ -59,6 +60,21 @@ def _is_overruled(part: Node | None, parts: list[Node | None]) -> bool:
     negated = (p.part for p in parts if isinstance(p, Not))
     keys = {term_key(node.phrase) for node in negated if isinstance(node, Term)}
     return isinstance(part, Term) and term_key(part.phrase) in keys
+
+
+def _without_clash(parts: list[Node | None]) -> list[Node | None]:
+    """No room is both of "toilets" and "in offices", so together they are one question."""
+    uses = {part: found for part in parts if (found := _uses_named(part))}
+    if len(uses) < 2 or set.intersection(*uses.values()):
+        return parts
+    phrases = (" or ".join(term.phrase for term in terms_of(part)) for part in uses)
+    return [*(part for part in parts if part not in uses), Term(" ".join(phrases))]
+
+
+def _uses_named(node: Node | None) -> set[str]:
+    options = node.parts if isinstance(node, Any) else (node,)
+    senses = (meaning(option.phrase, "space") for option in options if isinstance(option, Term))
+    return {use for s in senses if isinstance(s, Use) for use in s.certain | s.doubtful}
 
 
 def _covers_all(options: list[Node | None], kind: str) -> bool:

@@ -30,6 +30,7 @@ from clausecheck.extractors.rules.syntax.asides import Aside, fragment_asides
 from clausecheck.extractors.rules.syntax.words import positions, runs
 from clausecheck.reasoning.clauses import Limit, Node, Not, Term, all_of, any_of
 from clausecheck.reasoning.measures import kind_of
+from clausecheck.reasoning.vocabulary import Use, meaning
 
 _OPENING = JOINTS["placing"] | JOINTS["relative"]
 
@@ -58,9 +59,11 @@ class TermReader:
             return either([self.phrase(branch) for branch in branches])
         rest = next((i for i in span[1:] if self._opens_modifier(i)), span.stop)
         head, tail = range(span.start, rest), range(rest, span.stop)
-        if tail and self.plain.covers(head):
+        sized_room = self._is_measured(tail) and Plainness(words, "space").names_all(head)
+        if tail and (sized_room or self.plain.covers(head)):
             return self.phrase(tail)
-        if self._is_measured(span) and not words.amounts_in(tail):
+        listed = self._is_measured(head) and words.says(head[-5:], "and", "or")
+        if self._is_measured(span) and (listed or not words.amounts_in(tail)):
             return self.clause(span)
         if not tail or words.at(span.start) in _OPENING or self._lists_subjects(tail):
             return self._modifier(span)
@@ -100,6 +103,9 @@ class TermReader:
         copula = next((i for i in span if words.at(i) in ("is", "are")), span.stop)
         negated = words.at(copula + 1) == "not"
         subject, said = range(span.start, copula), range(copula + 1 + negated, span.stop)
+        if words.at(said.start) == "neither" and not negated and plain.covers(subject):
+            names = runs(said[1:], {index for index in said if words.at(index) == "nor"})
+            return Not(any_of(term_of(words, name) for name in names) or term_of(words, said))
         joined = len(items_of(words, said)) > 1
         tangled = plain.denies(said) or (joined and (negated or words.has(FORCE["finite"], said)))
         if not said or tangled or not plain.covers(subject):
@@ -175,9 +181,21 @@ class TermReader:
         also = plain_words(plain.kind, plain.measure)
         rest = Plainness(words, kind_of(measure), measure, {*plain.excused, *compared}, also)
         negated = any(words.at(i) in JOINTS["negating"] for i in span if i not in compared)
-        if negated or not rest.covers(span):
+        room = None if negated else self._own_room(span, rest)
+        if negated or not (room or rest.covers(span)):
             return term_of(words, span)
-        return all_of(limit for _, limit in readable)
+        return all_of((room, *(limit for _, limit in readable)))
+
+    def _own_room(self, span: range, rest: Plainness) -> Term | None:
+        """The "office" of "where an office is larger than 30 m2, it shall ..."."""
+        words = self._words
+        others = [index for index in span if not rest.covers(range(index, index + 1))]
+        resumed = words.says(range(span.stop, span.stop + 2), "it", "its")
+        if not (others and resumed and rest.kind == self.plain.kind == "space"):
+            return None
+        stop = others[-1] + 1 + (words.at(others[-1] + 1) == "room")
+        term = term_of(words, range(others[0], stop))
+        return term if isinstance(meaning(term.phrase, "space"), Use) else None
 
 
 def either(parts: Sequence[Node | None]) -> Node | None:

@@ -34,6 +34,12 @@ class Code:
         self.drafts: list[Draft] = []
         self.used: dict[Sentence, list[Draft]] = defaultdict(list)
         """The drafts that each scope sentence or exception narrows."""
+        self.cautioned: dict[int, list[Draft]] = defaultdict(list)
+        """The drafts that each remark which was not understood holds open, by its index."""
+        self.cases: dict[int, list[Draft]] = defaultdict(list)
+        """The drafts that each list item names a case of, by its index."""
+        self.offers: set[int] = set()
+        """The provisions that give an option beside the sentence before, and so relax nothing."""
         self._filed: dict[str, dict[Draft, None]] = defaultdict(dict)
 
     def file(self, draft: Draft, section: str) -> None:
@@ -66,9 +72,7 @@ class Code:
         nouns = words.find(FORCE["division"], span)
         # A number such as "G2" may not have been seen as a reference.
         numbers = (words.tokens[noun.stop].text for noun in nouns if noun.stop in span)
-        if known := [
-            number for number in numbers if number in self.sections and not number.isdigit()
-        ]:
+        if known := list(filter(self.is_section, numbers)):
             return known
         named = [s for s in nouns if _is_own(words, s.start)]
         if not named:
@@ -82,6 +86,10 @@ class Code:
         return [
             provision.section if noun in _INNERMOST else self.nearest_with_rules(provision.section)
         ]
+
+    def is_section(self, word: str) -> bool:
+        """A bare "2" is more often a count."""
+        return word in self.sections and not word.isdigit()
 
     def nearest_with_rules(self, section: str) -> str:
         """ "This section", said in a paragraph that has no rules, means the one that holds it."""

@@ -25,7 +25,7 @@ _MOST_FAR_TERMS = 2
 
 def apply_exceptions(code: Code) -> None:
     for index, sentence in code.sentences.items():
-        for relief in find_reliefs(sentence, code.bind):
+        for relief in () if index in code.offers else find_reliefs(sentence, code.bind):
             if relief.limits or _speaks_for_itself(code, index, sentence):
                 relieve(code, relief, targets_of(code, code.document.provisions[index], relief))
     for section in dict.fromkeys(draft.sentence.source.section for draft in code.drafts):

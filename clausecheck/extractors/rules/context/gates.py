@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from clausecheck.extractors.document.provisions import Provision, Standing
 from clausecheck.extractors.rules.context.code import EVERYWHERE, Code
+from clausecheck.extractors.rules.context.passages import confines_rule_before
 from clausecheck.extractors.rules.drafting.drafts import Draft
 from clausecheck.extractors.rules.lexicon import FORCE, HEADINGS, JOINTS, KIND_WORDS
 from clausecheck.extractors.rules.syntax.moods import is_relaxing
@@ -80,11 +81,12 @@ def _applying(code: Code, provision: Provision, sentence: Sentence) -> Iterator[
         is_division = (
             words.has(FORCE["division"], subject[:3]) or words.at(subject.start)[:1].isdigit()
         )
+        is_division = is_division or confines_rule_before(words)
         if (
             adds
             or not is_division
             or len(subject) > _LONGEST_NAME
-            or words.has(FORCE["waiving"], range(verb.stop))
+            or words.has(FORCE["waiving"] | JOINTS["negating"], range(verb.stop))
         ):
             return
         stated = range(subject.start, verb.start + 1) if speaker is sentence else range(0)

@@ -2,6 +2,7 @@
 
 from clausecheck.extractors.document.provisions import Provision
 from clausecheck.extractors.rules.conditions.stretches import listed_cases
+from clausecheck.extractors.rules.context.cases import name_cases
 from clausecheck.extractors.rules.context.code import Code
 from clausecheck.extractors.rules.drafting.demands import complete_cases, rival_groups
 from clausecheck.extractors.rules.drafting.drafts import Draft
@@ -16,6 +17,8 @@ def join_lists(code: Code, by_index: dict[int, list[Draft]]) -> list[Draft]:
     drafts = [draft for found in by_index.values() for draft in found]
     for lead_in, indexes in code.survey.items.items():
         if not any(by_index.get(index) for index in indexes):
+            for draft in by_index.get(lead_in, ()):
+                name_cases(code, draft, indexes)
             continue
         provisions = [code.document.provisions[index] for index in indexes]
         items: dict[int, list[Provision]] = {}
@@ -32,6 +35,22 @@ def join_lists(code: Code, by_index: dict[int, list[Draft]]) -> list[Draft]:
                 Term(item[0].text.removesuffix(" or").rstrip(" .;,")) for item in items.values()
             ]
             drafts = either_of(drafts, options, texts)
+    return _join_offers(code, by_index, drafts)
+
+
+def _join_offers(code: Code, by_index: dict[int, list[Draft]], drafts: list[Draft]) -> list[Draft]:
+    """ "Alternatively, ..." offers another way to meet the sentence before it."""
+    for index, excerpt in code.survey.excerpts.items():
+        if not excerpt.words.starts(JOINTS["offering"], 0):
+            continue
+        pair = [code.document.provisions[i] for i in (index - 1, index)]
+        options = [[d for d in by_index.get(p.index, ()) if d in drafts] for p in pair]
+        measures = [{draft.measure for draft in option} for option in options]
+        if options[0] and pair[0].section == pair[1].section and not measures[0] & measures[1]:
+            code.offers.add(index)
+            for draft in options[1]:
+                draft.relaxing = False
+            drafts = either_of(drafts, options, [Term(p.text.rstrip(".")) for p in pair])
     return drafts
 
 

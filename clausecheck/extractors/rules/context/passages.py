@@ -92,7 +92,14 @@ def _may_scope(words: Words) -> bool:
     governs = words.has(FORCE["applying"]) or (
         words.has(FORCE["complying"]) and words.has(ANY_KIND) and "this" in words.stems
     )
-    return words.has(FORCE["waiving"]) or (governs and words.has(FORCE["division"]))
+    scopes = confines_rule_before(words) or (governs and words.has(FORCE["division"]))
+    return scopes or words.has(FORCE["waiving"])
+
+
+def confines_rule_before(words: Words) -> bool:
+    """ "This applies only to ..."."""
+    opens = words.at(0) in ("this", "it") and words.has(FORCE["applying"], range(1, 3))
+    return opens and "only" in words.stems
 
 
 def _is_wanted(excerpt: Excerpt, obliging: bool, cites: bool) -> bool:

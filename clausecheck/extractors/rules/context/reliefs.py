@@ -12,6 +12,7 @@ from clausecheck.extractors.rules.lexicon import (
     FORCE,
     KIND_WORDS,
     MEASURE_WORDS,
+    PLAIN,
     Phrases,
 )
 from clausecheck.extractors.rules.meaning.bindings import Bind, Binding
@@ -110,6 +111,8 @@ def _may_change(sentence: Sentence, binding: Binding, limit: Limit) -> bool:
         return overrides(binding.limit, limit)
     cues, own = find_cues(sentence, binding.amount, binding.span), _words_for(limit.measure)
     fits = quantity_for(limit.measure, binding.amount, sentence) is not None
+    subject = sentence.outline.statement_at(binding.anchor).subject
+    fits = fits and sentence.words.at(subject.stop - 1) not in PLAIN["fittings"]
     if fits and (not cues.attributes or any(attribute in own for attribute in cues.attributes)):
         return True
     adjacent = (binding.span.stop, binding.amount.span.stop)

@@ -9,7 +9,7 @@ from clausecheck.extractors.rules.context.code import Code
 from clausecheck.extractors.rules.context.reliefs import find_reliefs
 from clausecheck.extractors.rules.context.targets import targets_of
 from clausecheck.extractors.rules.drafting.demands import limit_draft
-from clausecheck.extractors.rules.lexicon import ANY_ATTRIBUTE
+from clausecheck.extractors.rules.lexicon import ANY_ATTRIBUTE, ANY_MEASURE, FORCE, JOINTS
 from clausecheck.extractors.rules.meaning.bindings import UNDECIDED, Binding
 from clausecheck.extractors.rules.meaning.comparisons import read_comparison
 from clausecheck.extractors.rules.meaning.cues import find_cues
@@ -30,6 +30,23 @@ def complete_replacements(code: Code) -> None:
             for binding in unbound:
                 if limit := _borrowed(sentence, binding, limits):
                     _rebind(code, sentence, binding, limit)
+
+
+def inherit_measures(code: Code) -> None:
+    """ "This shall be increased to 1.2 m" bounds what the sentence before it bounded."""
+    for sentence in code.sentences.values():
+        words, subject = sentence.words, sentence.outline.statements[0].subject
+        if sentence.previous is None or words.has(ANY_MEASURE) or not words.has(FORCE["changing"]):
+            continue
+        earlier = [b.limit for b in code.bind(sentence.previous) if b.demanded and b.limit]
+        bindings = code.bind(sentence)
+        for place, binding in enumerate(
+            bindings if words.has(JOINTS["anaphor"], range(subject.stop)) else ()
+        ):
+            if binding.demanded and (limit := _borrowed(sentence, binding, earlier)):
+                bindings[place] = replace(
+                    binding, comparator=limit.comparator, limit=limit, doubt=None
+                )
 
 
 def _borrowed(sentence: Sentence, binding: Binding, limits: list[Limit]) -> Limit | None:

@@ -3,25 +3,32 @@
 import re
 from collections import defaultdict
 from functools import lru_cache
+from itertools import pairwise
+from math import isclose
 
 from clausecheck.extractors.document.provisions import Cell, Footnote
 from clausecheck.extractors.rules.conditions.plainness import Plainness
 from clausecheck.extractors.rules.conditions.terms import TermReader, either
+from clausecheck.extractors.rules.context.caveats import may_concern
 from clausecheck.extractors.rules.context.cells import TableText
 from clausecheck.extractors.rules.context.code import Code
 from clausecheck.extractors.rules.context.exceptions import relieve
-from clausecheck.extractors.rules.context.reliefs import find_reliefs
+from clausecheck.extractors.rules.context.reliefs import find_reliefs, overrides
 from clausecheck.extractors.rules.drafting.demands import complete_cases, limit_drafts, rival_groups
 from clausecheck.extractors.rules.drafting.drafts import Draft
 from clausecheck.extractors.rules.drafting.options import join_options
-from clausecheck.extractors.rules.lexicon import JOINTS, PLAIN
+from clausecheck.extractors.rules.lexicon import FORCE, JOINTS, PLAIN
 from clausecheck.extractors.rules.meaning.bindings import bind_as_condition
+from clausecheck.extractors.rules.meaning.support import quantity_for
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.units import without_unit
 from clausecheck.extractors.rules.syntax.words import Words
-from clausecheck.reasoning.clauses import Node, Term, all_of, any_of
+from clausecheck.reasoning.clauses import Limit, Node, Term, all_of, any_of
+from clausecheck.reasoning.quantities import Quantity
 from clausecheck.reasoning.rules import ScopeLink
 
+_ROUNDING = 0.05
+"""How far a converted value may lie from the first."""
 _CODE, _COMMA = r"(?:[A-Z]{1,3}|\d{1,2}[A-Za-z]?)(?:-\d)?", r",? (?:and|or) |, ?"
 _NAME = r"(?:[A-Za-z]{4,20} ){0,2}"
 _CODES = re.compile(rf"(?P<name>{_NAME})(?P<codes>{_CODE}(?:(?:{_COMMA}){_CODE}){{1,20}})")
@@ -39,6 +46,7 @@ def table_drafts(code: Code, text: TableText, sentences: dict[int, Sentence]) ->
             ]
             draft.own = all_of((*cases, draft.own))
             draft.row = cell.row
+    _join_conversions(by_cell)
     drafts = [draft for found in by_cell.values() for draft in found]
     for rivals in rival_groups(drafts):
         complete_cases(rivals)
@@ -48,6 +56,30 @@ def table_drafts(code: Code, text: TableText, sentences: dict[int, Sentence]) ->
         for key, note in text.notes.items()
         for draft in _note_drafts(code, text, note, sentences[key], labels)
     ]
+
+
+def _join_conversions(by_cell: dict[Cell, list[Draft]]) -> None:
+    """A column that repeats the one before in other units adds no limit."""
+    for (left, firsts), (right, seconds) in pairwise(list(by_cell.items())):
+        if (
+            left.row == right.row
+            and len(firsts) == len(seconds) == 1
+            and _is_conversion(*firsts, *seconds)
+        ):
+            firsts[0].bindings += seconds.pop().bindings
+
+
+def _is_conversion(first: Draft, second: Draft) -> bool:
+    one, other = first.requirement, second.requirement
+    if not (isinstance(one, Limit) and isinstance(other, Limit)) or first.own != second.own:
+        return False
+    if not (isinstance(one.bound, Quantity) and isinstance(other.bound, Quantity)):
+        return False
+    return (
+        overrides(one, other)
+        and one.bound.unit != other.bound.unit
+        and isclose(one.bound.value, other.bound.value, rel_tol=_ROUNDING)
+    )
 
 
 def _label_condition(label: str, draft: Draft, labels: dict[str, Sentence]) -> Node | None:
@@ -105,10 +137,30 @@ def apply_notes(code: Code, text: TableText, sentences: dict[int, Sentence]) -> 
         found = list(find_reliefs(sentence, code.bind))
         for relief in found:
             relieve(code, relief, marked)
-        explains = sentence.words.amounts or sentence.words.has(
-            JOINTS["measuring"] | JOINTS["remarking"] | PLAIN["explaining"]
-        )
-        if note.mark and not found and not explains and sentence.previous is None:
-            link = ScopeLink("footnote", text.source.section, note.text)
-            for draft in marked:
-                draft.exempt(Term(f"relieved by note {note.mark} to {text.source.section}"), link)
+        if code.used.get(sentence) or (found and _is_read(code, sentence)):
+            continue
+        name = f"note {note.mark}" if note.mark else "a note"
+        link = ScopeLink("footnote", text.source.section, note.text)
+        for draft in marked:
+            if _may_relax(code, sentence, note, draft, bool(found)):
+                draft.exempt(Term(f"relieved by {name} to {text.source.section}"), link)
+
+
+def _is_read(code: Code, sentence: Sentence) -> bool:
+    return all(binding.limit for binding in code.bind(sentence))
+
+
+def _may_relax(code: Code, sentence: Sentence, note: Footnote, draft: Draft, relaxes: bool) -> bool:
+    words = sentence.words
+    if relaxes:
+        return words.has(FORCE["changing"]) and may_concern(words, draft)
+    if not note.mark or sentence.previous is not None:
+        return False
+    if words.has(
+        JOINTS["measuring"] | JOINTS["remarking"] | PLAIN["explaining"] | FORCE["advising"]
+    ):
+        return False
+    # A bare "2.2 m under a sloping roof" is another value for the cell.
+    loose = [b.amount for b in code.bind(sentence) if not (b.limit and b.demanded)]
+    fits = any(quantity_for(limit.measure, a, sentence) for a in loose for limit in draft.limits)
+    return not words.amounts or (fits and may_concern(words, draft))

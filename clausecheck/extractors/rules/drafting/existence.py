@@ -10,6 +10,7 @@ from clausecheck.extractors.rules.conditions.terms import TermReader
 from clausecheck.extractors.rules.drafting.drafts import Draft
 from clausecheck.extractors.rules.lexicon import KIND_WORDS, PREPOSITIONS, PRESENCE
 from clausecheck.extractors.rules.syntax.amounts import BARE
+from clausecheck.extractors.rules.syntax.outline import Statement
 from clausecheck.extractors.rules.syntax.words import Words
 from clausecheck.reasoning.clauses import Count, Node, Term, all_of
 
@@ -40,6 +41,11 @@ def counted(draft: Draft, qualifiers: Qualifiers) -> Draft | None:
     some = _number_of(words, subject, draft.kind, ("one",))
     if some and (some.spelt.start == subject.start or words.at(some.spelt.start) == "of"):
         return _counted_subject(draft, qualifiers, some)
+    if some := _some_of_front(words, statement, draft.kind):
+        found = replace(qualifiers, stated=set(some.spelt)).of(anchor)
+        return _count(
+            draft, "building", some.number, found.front, all_of((found.inherited, found.limb))
+        )
     # "Bedrooms shall have a window" asks for one window; "stairs shall have a handrail" for all.
     held = draft.kind in _HELD_BY_ROOMS and not words.has(KIND_WORDS[draft.kind].plain, subject)
     held = held and holder_kind(words, statement.subject) is not None
@@ -48,6 +54,16 @@ def counted(draft: Draft, qualifiers: Qualifiers) -> Draft | None:
     if some is None or anchor in some.spelt:
         return None
     return _counted_object(draft, replace(qualifiers, stated=set(some.spelt)), some, held)
+
+
+def _some_of_front(words: Words, statement: Statement, kind: str) -> _Some | None:
+    """ "Of the outer doors, at least one shall ..."."""
+    front, subject = statement.front, statement.subject
+    among = words.at(front.start) == "of" and words.has(KIND_WORDS[kind].plain, front[-3:])
+    for amount in words.amounts_in(subject) if among else ():
+        if amount.span.stop == subject.stop and amount.quantity.unit == BARE:
+            return _Some(int(amount.quantity.magnitude), subject)
+    return None
 
 
 def _counted_object(draft: Draft, qualifiers: Qualifiers, some: _Some, held: bool) -> Draft:

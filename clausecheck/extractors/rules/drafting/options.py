@@ -29,6 +29,8 @@ def _option_groups(sentence: Sentence, drafts: list[Draft]) -> list[list[list[Li
     for statement in statements:
         limbs = statement.limbs
         negated = _is_prohibition(sentence, statement) and "whichever" not in sentence.words.stems
+        if negated and len(limbs) == 2 and _forbids_both(sentence, limbs):
+            groups.append([[limb] for limb in limbs])
         if negated or not any(limb.optional for limb in limbs):
             continue
         if _stricter_prevails(sentence, statement, drafts):
@@ -43,6 +45,13 @@ def _option_groups(sentence: Sentence, drafts: list[Draft]) -> list[list[list[Li
             options[-1].append(limb)
         groups.append(options)
     return groups
+
+
+def _forbids_both(sentence: Sentence, limbs: tuple[Limb, ...]) -> bool:
+    """ "Shall not be both low and large" is met by avoiding either."""
+    words, (first, second) = sentence.words, limbs
+    both = (i for i in first.span[:5] if words.at(i) == "both")
+    return words.at(second.span.start) == "and" and any(not words.is_plural(i + 1) for i in both)
 
 
 def _is_prohibition(sentence: Sentence, statement: Statement) -> bool:

@@ -93,6 +93,8 @@ def bind(sentence: Sentence) -> list[Binding]:
         comparator, doubt = _comparator(sentence, guess, wording, role)
         doubt = _UNCLEAR_ROLE if sureness < _CONFIDENT_OF_ROLE else doubt
         doubt = "its two units disagree" if amount.misread else doubt
+        if role == "require" and _is_forbidden_range(sentence, amount):
+            doubt = "it bounds a range that is forbidden"
         binding = Binding(amount, guess, role, comparator, wording.span, None, doubt)
         is_limit = role not in ("info", "none") and not doubt
         found += _with_measures(sentence, binding, wording) if is_limit else [binding]
@@ -123,6 +125,9 @@ def _comparator(
 ) -> tuple[Comparator, str | None]:
     """The comparator, and the doubt about it if there is one."""
     stated = wording.comparator
+    if role == "exception" and stated in ("<=", ">=") and _need_not(sentence.words, wording.span):
+        # "Need not exceed 2 m" makes 2 m enough.
+        return ">=" if stated == "<=" else "<=", None
     if (
         stated in (">", "<")
         and role == "require"
@@ -138,6 +143,20 @@ def _comparator(
         disagreement = "the networks and the wording disagree on its comparator"
         return stated, None if chosen == stated else disagreement
     return chosen, _UNCLEAR_COMPARATOR if sureness < _CONFIDENT else None
+
+
+def _need_not(words: Words, comparison: range) -> bool:
+    return words.phrase(range(comparison.start - 1, comparison.start + 1)) == "need not"
+
+
+def _is_forbidden_range(sentence: Sentence, amount: Amount) -> bool:
+    words, start = sentence.words, amount.span.start
+    openers = (i for i in range(start - 5, start) if words.at(i) == "between")
+    return bool(amount.end) and any(
+        words.phrase(range(i - 2, i)) == "not be"
+        or (words.at(0) == "no" and words.at(i - 1) == "be")
+        for i in openers
+    )
 
 
 def _follows_negation(sentence: Sentence, index: int) -> bool:

@@ -16,6 +16,7 @@ from clausecheck.extractors.rules.lexicon import (
     MEASURE_WORDS,
     PLAIN,
     PREPOSITIONS,
+    PRESENCE,
     Phrases,
     union,
 )
@@ -240,9 +241,21 @@ def _subjects(sentence: Sentence, stop: int) -> Iterator[Owner]:
             yield from _chain(
                 words, range(agent + 1, span.stop), decisive=words.at(agent) == "into"
             )
+        start = _past_count(words, range(start, span.stop))
         if words.at(start) not in PREPOSITIONS:
             yield from _chain(words, range(start, span.stop))
     yield from _chain(words, range(statement.subject.start, min(stop, statement.subject.stop)))
+
+
+def _past_count(words: Words, span: range) -> int:
+    """The noun of "at least one door with ..." starts after its number."""
+    for amount in words.amounts_in(span)[:1]:
+        ahead = range(span.start, amount.span.start)
+        if amount.quantity.unit == BARE and all(
+            words.at(i) in PRESENCE["numbering"] for i in ahead
+        ):
+            return amount.span.stop
+    return span.start
 
 
 def _is_verbal(words: Words, index: int) -> bool:

@@ -51,7 +51,11 @@ def _by_place(sentence: Sentence, amount: Amount, demand: Role) -> dict[Role, fl
     if aside or _says_when(sentence, statement, amount):
         return {"condition": _LIKELY, "require": _UNLIKELY}
     if in_subject and statement.verb is not None and _compares(sentence, statement.predicate):
+        if _describes_subject(sentence, statement, anchor):
+            return {"condition": _LIKELY, "require": _UNLIKELY**2, "exception": _UNLIKELY**2}
         return {"condition": _MORE_LIKELY}
+    if in_subject and _classifies(sentence, statement):
+        return {"condition": _LIKELY, "require": _UNLIKELY**2}
     if words.has(FORCE["advising"], range(statement.span.start, anchor)):
         return {"info": _LIKELY}
     if in_subject:
@@ -66,6 +70,23 @@ def _by_place(sentence: Sentence, amount: Amount, demand: Role) -> dict[Role, fl
     if compared and len(words.amounts) == 1 and not _is_attributive(sentence, anchor):
         return {"require": _MORE_LIKELY}
     return {} if compared or is_obliging(sentence) else {"require": _UNLIKELY}
+
+
+def _describes_subject(sentence: Sentence, statement: Statement, anchor: int) -> bool:
+    """ "Rooms with an area of at least 30 m2 shall ..." says which rooms."""
+    words, start = sentence.words, statement.subject.start
+    nouns = words.find(ANY_NOUN, range(start, min(start + 3, anchor)))
+    linked = any(
+        words.at(noun.stop) in ("with", "having", "whose", "that", "which") for noun in nouns
+    )
+    return linked and words.at(statement.predicate.start) in ("shall", "must", "should")
+
+
+def _classifies(sentence: Sentence, statement: Statement) -> bool:
+    """ "A slope under 1:20 is not considered a ramp" names things, and asks nothing of them."""
+    words = sentence.words
+    approves = words.has(FORCE["complying"] | FORCE["approving"], statement.predicate)
+    return words.has(FORCE["classifying"], statement.predicate[:4]) and not approves
 
 
 def _says_when(sentence: Sentence, statement: Statement, amount: Amount) -> bool:

@@ -59,17 +59,17 @@ def fragment_asides(words: Words) -> tuple[Aside, ...]:
 
 def _opens_relief(words: Words, index: int, verb: int | None) -> bool:
     """ "..., except that a store may be smaller" is a statement of its own."""
-    later = verb is not None and index > verb and words.at(index) == "except"
-    return (
-        later
-        and words.at(index + 1) not in JOINTS["conditional"]
-        and words.has(FORCE["modal"], range(index, len(words.stems)))
-    )
+    if verb is None or index <= verb or words.at(index + 1) in JOINTS["conditional"]:
+        return False
+    rest = range(index, len(words.stems))
+    if words.phrase(rest[:2]) == "provided that":
+        return words.says(rest, "may", "need") and words.has(FORCE["obliging"], range(index))
+    return words.at(index) == "except" and words.has(FORCE["modal"], rest)
 
 
 def _is_predicate(words: Words, index: int, sense: Sense) -> bool:
     """ "Shall be measured" and "shall be in accordance with" are what the sentence says."""
-    return sense in ("measuring", "remarking") and words.at(index - 1) in ("be", "is", "are")
+    return sense in ("measuring", "remarking") and words.at(index - 1) in ("be", "is", "are", "or")
 
 
 def _aside_end(

@@ -12,7 +12,7 @@ from clausecheck.extractors.rules.lexicon import (
     JOINTS,
     PREPOSITIONS,
 )
-from clausecheck.extractors.rules.syntax.words import Words
+from clausecheck.extractors.rules.syntax.words import Words, positions
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,8 @@ def find_limbs(
 
 def joint_before(words: Words, between: range) -> int | None:
     """Where a new limb or statement starts, among the words before its quantity or verb."""
-    compared = {i for found in words.find(ANY_TRAILING | ANY_COMPARING, between) for i in found}
+    closing = (range(i, i + trails(words, i)) for i in between)
+    compared = positions((*closing, *words.find(ANY_COMPARING, between)))
     joints = [
         i
         for i in between
@@ -91,10 +92,12 @@ def _opens_predicate(words: Words, index: int) -> bool:
 def _starts_other_demand(words: Words, index: int, predicate: range) -> bool:
     """A conjunction before a verb, a predicate adjective or an attribute with its own value."""
     is_joint = words.coordinates(index) or words.at(index) in (",", ";")
-    if not is_joint or words.starts(ANY_TRAILING, index):
+    if not is_joint or trails(words, index):
         return False
     following, measured = index + 1, bool(words.amounts_in(range(predicate.start, index)))
     if words.at(index) == "or" and "whichever" in words.stems[index : predicate.stop]:
+        return True
+    if words.at(index) == "or" and measured and _names_other_way(words, following):
         return True
     if _opens_predicate(words, following):
         # "Shall be designed and built to ..." is one verb group.
@@ -105,6 +108,17 @@ def _starts_other_demand(words: Words, index: int, predicate: range) -> bool:
     ahead = words.amounts_in(range(following, following + 10))
     has_value = bool(ahead) and _opens_limb(words, following, ahead[0].span.start)
     return has_value and not measured and words.at(index - 1) not in ANY_MEASURE
+
+
+def _names_other_way(words: Words, index: int) -> bool:
+    """ "Or as the authority directs", "or in accordance with the standard"."""
+    return words.at(index) in ("as", "such") or words.starts(FORCE["complying"], index) > 0
+
+
+def trails(words: Words, index: int) -> int:
+    """The length of a closing "or more" here. "Or more than" opens the next limit instead."""
+    length = words.starts(ANY_TRAILING, index)
+    return 0 if words.at(index + length) == "than" else length
 
 
 def _until_preposition(words: Words, start: int) -> Iterator[int]:

@@ -108,7 +108,11 @@ def _statement_joint(words: Words, between: range, hidden: set[int]) -> int | No
         and (words.at(i) in (",", ";", ":") or words.coordinates(i))
         and not words.starts(ANY_TRAILING, i)
     ]
-    if reliefs := [i for i in between if words.at(i) == "except" and i not in hidden]:
+    openers = ("except", "provided that")
+    shown = (i for i in between if i not in hidden)
+    if reliefs := [
+        i for i in shown if words.at(i) in openers or words.phrase(range(i, i + 2)) in openers
+    ]:
         return reliefs[0]
     strong = [i for i in joints if words.at(i) == ";" or (words.at(i) == "," and i + 1 in joints)]
     if joints and joints[-1] == between.stop - 1 and not strong:
@@ -127,6 +131,12 @@ def _statement(
         verb = next((i for i in inner if i not in hidden and words.is_finite(i)), None)
     stop = _label_end(words, inner, hidden, demanded) if verb is None else verb
     start = _subject_start(words, range(inner.start, stop), hidden)
+    if (
+        verb is None
+        and words.at(start - 1) == ","
+        and _list_continues(words, range(start - 1, stop))
+    ):
+        start = stop
     if _lists_cases(words, range(start, stop), hidden, demanded):
         stop = start
     subject = range(start, stop)
