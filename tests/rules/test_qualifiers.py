@@ -220,3 +220,45 @@ def test_only_its_name_confirms_an_archive():
     assert archive.holds_for(["storage"], "Archive 2") is True
     assert archive.holds_for(["storage"], "Store") is None
     assert archive.holds_for(["office"], "Office") is False
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "Section 1.1 is for hospitals.",
+        "The width in 1.1 may be halved in sheds.",
+        "Where there is no lift, 1.1 applies.",
+        "This chapter is intended for schools.",
+    ],
+)
+def test_what_is_said_of_a_section_holds_it_open(clauses, remark):
+    (clause,) = clauses("## 1 Doors", f"**1.1** {WIDE}", f"**1.2** {remark}")
+    assert clause != f"door {LIMIT}"
+
+
+def test_a_pointer_to_a_section_leaves_it_closed(clauses):
+    found = clauses("## 1 Doors", f"**1.1** {WIDE}", "**1.2** Section 1.1 gives the sizes.")
+    assert found == [f"door {LIMIT}"]
+
+
+def test_sections_that_are_options_do_not_each_fail_alone(clauses):
+    found = clauses(
+        "## 1 Rooms",
+        "**1.1** A building shall comply with either 1.2 or 1.3.",
+        "**1.2** Rooms shall have a ceiling height of at least 2.6 m.",
+        "**1.3** Rooms shall have a floor area of not more than 30 m2.",
+    )
+    opening = 'space unless "another option of 1.1 is met" require'
+    assert found == [f"{opening} {HIGH}", f"{opening} {SMALL}"]
+
+
+def test_a_thing_offered_in_place_of_a_size_is_an_option(clauses):
+    found = clauses("**1.1** Windows shall have a sill height of at least 800 mm or a guard.")
+    assert found == ['window require window.sill_height >= 800 mm or "a guard"']
+
+
+@pytest.mark.parametrize(
+    "heading", ["Boathouse", "Occupant load over 50", "During construction", "Doors to the roof"]
+)
+def test_a_heading_that_names_a_case_is_a_term(clauses, heading):
+    assert clauses(f"## 1 {heading}", f"**1.1** {WIDE}") == [f'door if "{heading.lower()}" {LIMIT}']

@@ -13,6 +13,7 @@ from clausecheck.extractors.rules.conditions.plainness import Plainness
 from clausecheck.extractors.rules.conditions.terms import TermReader, either
 from clausecheck.extractors.rules.lexicon import (
     ANY_BEARER,
+    ANY_COMPARING,
     ANY_MEASURE,
     ANY_PLAIN_KIND,
     HEADINGS,
@@ -43,6 +44,8 @@ _PLACING = (
 )
 _LEADING = ("stair", "ramp", "door", "corridor")
 """Kinds that lead somewhere: "Stairs to the roof" are not all stairs."""
+_PLACE_ENDINGS = ("house", "room", "hall", "shop", "yard", "orium", "arium", "atory", "ery")
+"""An unknown singular is taken for a topic, unless it ends as the names of places do."""
 _NAMES = HEADINGS["class"] | ANY_BEARER
 _TOPICS = HEADINGS["topic"] | ANY_MEASURE | ANY_PLAIN_KIND
 
@@ -54,7 +57,14 @@ def heading_condition(
     """A code's `title` narrows only by a class of buildings, as in "Volume 1: Dwellings"."""
     parts = re.split(r"\s[-–—]\s|[:;—]", _LABEL.sub("", text))
     views = [Plainness(Words.of(part.strip()), kind, measure) for part in parts]
-    return all_of(_condition(v) for v in views if not title or _names_class(v, v.words.whole))
+    read = (v for v in views if not title or _names_class(v, v.words.whole))
+    return all_of(_condition(view) or _threshold(view.words) for view in read)
+
+
+def _threshold(words: Words) -> Node | None:
+    """ "Occupant load over 50" is a case, though its words are a topic's."""
+    compared = (ANY_COMPARING.length_before(words.stems, a.span.start) for a in words.amounts)
+    return term_of(words, words.whole) if any(compared) else None
 
 
 def _condition(plain: Plainness) -> Node | None:
@@ -129,6 +139,8 @@ def _is_topical(plain: Plainness, item: range) -> bool:
     words, kind = plain.words, KIND_WORDS[plain.kind] if plain.kind else None
     if plain.covers(item) or _names_class(plain, item):
         return plain.covers(item)
+    if words.has(HEADINGS["marking"], item):
+        return False
     own = words.find(kind.plain, item) if kind else []
     other = ANY_PLAIN_KIND.length_before(words.stems, item.stop)
     if own or 0 < other < len(item):
@@ -142,4 +154,5 @@ def _is_topical(plain: Plainness, item: range) -> bool:
         kind and kind.types.length_before(words.stems, item.stop)
     ):
         return False
-    return topic > 0 or not words.is_plural(item[-1])
+    is_thing = words.is_plural(item[-1]) or words.at(item[-1]).endswith(_PLACE_ENDINGS)
+    return topic > 0 or not is_thing

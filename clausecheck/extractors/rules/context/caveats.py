@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 from clausecheck.extractors.document.provisions import Provision, Standing
+from clausecheck.extractors.rules.conditions.plainness import Plainness
 from clausecheck.extractors.rules.context.code import Code
 from clausecheck.extractors.rules.drafting.drafts import Draft
 from clausecheck.extractors.rules.lexicon import (
@@ -17,6 +19,7 @@ from clausecheck.extractors.rules.lexicon import (
     MEASURE_WORDS,
     PLAIN,
 )
+from clausecheck.extractors.rules.syntax.amounts import BARE
 from clausecheck.extractors.rules.syntax.words import Words
 from clausecheck.reasoning.clauses import Term
 from clausecheck.reasoning.rules import ScopeLink
@@ -29,31 +32,139 @@ _NAMING_RULE = FORCE["this_rule"] | FORCE["naming_rule"]
 
 
 def apply_caveats(code: Code) -> None:
-    stated: dict[int, list[Draft]] = defaultdict(list)
-    indexes = {sentence: index for index, sentence in code.sentences.items()}
-    for draft in code.drafts:
-        stated[indexes.get(draft.sentence, -1)].append(draft)
+    caveats = _Caveats(code)
     for index, excerpt in code.survey.excerpts.items():
-        provision, words = code.document.provisions[index], excerpt.words
-        sentence = code.sentences.get(index)
-        if index in stated or (sentence and code.used.get(sentence)):
-            continue
-        if provision.standing is Standing.EXCEPTION or index in code.survey.items:
-            continue
-        link = ScopeLink("exception", provision.section, provision.text)
-        if _introduces_case(words):
-            later = (
-                d
-                for d in code.under(provision.section)
-                if indexes.get(d.sentence, index + 1) > index
-            )
-            for draft in later:
-                draft.narrow(Term(f"the case that {provision.section} describes"), link)
-                code.cautioned[index].append(draft)
-        elif _may_limit(code, provision, words):
-            for draft in _addressed(code, provision, words, stated):
-                draft.exempt(Term(f"relieved by the remark in {provision.section}".strip()), link)
-                code.cautioned[index].append(draft)
+        provision = code.document.provisions[index]
+        if provision.standing is not Standing.EXCEPTION and index not in code.survey.items:
+            caveats.apply(provision, excerpt.words)
+
+
+class _Caveats:
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._indexes = {sentence: index for index, sentence in code.sentences.items()}
+        self._stated: dict[int | None, list[Draft]] = defaultdict(list)
+        for draft in code.drafts:
+            self._stated[self._indexes.get(draft.sentence)].append(draft)
+
+    def apply(self, provision: Provision, words: Words) -> None:
+        code, section = self._code, provision.section
+        link = ScopeLink("exception", section, provision.text)
+        held = self._options(provision, words)
+        for draft in held:
+            draft.exempt(Term(f"another option of {section} is met"), link)
+        if not held and self._is_unaccounted(provision):
+            held = self._introduced(provision, words)
+            for draft in held:
+                draft.narrow(
+                    Term(f"the case that {section} describes"), replace(link, origin="scope")
+                )
+            if not held and provision.lead_in is None:
+                held = self._relieved(provision, words)
+                for draft in held:
+                    draft.exempt(Term(f"relieved by the remark in {section}".strip()), link)
+        if held and not self._stated.get(provision.index):
+            code.cautioned[provision.index] = held
+
+    def _is_unaccounted(self, provision: Provision) -> bool:
+        sentence = self._code.sentences.get(provision.index)
+        is_used = sentence is not None and bool(self._code.used.get(sentence))
+        return not is_used and not self._stated.get(provision.index)
+
+    def _options(self, provision: Provision, words: Words) -> list[Draft]:
+        """ "Shall comply with 8.2 or 8.3", said just before them."""
+        code, home = self._code, provision.section
+        if not words.has(FORCE["complying"] | FORCE["showing"]):
+            return []
+        if words.has(JOINTS["alternative"]) and words.has(JOINTS["listing"]):
+            return [
+                d for d in code.under(home) if d.sentence.source.section != home and d.row is None
+            ]
+        places = [i for i in words.whole if code.is_section(words.tokens[i].text)]
+        cited = [words.tokens[place].text for place in places]
+        if len(cited) < 2 or not words.says(range(places[0], places[-1]), "or"):
+            return []
+        follow = (
+            code.sections.next_beside(home) == cited[0] or code.sections.parent(cited[0]) == home
+        )
+        # One that names its own elements is a case, and no option.
+        return [draft for draft in self._under(cited) if follow and draft.own is None]
+
+    def _introduced(self, provision: Provision, words: Words) -> list[Draft]:
+        """The rules after "Where there is no lift, the following apply.", or after a definition."""
+        code = self._code
+        defines = words.has(FORCE["division"], words.whole[:3]) and words.says(
+            words.whole[:8], "mean"
+        )
+        if not (defines or words.has(JOINTS["announcing"])):
+            return []
+        later = [
+            draft
+            for draft in code.under(code.nearest_with_rules(provision.section))
+            if self._indexes.get(draft.sentence, provision.index + 1) > provision.index
+        ]
+        if defines:
+            term = range(words.stems.index("mean"))
+            return [d for d in later if words.has(KIND_WORDS[d.subject_kind].plain, term)]
+        if words.starts(JOINTS["conditional"], 0) or words.has(HEADINGS["class"]):
+            return [] if words.amounts else later
+        framing = FORCE["complying"] | FORCE["division"] | JOINTS["announcing"]
+        return [
+            draft
+            for draft in (later if words.has(FORCE["complying"]) else ())
+            if words.has(KIND_WORDS[draft.subject_kind].nouns)
+            and not Plainness(words, draft.subject_kind, also=framing).covers(words.whole)
+        ]
+
+    def _relieved(self, provision: Provision, words: Words) -> list[Draft]:
+        """A demand only adds to the rules."""
+        if provision.index in self._code.survey.obliging and not words.has(_NAMING_RULE):
+            return []
+        found = self._named(provision, words) or self._just_before(provision, words)
+        return [d for d in found if may_concern(words, d) and _fits_kind(words, d)]
+
+    def _named(self, provision: Provision, words: Words) -> list[Draft]:
+        """Whatever is said of a section may limit it, unless it only tells what is there."""
+        code, relieving = self._code, words.has(FORCE["relieving"])
+        if words.has(FORCE["informing"]) and not relieving:
+            return []
+        places = [i for i in words.whole if code.is_section(words.tokens[i].text)]
+        governing = [
+            i
+            for i in places
+            if i < 2 or words.starts(FORCE["applying"] | FORCE["bare_applying"], i + 1)
+        ]
+        hedged = relieving or words.has(FORCE["permitting"])
+        if governing or (hedged and places and places[0] < _OPENING):
+            return self._under(words.tokens[place].text for place in places)
+        own = words.find(FORCE["division"], words.whole[:4])
+        is_subject = any(words.at(noun.start - 1) == "this" for noun in own)
+        scopes = is_subject and words.has(HEADINGS["class"] | FORCE["confining"])
+        if provision.references or not (scopes or (relieving and words.has(FORCE["division"]))):
+            return []
+        return list(code.under(code.nearest_with_rules(provision.section)))
+
+    def _just_before(self, provision: Provision, words: Words) -> list[Draft]:
+        """A sentence with a size of its own has been read for it."""
+        speaks_of_rule = words.has(FORCE["division"] | _NAMING_RULE) or words.at(0) == "this"
+        confines = speaks_of_rule and words.has(FORCE["confining"])
+        tolerates = words.has(FORCE["changing"] | PLAIN["comparative"]) and words.has(
+            FORCE["tolerating"]
+        )
+        sized = any(amount.quantity.unit != BARE for amount in words.amounts)
+        if sized or not (confines or tolerates or words.has(FORCE["relieving"])):
+            return []
+        return [
+            draft
+            for index in range(provision.index - _NEAR, provision.index)
+            for draft in self._stated.get(index, ())
+            if draft.sentence.source.section == provision.section
+        ]
+
+    def _under(self, sections: Iterable[str]) -> list[Draft]:
+        return list(
+            dict.fromkeys(draft for number in sections for draft in self._code.under(number))
+        )
 
 
 def may_concern(words: Words, draft: Draft) -> bool:
@@ -61,42 +172,6 @@ def may_concern(words: Words, draft: Draft) -> bool:
     topics = [p for p in map(words.phrase, words.find(ANY_MEASURE)) if p not in ANY_KIND]
     own = [MEASURE_WORDS[limit.measure] for limit in draft.limits]
     return not topics or any(t in w.names or t in w.attributes for t in topics for w in own)
-
-
-def _introduces_case(words: Words) -> bool:
-    """ "Where there is no lift, the following apply.", with no list under it."""
-    has_case = words.starts(JOINTS["conditional"], 0) or words.has(HEADINGS["class"])
-    return bool(has_case) and words.has(JOINTS["announcing"]) and not words.amounts
-
-
-def _may_limit(code: Code, provision: Provision, words: Words) -> bool:
-    """A demand adds to the rules, and a sentence with a size of its own was read for it."""
-    sized = any(amount.quantity.dimension != "count" for amount in words.amounts)
-    demands = provision.index in code.survey.obliging and not words.has(_NAMING_RULE)
-    return not (sized or demands) and provision.lead_in is None
-
-
-def _addressed(
-    code: Code, provision: Provision, words: Words, stated: dict[int, list[Draft]]
-) -> list[Draft]:
-    """Plain words of relief reach the sections cited; weaker ones only the rule just before."""
-    speaks_of_rule = words.has(FORCE["division"] | _NAMING_RULE) or words.at(0) == "this"
-    found: Iterable[Draft] = (
-        draft
-        for index in range(provision.index - _NEAR, provision.index)
-        for draft in stated.get(index, ())
-        if draft.sentence.source.section == provision.section
-    )
-    if not words.has(FORCE["relieving"]):
-        compares = words.has(FORCE["changing"] | PLAIN["comparative"])
-        scopes = speaks_of_rule and words.has(FORCE["confining"])
-        if not (scopes or (compares and words.has(FORCE["tolerating"]))):
-            return []
-    elif cited := [t.text for t in words.tokens[:_OPENING] if code.is_section(t.text)]:
-        found = (draft for number in cited for draft in code.under(number))
-    elif words.has(FORCE["division"]) and not provision.references:
-        found = code.under(code.nearest_with_rules(provision.section))
-    return [d for d in dict.fromkeys(found) if may_concern(words, d) and _fits_kind(words, d)]
 
 
 def _fits_kind(words: Words, draft: Draft) -> bool:

@@ -34,7 +34,7 @@ class Code:
         self.drafts: list[Draft] = []
         self.used: dict[Sentence, list[Draft]] = defaultdict(list)
         """The drafts that each scope sentence or exception narrows."""
-        self.cautioned: dict[int, list[Draft]] = defaultdict(list)
+        self.cautioned: dict[int, list[Draft]] = {}
         """The drafts that each remark which was not understood holds open, by its index."""
         self.cases: dict[int, list[Draft]] = defaultdict(list)
         """The drafts that each list item names a case of, by its index."""

@@ -112,6 +112,9 @@ def _starts_other_demand(words: Words, index: int, predicate: range) -> bool:
 
 def _names_other_way(words: Words, index: int) -> bool:
     """ "Or as the authority directs", "or in accordance with the standard"."""
+    stops = {amount.span.stop for amount in words.amounts}
+    if words.at(index) in ("a", "an") and not words.amounts_in(range(index, len(words.stems))):
+        return index - 1 in stops or (index - 2 in stops and words.at(index - 2) in ANY_MEASURE)
     return words.at(index) in ("as", "such") or words.starts(FORCE["complying"], index) > 0
 
 
