@@ -262,3 +262,36 @@ def test_a_thing_offered_in_place_of_a_size_is_an_option(clauses):
 )
 def test_a_heading_that_names_a_case_is_a_term(clauses, heading):
     assert clauses(f"## 1 {heading}", f"**1.1** {WIDE}") == [f'door if "{heading.lower()}" {LIMIT}']
+
+
+@pytest.mark.parametrize(("words", "sign"), [("not exceed", "<="), ("be not less than", ">=")])
+def test_a_table_bounds_the_way_its_citing_sentence_says(clauses, words, sign):
+    found = clauses(
+        f"**1.1** Window sill heights shall {words} the values given in Table 1.",
+        "**Table 1** Sill heights",
+        "| Room | Sill height (mm) |\n|---|---|\n| Offices | 900 |\n| Kitchens | 1100 |",
+    )
+    assert found == [
+        f'window if "offices" require window.sill_height {sign} 900 mm',
+        f'window if "kitchens" require window.sill_height {sign} 1100 mm',
+    ]
+
+
+def test_a_remark_narrows_its_row_and_a_serial_number_does_not(clauses):
+    found = clauses(
+        "**Table 1** Ceiling heights",
+        "| No. | Room | Minimum ceiling height (m) | Remarks |\n|---|---|---|---|\n"
+        "| 1 | Offices | 2.6 | New buildings |\n| 2 | Stores | 2.6 | |",
+    )
+    assert found == [
+        f'space if "offices" and "new buildings" require {HIGH}',
+        f'space if "stores" require {HIGH}',
+    ]
+
+
+def test_and_or_offers_both(clauses):
+    found = clauses(
+        "**1.1** Rooms shall have a ceiling height of at least 2.6 m "
+        "and/or a floor area of not more than 30 m2."
+    )
+    assert found == [f"space require {HIGH} or {SMALL}"]

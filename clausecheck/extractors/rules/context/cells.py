@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from clausecheck.extractors.document.provisions import Cell, Footnote, Standing, Table
 from clausecheck.extractors.document.sentences import split_sentences
 from clausecheck.extractors.rules.context.passages import MAX_WORDS, heading_texts, source_at
-from clausecheck.extractors.rules.lexicon import KIND_WORDS
+from clausecheck.extractors.rules.lexicon import HEADINGS, KIND_WORDS, Phrases
 from clausecheck.extractors.rules.syntax.amounts import BARE
 from clausecheck.extractors.rules.syntax.sentences import Excerpt
 from clausecheck.extractors.rules.syntax.units import heading_unit, without_unit
-from clausecheck.extractors.rules.syntax.words import Words
+from clausecheck.extractors.rules.syntax.words import Words, heading_words
 from clausecheck.reasoning.rules import Source
 
 _UNMATCHED_MARK = re.compile(r"(?<=\d)[a-g](?:, ?[a-g]){0,5}$")
@@ -86,10 +86,11 @@ def _with_label_columns(table: Table) -> Iterator[Cell]:
     }
     labels = defaultdict(list)
     for cell in table.cells:
-        if cell.column < min(numeric, default=0):
+        if cell.column < min(numeric, default=0) or _is_remark(cell):
             labels[cell.row].append(cell.text)
     for cell in table.cells:
-        if cell.column >= min(numeric, default=0) and (cell.row_headings or cell.column_headings):
+        is_value = cell.column >= min(numeric, default=0) and not _is_remark(cell)
+        if is_value and (cell.row_headings or cell.column_headings):
             named = [
                 _named(text, table.stub_headings[i : i + 1])
                 for i, text in enumerate(cell.row_headings)
@@ -99,8 +100,21 @@ def _with_label_columns(table: Table) -> Iterator[Cell]:
             )
 
 
+def _is_remark(cell: Cell) -> bool:
+    """ "New buildings only", under "Remarks", narrows its row. One with a size is a limit."""
+    under = any(_is_just(heading, HEADINGS["remarks"]) for heading in cell.column_headings)
+    return under and not Words.of(cell.text).amounts
+
+
+def _is_just(heading: str, phrases: Phrases) -> bool:
+    words = heading_words(heading)
+    return words.phrase(words.whole) in phrases
+
+
 def _named(label: str, stub: tuple[str, ...]) -> str:
     """ "5" under "Climate zone" is "Climate zone 5"."""
+    if stub and label.rstrip(".").isdigit() and _is_just(stub[0], HEADINGS["serial"]):
+        return ""
     words = Words.of(label)
     is_code = len(label) <= _CODE_LENGTH and not re.search(r"(?!and\b)\b[A-Za-z]{4}", label)
     needs_name = (

@@ -1,20 +1,24 @@
-"""An exception's limit takes its measure from the rule that it relaxes, where it names none.
+"""A limit that names no measure takes that of the rule it relaxes, follows or stands beside.
 
 "Toilets may be as small as 3 m2" is about whatever the rule above it was about.
 """
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 
+from clausecheck.extractors.document.provisions import Cell
 from clausecheck.extractors.rules.context.code import Code
 from clausecheck.extractors.rules.context.reliefs import find_reliefs
 from clausecheck.extractors.rules.context.targets import targets_of
 from clausecheck.extractors.rules.drafting.demands import limit_draft
 from clausecheck.extractors.rules.lexicon import ANY_ATTRIBUTE, ANY_MEASURE, FORCE, JOINTS
-from clausecheck.extractors.rules.meaning.bindings import UNDECIDED, Binding
-from clausecheck.extractors.rules.meaning.comparisons import read_comparison
+from clausecheck.extractors.rules.meaning.bindings import UNDECIDED, Binding, compared_as
+from clausecheck.extractors.rules.meaning.comparisons import cited_comparator, read_comparison
 from clausecheck.extractors.rules.meaning.cues import find_cues
 from clausecheck.extractors.rules.meaning.support import Support, quantity_for, support
 from clausecheck.extractors.rules.syntax.sentences import Sentence
+from clausecheck.extractors.rules.syntax.words import Words
 from clausecheck.reasoning.clauses import Limit
 
 _PLAUSIBLE = 0.1
@@ -47,6 +51,39 @@ def inherit_measures(code: Code) -> None:
                 bindings[place] = replace(
                     binding, comparator=limit.comparator, limit=limit, doubt=None
                 )
+
+
+def follow_citations(code: Code, number: str, cells: Iterable[Sentence]) -> None:
+    """Where a table does not say which way it bounds, the sentence that cites it may."""
+    citing = (
+        s for i, s in code.sentences.items() if number in code.document.provisions[i].references
+    )
+    told = {cited_comparator(s) for s in citing if len(s.outline.statements) == 1} - {None}
+    if len(told) == 1 and (comparator := told.pop()) in (">=", "<="):
+        for sentence in cells:
+            bindings = code.bind(sentence)
+            bindings[:] = [new for b in bindings for new in compared_as(sentence, b, comparator)]
+
+
+def follow_columns(code: Code, cells: dict[Sentence, Cell]) -> None:
+    """A bare value that was left undecided bounds what the rest of its column bounds."""
+    columns = defaultdict(list)
+    for sentence, cell in cells.items():
+        if len(code.bind(sentence)) == 1 and not Words.of(" ".join(cell.row_headings)).has(
+            ANY_MEASURE
+        ):
+            columns[cell.column].append(sentence)
+    for column in columns.values():
+        limits = [b.limit for s in column for b in code.bind(s) if b.demanded and b.limit]
+        if 2 * len(limits) <= len(column) or len({(x.measure, x.comparator) for x in limits}) > 1:
+            continue
+        for sentence in column:
+            (binding,) = bindings = code.bind(sentence)
+            quantity = quantity_for(limits[0].measure, binding.amount, sentence)
+            is_bare = cells[sentence].text == binding.amount.printed
+            if quantity and is_bare and binding.doubt in UNDECIDED and binding.demanded:
+                limit = replace(limits[0], bound=quantity)
+                bindings[0] = replace(binding, comparator=limit.comparator, limit=limit, doubt=None)
 
 
 def _borrowed(sentence: Sentence, binding: Binding, limits: list[Limit]) -> Limit | None:

@@ -14,6 +14,7 @@ from clausecheck.extractors.rules.context.cells import TableText
 from clausecheck.extractors.rules.context.code import Code
 from clausecheck.extractors.rules.context.exceptions import relieve
 from clausecheck.extractors.rules.context.reliefs import find_reliefs, overrides
+from clausecheck.extractors.rules.context.replacements import follow_citations, follow_columns
 from clausecheck.extractors.rules.drafting.demands import complete_cases, limit_drafts, rival_groups
 from clausecheck.extractors.rules.drafting.drafts import Draft
 from clausecheck.extractors.rules.drafting.options import join_options
@@ -37,6 +38,9 @@ _CODES = re.compile(rf"(?P<name>{_NAME})(?P<codes>{_CODE}(?:(?:{_COMMA}){_CODE})
 def table_drafts(code: Code, text: TableText, sentences: dict[int, Sentence]) -> list[Draft]:
     by_cell: dict[Cell, list[Draft]] = {}
     labels = {label: sentences[key] for label, key in text.labels.items()}
+    cells = {sentences[key]: cell for key, cell in text.cells.items()}
+    follow_citations(code, text.table.number, cells)
+    follow_columns(code, cells)
     for key, cell in text.cells.items():
         by_cell[cell] = join_options(sentences[key], limit_drafts(sentences[key], code.bind))
         for draft in by_cell[cell]:

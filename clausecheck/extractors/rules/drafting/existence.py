@@ -100,7 +100,9 @@ def _number_of(words: Words, span: range, kind: str, ones: tuple[str, ...]) -> _
                 )
                 stop = index + (3 if words.phrase(range(index + 1, index + 3)) == "or more" else 1)
                 return _Some(counts.get(index, 1), range(min(leading, default=index), stop))
-            if words.at(index) in PREPOSITIONS and words.at(index) != "of":
+            if words.at(index) == ":" or (
+                words.at(index) in PREPOSITIONS and words.at(index) != "of"
+            ):
                 break
     return None
 

@@ -103,6 +103,18 @@ def bind(sentence: Sentence) -> list[Binding]:
     return found
 
 
+def compared_as(sentence: Sentence, binding: Binding, comparator: Comparator) -> list[Binding]:
+    """The binding with a comparator from elsewhere, unless its own words give it one."""
+    wording = read_comparison(sentence, binding.amount, demanded=True)
+    if wording.comparator or not binding.demanded or binding.doubt not in (None, *UNDECIDED):
+        return [binding]
+    if binding.limit:
+        limit = replace(binding.limit, comparator=comparator)
+        return [replace(binding, comparator=comparator, limit=limit)]
+    told = replace(binding, comparator=comparator, doubt=None)
+    return _with_measures(sentence, told, Wording(comparator, wording.span))
+
+
 def bind_as_condition(sentence: Sentence) -> list[Binding]:
     """The quantities of a table's row or column heading, which can only say when a cell applies."""
     found = []

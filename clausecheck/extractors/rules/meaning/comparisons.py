@@ -59,6 +59,16 @@ def read_comparison(sentence: Sentence, amount: Amount, demanded: bool) -> Wordi
     return Wording(implied, amount.span, implied=implied != handed)
 
 
+def cited_comparator(sentence: Sentence) -> Comparator | None:
+    """That of "shall not exceed the values in Table 3", where the sentence makes no other."""
+    words = sentence.words
+    found = [s for s in words.find(ANY_COMPARING) if words.at(s.start) not in _PREPOSITIONAL]
+    if len(found) != 1 or words.amounts or sentence.outline.aside_at(found[0].start):
+        return None
+    stated = _listed(COMPARING, words.phrase(found[0]))
+    return stated and _with_negation(sentence, stated, found[0], demanded=True).comparator
+
+
 def _listed(lists: dict[str, Phrases], phrase: str) -> Comparator | None:
     return next((comparator for comparator in NEGATED if phrase in lists.get(comparator, ())), None)
 

@@ -38,7 +38,10 @@ def find_limbs(
     # A comma and the conjunction after it are one joint.
     starts -= {i for i in starts if i - 1 in starts and words.at(i - 1) in (",", ";")}
     return tuple(
-        Limb(range(start, stop), start > predicate.start and "or" in words.stems[start : start + 2])
+        Limb(
+            range(start, stop),
+            start > predicate.start and words.says(range(start, start + 2), "or", "and/or"),
+        )
         for start, stop in pairwise([*sorted(starts), predicate.stop])
     )
 

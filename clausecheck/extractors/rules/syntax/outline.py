@@ -125,7 +125,7 @@ def _statement(
     words: Words, span: range, hidden: set[int], demanded: Collection[int], before: list[Statement]
 ) -> Statement:
     inner = words.trimmed(span) or span
-    optional = bool(before) and "or" in words.stems[span.start : inner.start]
+    optional = bool(before) and words.says(range(span.start, inner.start), "or", "and/or")
     verb = main_verb(words, inner)
     if verb in hidden:
         verb = next((i for i in inner if i not in hidden and words.is_finite(i)), None)
