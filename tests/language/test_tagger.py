@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -40,6 +41,19 @@ def test_any_words_get_a_label_each_whatever_their_batch_mates(compact, sentence
     together = compact.tag(sentences)
     assert together == [compact.tag([words])[0] for words in sentences]
     assert [len(each.elements) for each in together] == [len(words) for words in sentences]
+
+
+def test_two_threads_give_the_tags_of_one(compact):
+    sentences = [WORDS[start:] * times for start in range(8) for times in range(1, 16)]
+    before, tags = torch.get_num_threads(), []
+    try:
+        for threads in (1, 2):
+            torch.set_num_threads(threads)
+            tags.append(compact.tag(sentences))
+            assert torch.get_num_threads() == threads
+    finally:
+        torch.set_num_threads(before)
+    assert tags[0] == tags[1]
 
 
 def test_a_very_long_sentence_is_not_cut(compact):

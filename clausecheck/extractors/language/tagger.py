@@ -80,7 +80,7 @@ def load_tagger(name: str = "compact", device: str = "auto") -> Tagger:
         blueprint = _with_encoder(blueprint, encoder)
     network = Network(blueprint)
     _load_weights(network, folder / WEIGHTS)
-    if place.type == "cuda" and any(isinstance(e, Hub) for e in blueprint.design.embedders):
+    if place.type == "cuda" and blueprint.design.has_transformer:
         network.use_bfloat16()
     return Tagger(name, network.to(place).eval(), read_corrections(folder / CORRECTIONS))
 

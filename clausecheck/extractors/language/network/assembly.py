@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from clausecheck.extractors.language.conll import Layer, opened
 from clausecheck.extractors.language.network import design, embedders
-from clausecheck.extractors.language.network.batches import Batch, like_lengths
+from clausecheck.extractors.language.network.batches import Batch, like_lengths, map_on_cores
 from clausecheck.extractors.language.network.encoders import Encoder, State
 from clausecheck.extractors.language.network.heads import make_head
 
@@ -66,16 +66,25 @@ class Network(nn.Module):
         for group in like_lengths(lengths, filled, WORDS_AT_ONCE):
             yield group, Batch([sentences[index] for index in group], self.device)
 
-    @torch.no_grad()
     def label(self, sentences: Sequence[Sequence[str]]) -> list[Labels]:
+        batches = list(self.batches(sentences))
+        small = self.device.type == "cpu" and not self.blueprint.design.has_transformer
+        labelled = (map_on_cores if small else map)(self._label, [batch for _, batch in batches])
         results: list[Labels] = [dict.fromkeys(self.heads, ()) for _ in sentences]
-        for group, batch in self.batches(sentences):
-            for layer, scores in self(batch).items():
-                names = self.blueprint.labels[layer]
-                paths = self.heads[layer].decode(scores, batch.mask)
-                for index, path in zip(group, paths, strict=True):
-                    results[index][layer] = tuple([names[i] for i in path[: len(sentences[index])]])
+        for (group, _), rows in zip(batches, labelled, strict=True):
+            for index, labels in zip(group, rows, strict=True):
+                results[index] = labels
         return results
+
+    @torch.no_grad()
+    def _label(self, batch: Batch) -> list[Labels]:
+        rows: list[Labels] = [{} for _ in batch.sentences]
+        for layer, scores in self(batch).items():
+            names = self.blueprint.labels[layer]
+            paths = self.heads[layer].decode(scores, batch.mask)
+            for labels, words, path in zip(rows, batch.sentences, paths, strict=True):
+                labels[layer] = tuple([names[i] for i in path[: len(words)]])
+        return rows
 
     @torch.no_grad()
     def label_stream(self, words: Iterable[str]) -> Iterator[tuple[str, dict[Layer, str]]]:

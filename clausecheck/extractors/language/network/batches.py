@@ -1,11 +1,17 @@
 """Sentences of like length, padded into tensors."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+MOST_THREADS = 4  # more would only wait for the interpreter
 
 
 class Batch:
@@ -46,3 +52,21 @@ def like_lengths(lengths: Sequence[int], order: Iterable[int], room: int) -> Ite
         group.append(index)
     if group:
         yield group
+
+
+def map_on_cores(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+    """Give each core whole batches.
+
+    Torch would share out each small operation, and its threads then spin waiting for one another:
+    ten times slower than one thread when another program wants a core.
+    """
+    cores = torch.get_num_threads()
+    if cores == 1:
+        return list(map(work, items))
+    try:
+        with ThreadPoolExecutor(
+            min(cores, MOST_THREADS), initializer=torch.set_num_threads, initargs=(1,)
+        ) as pool:
+            return list(pool.map(work, items))
+    finally:
+        torch.set_num_threads(cores)

@@ -69,6 +69,10 @@ class Design(Settings):
     heads: dict[Layer, HeadKind] = Field(min_length=1)
 
     @property
+    def has_transformer(self) -> bool:
+        return any(isinstance(part, Hub) for part in self.embedders)
+
+    @property
     def causal(self) -> bool:
         """True if no word's label can depend on a later word."""
         looks_ahead = any(
