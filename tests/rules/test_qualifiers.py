@@ -295,3 +295,9 @@ def test_and_or_offers_both(clauses):
         "and/or a floor area of not more than 30 m2."
     )
     assert found == [f"space require {HIGH} or {SMALL}"]
+
+
+def test_the_size_of_what_a_limit_is_for_is_no_limit(clauses):
+    (clause,) = clauses(f"**1.1** {WIDE[:-1]} for an 1100 mm wide platform.")
+    assert clause.startswith("door if ")
+    assert clause.endswith(LIMIT)

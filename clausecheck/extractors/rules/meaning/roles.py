@@ -98,6 +98,8 @@ def _says_when(sentence: Sentence, statement: Statement, amount: Amount) -> bool
         return True
     earlier = words.amounts_in(range(statement.predicate.start, anchor))
     between = range(earlier[-1].span.stop, anchor) if earlier else range(0)
+    if earlier and words.phrase(between) in ("for a", "for an"):
+        return True
     return (
         words.says(between, "for")
         and words.says(between, "of")
