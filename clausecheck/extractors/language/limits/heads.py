@@ -20,6 +20,7 @@ from clausecheck.extractors.language.limits.network import (
     LimitNetwork,
     Scores,
 )
+from clausecheck.extractors.language.network.batches import map_on_cores
 
 SHIPPED = Path(__file__).with_name("heads.safetensors")
 _BATCH_WORDS = 4096
@@ -66,8 +67,9 @@ class LimitHeads:
     def guess(self, passages: Sequence[Passage]) -> list[tuple[LimitGuess, ...]]:
         encoded = {p: self._encoder.encode(p) for p in passages if p.anchors}
         guesses: dict[Passage, list[LimitGuess]] = defaultdict(list)
-        for batch in _batches(encoded):
-            chances = self._chances([(encoded[passage], anchor) for passage, anchor in batch])
+        batches = list(_batches(encoded))
+        work = ([(encoded[passage], anchor) for passage, anchor in batch] for batch in batches)
+        for batch, chances in zip(batches, map_on_cores(self._chances, work), strict=True):
             for (passage, _), *row in zip(batch, *chances, strict=True):
                 start = encoded[passage].start
                 guesses[passage].append(self._guess(row, slice(start, start + len(passage.words))))
