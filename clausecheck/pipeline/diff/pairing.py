@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from clausecheck.pipeline.diff.demands import Demand
-from clausecheck.pipeline.diff.wording import best_pairs, likeness
+from clausecheck.pipeline.diff.wording import best_pairs, content_words, likeness
 
 # What each kind of agreement adds to the likelihood of a pair; their sum must reach _ENOUGH.
 _SENTENCE, _NEARBY, _TITLE, _HEADINGS = 0.45, 0.3, 0.15, 0.25
 _MEASURE, _OTHER_MEASURE, _VALUE, _ROLE, _SECTION = 0.35, -0.45, 0.2, 0.08, 0.05
-_ENOUGH, _GOOD = 0.6, 0.7
+_FAIR, _ENOUGH, _GOOD = 0.52, 0.6, 0.7
 _FAR_APART, _MOST_GROWTH = -0.25, 2
 _SAME_VALUE = 0.01
 _NEARLY_AS_GOOD = 0.25
@@ -23,26 +23,46 @@ def paired(old: Sequence[Demand], new: Sequence[Demand], rewrite: bool) -> list[
     for side, demands in enumerate((old, new)):
         for place, demand in enumerate(demands):
             families[demand.family][side].append(place)
+    known = {
+        w for d in old for text in (d.own_text, *d.source.headings) for w in content_words(text)
+    }
     pairs = []
     for before, after in families.values():
         if before and after:
-            scores, same = _scores([old[i] for i in before], [new[j] for j in after])
-            found = _after_rewrite(scores, same) if rewrite else best_pairs(scores, _ENOUGH)
+            olds, news = [old[i] for i in before], [new[j] for j in after]
+            scores, same = _scores(olds, news)
+            if rewrite:
+                found = _after_rewrite(scores, same, _comparable(olds, news, known))
+            else:
+                found = best_pairs(scores, _ENOUGH)
             pairs += [(before[i], after[j]) for i, j in found]
     return pairs
 
 
-def _after_rewrite(scores: np.ndarray, same: np.ndarray) -> list[tuple[int, int]]:
+def _comparable(old: Sequence[Demand], new: Sequence[Demand], known: set[str]) -> np.ndarray:
+    """Whether a different value would be a change, and not a case that the old edition lacked."""
+
+    def standing(demand: Demand) -> str:
+        return f"{demand.limit and demand.limit.role} {' | ' in demand.source.text}"
+
+    familiar = [known.issuperset(content_words(" ".join(d.source.headings[1:]))) for d in new]
+    return (np.array(list(map(standing, old)))[:, None] == list(map(standing, new))) & familiar
+
+
+def _after_rewrite(
+    scores: np.ndarray, same: np.ndarray, comparable: np.ndarray
+) -> list[tuple[int, int]]:
     """Each old demand goes to its best match, so that none is left to pair with a special case.
 
     A new value is believed only between two demands that prefer each other, and only where the
     old value is not to be found in a good match.
     """
     pairs = []
+    scores = np.where(same | comparable, scores, 0)
     for row, candidates in enumerate(scores):
         best, kept = int(candidates.argmax()), int(np.where(same[row], candidates, 0).argmax())
         mutual = candidates[best] >= _ENOUGH and scores[:, best].argmax() == row
-        needed = max(_GOOD if mutual else _ENOUGH, candidates[best] - _NEARLY_AS_GOOD)
+        needed = max(_GOOD if mutual else _FAIR, candidates[best] - _NEARLY_AS_GOOD)
         if same[row, kept] and candidates[kept] >= needed:
             pairs.append((row, kept))
         elif mutual:
