@@ -301,3 +301,9 @@ def test_the_size_of_what_a_limit_is_for_is_no_limit(clauses):
     (clause,) = clauses(f"**1.1** {WIDE[:-1]} for an 1100 mm wide platform.")
     assert clause.startswith("door if ")
     assert clause.endswith(LIMIT)
+
+
+def test_a_stray_number_does_not_undo_a_waiver(clauses):
+    waiver = "This section does not apply to homes for people aged between 18 and 25."
+    (clause,) = clauses(f"**1.1** {WIDE} {waiver}")
+    assert clause.startswith('door unless "')

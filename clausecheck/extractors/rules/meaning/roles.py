@@ -24,6 +24,12 @@ _LIKELY, _MORE_LIKELY, _LESS_LIKELY, _UNLIKELY = 12.0, 4.0, 0.25, 0.08
 def role_weights(sentence: Sentence, amount: Amount) -> dict[Role, float]:
     statement = sentence.outline.statement_at(amount.span.start)
     relaxing = is_relaxing(sentence, statement)
+    if _follows_exemption(sentence, statement, amount.span.start):
+        return dict.fromkeys(_ROLES, _UNLIKELY) | {
+            "condition": 1.0,
+            "require": 0.0,
+            "exception": 0.0,
+        }
     weights = dict.fromkeys(_ROLES, 1.0) | _by_place(
         sentence, amount, "exception" if relaxing else "require"
     )
@@ -35,6 +41,16 @@ def role_weights(sentence: Sentence, amount: Amount) -> dict[Role, float]:
     elif not relaxing and not (aside and aside.sense == "exempting"):
         weights["exception"] *= _LESS_LIKELY
     return weights
+
+
+def _follows_exemption(sentence: Sentence, statement: Statement, anchor: int) -> bool:
+    """What follows "does not apply to" says who is exempt, and puts no limit in place."""
+    words, start = sentence.words, statement.predicate.start
+    verbs = words.find(FORCE["exempting"], range(start, min(start + 4, anchor)))
+    resumed = words.says(range(start, anchor), "but", ";", ":", "provided", "instead")
+    return (
+        bool(verbs) and not resumed and not words.has(FORCE["modal"], range(verbs[0].stop, anchor))
+    )
 
 
 def _by_place(sentence: Sentence, amount: Amount, demand: Role) -> dict[Role, float]:
