@@ -135,7 +135,8 @@ def _same_value(old: StatedLimit, new: StatedLimit) -> bool:
 def _scope_difference(old: Demand, new: Demand, rewrite: bool) -> tuple[str, ...]:
     """A word counts only if the other edition lacks it altogether, wherever the reader put it."""
     words: list[str] = []
-    for one, other in ((new, old), (old, new)):
+    # A rewrite sheds words that never narrowed anything, so only what it adds is telling.
+    for one, other in [(new, old)] if rewrite else [(new, old), (old, new)]:
         own = [phrase for phrase in one.qualifiers if not rewrite or phrase in one.own_text]
         context = " ".join((other.own_text, *other.source.headings, *other.qualifiers))
         known = set(content_words(context))

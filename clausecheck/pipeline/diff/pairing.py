@@ -11,7 +11,7 @@ from clausecheck.pipeline.diff.wording import best_pairs, content_words, likenes
 # What each kind of agreement adds to the likelihood of a pair; their sum must reach _ENOUGH.
 _SENTENCE, _NEARBY, _TITLE, _HEADINGS = 0.45, 0.3, 0.15, 0.25
 _MEASURE, _OTHER_MEASURE, _VALUE, _ROLE, _SECTION = 0.35, -0.45, 0.2, 0.08, 0.05
-_FAIR, _ENOUGH, _GOOD = 0.52, 0.6, 0.7
+_FAIR, _ENOUGH, _GOOD = 0.55, 0.6, 0.7
 _FAR_APART, _MOST_GROWTH = -0.25, 2
 _SAME_VALUE = 0.01
 _NEARLY_AS_GOOD = 0.25
@@ -40,7 +40,7 @@ def paired(old: Sequence[Demand], new: Sequence[Demand], rewrite: bool) -> list[
 
 
 def _comparable(old: Sequence[Demand], new: Sequence[Demand], known: set[str]) -> np.ndarray:
-    """Whether a different value would be a change, and not a case that the old edition lacked."""
+    """Whether two demands stand alike, under headings on matters that the old edition knew."""
 
     def standing(demand: Demand) -> str:
         return f"{demand.limit and demand.limit.role} {' | ' in demand.source.text}"
@@ -58,7 +58,7 @@ def _after_rewrite(
     old value is not to be found in a good match.
     """
     pairs = []
-    scores = np.where(same | comparable, scores, 0)
+    scores = np.where(comparable | same & (scores >= _GOOD), scores, 0)
     for row, candidates in enumerate(scores):
         best, kept = int(candidates.argmax()), int(np.where(same[row], candidates, 0).argmax())
         mutual = candidates[best] >= _ENOUGH and scores[:, best].argmax() == row
