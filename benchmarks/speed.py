@@ -26,6 +26,8 @@ from training.held_out import data_folder
 SAMPLES = Path(__file__).parents[1] / "samples"
 PEERS = Path(__file__).with_name("peers.py")
 STORED_RULES = Path(__file__).with_name("stored-values.md")
+FINISHED = (0, 1, 3)
+"""Exit statuses: done, breaches found, and nothing settled."""
 
 Line = Sequence[str | Path]
 
@@ -125,7 +127,7 @@ def run(line: Line, cache: Path) -> Timing:
         seconds = time.perf_counter() - start
         errors.seek(0)
         message = errors.read().decode(errors="replace")
-    if process.returncode not in (0, 1) or "Traceback" in message:
+    if process.returncode not in FINISHED or "Traceback" in message:
         sys.exit(f"{' '.join(map(str, line))} failed:\n{message}")
     return Timing(seconds, peak / 1e6)
 
