@@ -12,7 +12,7 @@ from PIL import Image
 
 from clausecheck.extractors.document.pdf.sheets import Piece
 
-CURE = "install the Tesseract program and `pip install clausecheck[ocr]`"
+CURE = "install the Tesseract program and the `ocr` extra"
 DOTS_PER_POINT = 300 / 72
 MOST_DOTS = 6000  # along a side
 LEAST_CONFIDENCE = 60  # of 100, the median over a page's words

@@ -136,7 +136,7 @@ def load_encoder(name: str) -> tuple[Any, Any]:
     try:
         import transformers
     except ImportError as error:
-        raise InputError(name, 'needs transformers: pip install "clausecheck[bert]"') from error
+        raise InputError(name, 'needs transformers: pip install ".[bert]"') from error
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
