@@ -96,7 +96,7 @@ def test_a_scanned_table_is_read(tmp_path):
 
 def test_without_ocr_a_scan_is_refused_and_a_scanned_page_is_listed(printed, tmp_path, monkeypatch):
     monkeypatch.setattr(ocr, "is_available", lambda: False)
-    with pytest.raises(InputError, match=r"clausecheck\[ocr\]"):
+    with pytest.raises(InputError, match="the `ocr` extra"):
         drawn(tmp_path / "scan.pdf", scan_of(printed), size=A5)
     mixed = drawn(tmp_path / "mixed.pdf", PAGE, lines(), scan_of(printed), size=A5)
     assert (said(mixed), mixed.unreadable_pages) == (RULES, (3,))
