@@ -17,6 +17,9 @@ _MOST_CHORDS = 256
 _CHORDS_PER_CONTROL_POINT = 3
 _SAME_ANGLE = 1e-7
 
+Trim = float | tuple[float, ...]
+"""The end of an arc: a point, or an angle in the file's unit."""
+
 
 class UnsupportedShapeError(ValueError):
     """The shape is left to the geometry kernel."""
@@ -42,7 +45,8 @@ def curve_points(curve: entity_instance, source: Source) -> Floats:
 
 def edge_points(edge: entity_instance, source: Source) -> list[tuple[float, ...]]:
     """An IfcEdgeCurve from its first vertex to its last."""
-    start, end = (xyz(edge.get_argument(index).get_argument(0)) for index in (0, 1))
+    start = xyz(edge.get_argument(0).get_argument(0))
+    end = xyz(edge.get_argument(1).get_argument(0))
     whole = curve = edge.get_argument(2)
     if curve.is_a() == "IfcTrimmedCurve":
         curve = curve.get_argument(0)
@@ -50,7 +54,7 @@ def edge_points(edge: entity_instance, source: Source) -> list[tuple[float, ...]
         return [start, end]
     forward = edge.SameSense == (curve is whole or whole.SenseAgreement)
     if curve.is_a("IfcConic"):
-        points = _conic_arc(curve, _angle_of(curve, start), _angle_of(curve, end), forward, source)
+        points = _conic_arc(curve, start, end, forward, source)
     else:
         points = curve_points(curve, source)[:: 1 if forward else -1]
         if np.abs(points[[0, -1]] - (start, end)).max() * source.scale > _SAG:
@@ -77,23 +81,24 @@ def _radii(conic: entity_instance) -> tuple[float, float]:
     return conic.SemiAxis1, conic.SemiAxis2
 
 
-def _angle_of(conic: entity_instance, point: tuple[float, ...]) -> float:
-    matrix = placement_matrix(conic.Position)
-    x, y, _ = (point - matrix[:3, 3]) @ matrix[:3, :3]
-    first, second = _radii(conic)
-    return math.atan2(y / second, x / first)
-
-
 def _conic_arc(
-    conic: entity_instance, start: float, end: float, forward: bool, source: Source
+    conic: entity_instance, one: Trim, other: Trim, forward: bool, source: Source
 ) -> Floats:
+    matrix, (first, second) = placement_matrix(conic.Position), _radii(conic)
+
+    def angle_of(trim: Trim) -> float:
+        if not isinstance(trim, tuple):
+            return trim * source.radians
+        x, y, _ = (trim - matrix[:3, 3]) @ matrix[:3, :3]
+        return math.atan2(y / second, x / first)
+
+    start, end = angle_of(one), angle_of(other)
     sweep = (end - start if forward else start - end) % math.tau
     if sweep < _SAME_ANGLE:
         sweep = math.tau
-    first, second = _radii(conic)
     angles = _angles(start, sweep if forward else -sweep, max(first, second) * source.scale)
     flat = np.column_stack([first * np.cos(angles), second * np.sin(angles), np.zeros_like(angles)])
-    return moved(flat, placement_matrix(conic.Position))
+    return moved(flat, matrix)
 
 
 def _trimmed(curve: entity_instance, source: Source) -> Floats:
@@ -104,11 +109,7 @@ def _trimmed(curve: entity_instance, source: Source) -> Floats:
         for trim in (curve.Trim1, curve.Trim2)
     ]
     if basis.is_a("IfcConic"):
-        start, end = (
-            _angle_of(basis, trim) if isinstance(trim, tuple) else trim * source.radians
-            for trim in trims
-        )
-        return _conic_arc(basis, start, end, curve.SenseAgreement, source)
+        return _conic_arc(basis, trims[0], trims[1], curve.SenseAgreement, source)
     if basis.is_a() != "IfcLine":
         raise UnsupportedShapeError(f"a trimmed {basis.is_a()}")
     direction = np.array(xyz(basis.Dir.Orientation))

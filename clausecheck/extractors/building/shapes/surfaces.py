@@ -60,9 +60,10 @@ def shell(faces: Sequence[entity_instance], source: Source) -> Floats:
 
 def _side(oriented: entity_instance, edges: dict[int, Chain], source: Source) -> Chain:
     edge = oriented.get_argument(2)
-    if edge.id() not in edges:
-        edges[edge.id()] = edge_points(edge, source)
-    return edges[edge.id()][:: 1 if oriented.get_argument(3) else -1]
+    number = edge.id()
+    if number not in edges:
+        edges[number] = edge_points(edge, source)
+    return edges[number] if oriented.get_argument(3) else edges[number][::-1]
 
 
 def _curved_face(
