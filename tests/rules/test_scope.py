@@ -212,3 +212,41 @@ def test_a_footnote_letter_that_has_no_note_is_a_term(clauses):
 def test_a_replacement_that_names_no_measure_takes_that_of_its_rule(clauses):
     found = clauses(f"**1.1** {WIDE}", "**Exception:** In sheds, 700 mm is enough.")
     assert found[1] == 'door if "in sheds" require door.clear_width >= 700 mm'
+
+
+def test_a_looser_limit_in_a_neighbouring_section_relieves_those_that_meet_it(clauses):
+    general, _ = clauses(
+        "## 1 Stairs",
+        "**1.1** Stairs shall be at least 1100 mm wide.",
+        "**1.2** Stairs in sheds shall be at least 900 mm wide.",
+    )
+    assert general == (
+        'stair unless "in sheds" and stair.width >= 900 mm require stair.width >= 1100 mm'
+    )
+
+
+def test_a_neighbouring_table_is_no_exception(clauses):
+    table = "| Use | Minimum ceiling height (m) |\n| --- | --- |\n| Stores | 2.1 |\n| Shops | 3 |"
+    rule = "**1.1** Rooms shall have a ceiling height of at least 2.4 m."
+    found = clauses("## 1 Rooms", rule, "**1.2** See the table.", table)
+    assert found[0] == "space require space.ceiling_height >= 2.4 m"
+
+
+def test_an_unknown_singular_heading_narrows_unless_it_reads_as_a_topic(clauses):
+    assert clauses("## 1 Kiosk", f"**1.1** {WIDE}") == [f'door if "kiosk" {LIMIT}']
+    for topic in ("1 Ventilation", "1 Overview", "B Openings"):
+        assert clauses(f"## {topic}", f"**1.1** {WIDE}") == [f"door {LIMIT}"]
+
+
+def test_rows_that_open_with_a_greatest_gradient_are_options(clauses):
+    table = "| Maximum gradient | Maximum length |\n| --- | --- |\n| 1:18 | 8 m |\n| 1:14 | 4 m |"
+    (clause,) = clauses("## 1 Ramps", table)
+    assert clause == (
+        "ramp require (ramp.slope <= 1:18 and ramp.length <= 8 m)"
+        " or (ramp.slope <= 1:14 and ramp.length <= 4 m)"
+    )
+
+
+def test_a_serial_number_is_no_term(clauses):
+    table = "| Sl. No. | Room | Minimum floor area (m2) |\n|---|---|---|\n| 1 | Kitchen | 6 |"
+    assert clauses(table) == ['space if "kitchen" require space.floor_area >= 6 m2']

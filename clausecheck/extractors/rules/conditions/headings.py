@@ -14,11 +14,13 @@ from clausecheck.extractors.rules.conditions.terms import TermReader, either
 from clausecheck.extractors.rules.lexicon import (
     ANY_BEARER,
     ANY_COMPARING,
+    ANY_KIND,
     ANY_MEASURE,
     ANY_PLAIN_KIND,
     HEADINGS,
     KIND_WORDS,
     NO_PHRASES,
+    plain_words,
 )
 from clausecheck.extractors.rules.syntax.asides import Aside, fragment_asides
 from clausecheck.extractors.rules.syntax.words import Words, runs
@@ -27,6 +29,7 @@ from clausecheck.reasoning.clauses import Node, all_of
 _LABEL = re.compile(
     r"(?i)^(?:chapter|section|part|article|division|table|diagram|volume|requirement)"
     r"\s+[A-Z]?[\d.]+\w?\b[\s:.–—-]*"
+    r"|^(?-i:[A-H] (?=[A-Z]))(?!occupanc|group|class|type|use|zone)"
 )
 _PLACING = (
     "for",
@@ -45,7 +48,9 @@ _PLACING = (
 _LEADING = ("stair", "ramp", "door", "corridor")
 """Kinds that lead somewhere: "Stairs to the roof" are not all stairs."""
 _PLACE_ENDINGS = ("house", "room", "hall", "shop", "yard", "orium", "arium", "atory", "ery")
-"""An unknown singular is taken for a topic, unless it ends as the names of places do."""
+_TOPIC_ENDINGS = ("ion", "ing", "ment", "ty", "cy", "nce", "ness", "al", "ure", "age", "th", "ed")
+"""An unknown singular is a place or a topic by its ending. With neither, a short one is a place."""
+_SHORT_HEADING = 2
 _NAMES = HEADINGS["class"] | ANY_BEARER
 _TOPICS = HEADINGS["topic"] | ANY_MEASURE | ANY_PLAIN_KIND
 
@@ -155,4 +160,13 @@ def _is_topical(plain: Plainness, item: range) -> bool:
     ):
         return False
     is_thing = words.is_plural(item[-1]) or words.at(item[-1]).endswith(_PLACE_ENDINGS)
-    return topic > 0 or not is_thing
+    return topic > 0 or not (is_thing or _is_unknown_name(words))
+
+
+def _is_unknown_name(words: Words) -> bool:
+    """ "Kiosk", as opposed to "Ventilation" or "Sill"."""
+    last = words.stems[-1]
+    is_word = len(last) > 2 and all(word.isalpha() for word in words.stems)
+    is_known = words.has(_TOPICS) or last in ANY_KIND | plain_words(None)
+    is_short = len(words.stems) <= _SHORT_HEADING
+    return is_short and is_word and not is_known and not last.endswith(_TOPIC_ENDINGS)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from clausecheck.extractors.document.provisions import Cell, Footnote, Standing, Table
 from clausecheck.extractors.document.sentences import split_sentences
 from clausecheck.extractors.rules.context.passages import MAX_WORDS, heading_texts, source_at
-from clausecheck.extractors.rules.lexicon import HEADINGS, KIND_WORDS, Phrases
+from clausecheck.extractors.rules.lexicon import ATTRIBUTES, DISTANT, HEADINGS, KIND_WORDS, Phrases
 from clausecheck.extractors.rules.syntax.amounts import BARE
 from clausecheck.extractors.rules.syntax.sentences import Excerpt
 from clausecheck.extractors.rules.syntax.units import heading_unit, without_unit
@@ -47,7 +47,7 @@ def table_excerpts(
         excerpts[key] = Excerpt(words, where, standing, previous=previous)
         return key
 
-    for cell in _with_label_columns(table):
+    for cell in _with_label_columns(_with_gradient_column(table)):
         words = _cell_words(table, cell)
         if words.amounts and len(words.stems) <= MAX_WORDS:
             text.cells[
@@ -79,16 +79,44 @@ def table_excerpts(
     return text
 
 
+def opens_row_with_gradient(table: Table, cell: Cell) -> bool:
+    """Whether the cell is one that was made from a row's heading."""
+    return bool(table.stub_headings) and cell.column_headings == table.stub_headings
+
+
+def _with_gradient_column(table: Table) -> Table:
+    """A first column headed "Maximum gradient" holds limits, and so each row is an option."""
+    stub = heading_words(" ".join(table.stub_headings))
+    if len(table.stub_headings) != 1 or not (
+        stub.has(ATTRIBUTES["slope"]) and stub.has(DISTANT["<="])
+    ):
+        return table
+    cells: dict[tuple[int, int], Cell] = {}
+    for cell in table.cells:
+        label = Words.of(" ".join(cell.row_headings))
+        is_value = [amount.span for amount in label.amounts] == [label.whole]
+        moved = replace(cell, column=cell.column + 1)
+        if is_value:
+            moved = replace(moved, row_headings=())
+            first = replace(moved, text=label.text, column=0, column_headings=table.stub_headings)
+            cells.setdefault((cell.row, 0), first)
+        cells[cell.row, moved.column] = moved
+    return replace(table, cells=tuple(cells.values()))
+
+
 def _with_label_columns(table: Table) -> Iterator[Cell]:
     """The cells, with the words-only columns on their left among their row headings."""
+    cells = [
+        c for c in table.cells if not _is_just(" ".join(c.column_headings), HEADINGS["serial"])
+    ]
     numeric = {
-        cell.column for cell in table.cells if re.match(r"\W*(?:\w+\W+){0,3}?\D{0,3}\d", cell.text)
+        cell.column for cell in cells if re.match(r"\W*(?:\w+\W+){0,3}?\D{0,3}\d", cell.text)
     }
     labels = defaultdict(list)
-    for cell in table.cells:
+    for cell in cells:
         if cell.column < min(numeric, default=0) or _is_remark(cell):
             labels[cell.row].append(cell.text)
-    for cell in table.cells:
+    for cell in cells:
         is_value = cell.column >= min(numeric, default=0) and not _is_remark(cell)
         if is_value and (cell.row_headings or cell.column_headings):
             named = [

@@ -1,6 +1,7 @@
 """Attach each exception to the rules that it can touch, and no others."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from clausecheck.extractors.rules.conditions.qualifiers import Qualifiers
 from clausecheck.extractors.rules.conditions.simplify import conjuncts, terms_of
@@ -19,6 +20,8 @@ from clausecheck.reasoning.quantities import Quantity
 from clausecheck.reasoning.rules import ScopeLink
 from clausecheck.reasoning.vocabulary import meaning
 
+_NEIGHBOURS = 2
+"""How many sections away a special case may stand from the general limit."""
 _MOST_FAR_TERMS = 2
 """Exceptions from other chapters that take more terms than this are asked as one question."""
 
@@ -28,15 +31,18 @@ def apply_exceptions(code: Code) -> None:
         for relief in () if index in code.offers else find_reliefs(sentence, code.bind):
             if relief.limits or _speaks_for_itself(code, index, sentence):
                 relieve(code, relief, targets_of(code, code.document.provisions[index], relief))
-    for section in dict.fromkeys(draft.sentence.source.section for draft in code.drafts):
-        own = [
-            d
-            for d in code.under(section)
-            if d.sentence.source.section == section and not d.relaxing
-        ]
-        for rivals in rival_groups(own):
+    own = defaultdict(list)
+    for draft in code.drafts:
+        if not draft.relaxing:
+            own[draft.sentence.source.section].append(draft)
+    for drafts in own.values():
+        for rivals in rival_groups(drafts):
             complete_cases([draft for draft in rivals if draft.row is None])
             _let_special_cases_prevail(rivals)
+    for section, drafts in own.items():
+        for neighbour in _following(code, section):
+            for rivals in rival_groups([*drafts, *own.get(neighbour, ())]):
+                _let_neighbours_prevail([draft for draft in rivals if draft.row is None])
     for draft in code.drafts:
         if len(terms_of(far := any_of(draft.far_exceptions))) > _MOST_FAR_TERMS:
             far = Term("exempted in another part of the code")
@@ -126,8 +132,31 @@ def _unexplained(sentence: Sentence) -> Term:
     return Term(f"the exception in {sentence.source.section}".strip())
 
 
+def _following(code: Code, section: str) -> Iterator[str]:
+    for _ in range(_NEIGHBOURS):
+        if (beside := code.sections.next_beside(section)) is None:
+            return
+        yield (section := beside)
+
+
 def _let_special_cases_prevail(rivals: list[Draft]) -> None:
     """A looser limit for fewer elements, in the same section, is an exception by another name."""
+    for general, special, case in _special_cases(rivals):
+        source = special.sentence.source
+        general.exempt(case, ScopeLink("exception", source.section, source.text))
+
+
+def _let_neighbours_prevail(rivals: list[Draft]) -> None:
+    """From another section it relieves only the elements that meet it."""
+    for general, special, case in _special_cases(rivals):
+        source = special.sentence.source
+        if source.section != general.sentence.source.section and case not in general.exceptions:
+            link = ScopeLink("exception", source.section, source.text)
+            general.exempt(all_of((case, special.requirement)), link)
+
+
+def _special_cases(rivals: list[Draft]) -> Iterator[tuple[Draft, Draft, Node | None]]:
+    """Each general limit, a looser one for fewer elements, and what singles those out."""
     conditions = {draft: conjuncts(draft.condition) for draft in rivals}
     for general, broad in conditions.items():
         for special, narrow in conditions.items():
@@ -136,5 +165,4 @@ def _let_special_cases_prevail(rivals: list[Draft]) -> None:
                 and set(broad) < set(narrow)
                 and _is_looser(special, general)
             ):
-                source, case = special.sentence.source, all_of(p for p in narrow if p not in broad)
-                general.exempt(case, ScopeLink("exception", source.section, source.text))
+                yield general, special, all_of(part for part in narrow if part not in broad)

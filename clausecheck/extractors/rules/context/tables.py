@@ -10,7 +10,7 @@ from clausecheck.extractors.document.provisions import Cell, Footnote
 from clausecheck.extractors.rules.conditions.plainness import Plainness
 from clausecheck.extractors.rules.conditions.terms import TermReader, either
 from clausecheck.extractors.rules.context.caveats import may_concern
-from clausecheck.extractors.rules.context.cells import TableText
+from clausecheck.extractors.rules.context.cells import TableText, opens_row_with_gradient
 from clausecheck.extractors.rules.context.code import Code
 from clausecheck.extractors.rules.context.exceptions import relieve
 from clausecheck.extractors.rules.context.reliefs import find_reliefs, overrides
@@ -103,8 +103,9 @@ def _plain_label_condition(label: str, kind: str, measure: str | None) -> Node |
 
 
 def _mark_alternatives(text: TableText, by_cell: dict[Cell, list[Draft]]) -> None:
-    """Rows that bound the same measures under different headings are alternatives."""
-    drafts = [draft for found in by_cell.values() for draft in found if draft.own]
+    """Rows that bound the same measures under different headings, or by gradient, are options."""
+    options = {cell.row for cell in by_cell if opens_row_with_gradient(text.table, cell)}
+    drafts = [d for found in by_cell.values() for d in found if d.own or d.row in options]
     measures = defaultdict(set)
     for draft in drafts:
         measures[draft.row, draft.kind].add(draft.measure or "")

@@ -12,8 +12,11 @@ from clausecheck.extractors.language.analyses import LimitGuess
 from clausecheck.extractors.rules.lexicon import (
     ANY_ATTRIBUTE,
     ANY_MEASURE,
+    ANY_PLAIN_KIND,
+    FORCE,
     JOINTS,
     KIND_WORDS,
+    MEASURE_WORDS,
     NO_PHRASES,
     PLAIN,
     USUAL_SIDES,
@@ -47,6 +50,11 @@ _RULED_OUT_WEIGHT = 0.5
 """How much of the belief in measures that the words rule out counts for "no listed measure"."""
 _UNUSUAL_SIDE_WEIGHT = 0.08
 _STATED_COMPARATOR_WEIGHT, _IMPLIED_COMPARATOR_WEIGHT = 50, 8
+_CLEAR_OR_NOMINAL = {
+    f"door.{one}{size}": f"door.{other}{size}"
+    for size in ("width", "height")
+    for one, other in (("", "clear_"), ("clear_", ""))
+}
 _NO_MEASURE = "no listed measure fits it"
 _UNCLEAR_MEASURE, _UNCLEAR_COMPARATOR = "its measure is unclear", "its comparator is unclear"
 UNDECIDED = (_NO_MEASURE, _UNCLEAR_MEASURE, _UNCLEAR_COMPARATOR)
@@ -93,8 +101,8 @@ def bind(sentence: Sentence) -> list[Binding]:
         comparator, doubt = _comparator(sentence, guess, wording, role)
         doubt = _UNCLEAR_ROLE if sureness < _CONFIDENT_OF_ROLE else doubt
         doubt = "its two units disagree" if amount.misread else doubt
-        if role == "require" and _is_forbidden_range(sentence, amount):
-            doubt = "it bounds a range that is forbidden"
+        if role == "require":
+            doubt = _misfit(sentence, amount, comparator) or doubt
         binding = Binding(amount, guess, role, comparator, wording.span, None, doubt)
         is_limit = role not in ("info", "none") and not doubt
         found += _with_measures(sentence, binding, wording) if is_limit else [binding]
@@ -161,6 +169,22 @@ def _need_not(words: Words, comparison: range) -> bool:
     return words.phrase(range(comparison.start - 1, comparison.start + 1)) == "need not"
 
 
+def _misfit(sentence: Sentence, amount: Amount, comparator: Comparator) -> str | None:
+    """Why a requirement is no bound on an element's own size."""
+    words, anchor = sentence.words, amount.span.start
+    statement = sentence.outline.statement_at(anchor)
+    verb = statement.predicate[:3]
+    if _is_forbidden_range(sentence, amount):
+        return "it bounds a range that is forbidden"
+    is_bare_subject = comparator in (">", "<") and anchor in statement.subject
+    is_sphere = words.has(MEASURE_WORDS["guard.opening"].names)
+    if is_bare_subject and not is_sphere and words.has(JOINTS["negating"], verb):
+        return "it says which elements something is forbidden for"
+    if words.has(FORCE["encroaching"], verb) and words.has(ANY_PLAIN_KIND, statement.subject):
+        return "it bounds the room that one thing leaves for another"
+    return None
+
+
 def _is_forbidden_range(sentence: Sentence, amount: Amount) -> bool:
     words, start = sentence.words, amount.span.start
     openers = (i for i in range(start - 5, start) if words.at(i) == "between")
@@ -193,6 +217,9 @@ def _with_measures(sentence: Sentence, binding: Binding, wording: Wording) -> li
     if measure is None:
         return [replace(binding, doubt=_NO_MEASURE)]
     measures = [measure, *sibling_measures(measure, sentence.words, cues, supports)]
+    if twin := _CLEAR_OR_NOMINAL.get(measure):
+        # Words that leave open which of the two is meant still bound the door.
+        sureness = _best(beliefs, {m: w for m, w in weights.items() if m != twin})[1]
     if sureness < _CONFIDENT and len(measures) == 1:
         return [replace(binding, doubt=_UNCLEAR_MEASURE)]
     return [
@@ -207,7 +234,9 @@ def _side_weight(measure: str, binding: Binding, wording: Wording) -> float:
     side = USUAL_SIDES.get(measure)
     if side is None or not binding.demanded or binding.comparator[0] in (side, "="):
         return 1
-    return 0 if side == "condition" or wording.implied else _UNUSUAL_SIDE_WEIGHT
+    # "Under 2 m" on that side describes what is forbidden.
+    is_strict = binding.role == "require" and binding.comparator in (">", "<")
+    return 0 if side == "condition" or wording.implied or is_strict else _UNUSUAL_SIDE_WEIGHT
 
 
 def _is_rate_or_sum(words: Words, span: range, measure: str | None) -> bool:

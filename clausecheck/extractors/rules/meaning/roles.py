@@ -6,6 +6,7 @@ from clausecheck.extractors.document.provisions import Standing
 from clausecheck.extractors.rules.lexicon import ANY_NOUN, FORCE, JOINTS, MEASURE_WORDS
 from clausecheck.extractors.rules.meaning.comparisons import read_comparison
 from clausecheck.extractors.rules.syntax.amounts import BARE, Amount
+from clausecheck.extractors.rules.syntax.asides import Aside
 from clausecheck.extractors.rules.syntax.moods import (
     is_obliging,
     is_relaxing,
@@ -39,7 +40,9 @@ def role_weights(sentence: Sentence, amount: Amount) -> dict[Role, float]:
     if sentence.standing is Standing.EXCEPTION:
         weights["require"] *= _UNLIKELY**3
     elif not relaxing and not (aside and aside.sense == "exempting"):
-        weights["exception"] *= _LESS_LIKELY
+        # "With the exception of stores" is the limit's own exception, and does not make it one.
+        has_own = any(other.sense == "exempting" for other in sentence.outline.asides)
+        weights["exception"] *= _UNLIKELY**2 if has_own else _LESS_LIKELY
     return weights
 
 
@@ -60,6 +63,8 @@ def _by_place(sentence: Sentence, amount: Amount, demand: Role) -> dict[Role, fl
     in_subject = anchor < statement.predicate.start
     if sentence.lead_in and lists_conditions(sentence.lead_in) and not words.has(FORCE["modal"]):
         return {"condition": _LIKELY}
+    if aside and demand == "exception" and _is_proviso(sentence, statement, aside):
+        return {"require": _LIKELY**2}
     if aside and aside.sense in ("measuring", "remarking"):
         return {"require": _UNLIKELY, "exception": _UNLIKELY}
     if (aside and aside.sense == "conditional") or _picks_out_exempt(sentence, statement, anchor):
@@ -86,6 +91,19 @@ def _by_place(sentence: Sentence, amount: Amount, demand: Role) -> dict[Role, fl
     if compared and len(words.amounts) == 1 and not _is_attributive(sentence, anchor):
         return {"require": _MORE_LIKELY}
     return {} if compared or is_obliging(sentence) else {"require": _UNLIKELY}
+
+
+def _is_proviso(sentence: Sentence, statement: Statement, aside: Aside) -> bool:
+    """ "A ramp is permitted provided it is ..." asks that of every ramp."""
+    words = sentence.words
+    verb = words.phrase(words.trimmed(range(statement.predicate.start, aside.span.start)))
+    opener = words.stems[aside.span.start : aside.body.start + 1]
+    return (
+        sentence.standing is Standing.TEXT
+        and aside.sense == "conditional"
+        and verb in FORCE["permitting"]
+        and ("it" in opener or "they" in opener)
+    )
 
 
 def _describes_subject(sentence: Sentence, statement: Statement, anchor: int) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from clausecheck.extractors.rules.lexicon import ANY_MEASURE, MEASURE_WORDS
+from clausecheck.extractors.rules.lexicon import ANY_MEASURE, MEASURE_WORDS, PLAIN
 from clausecheck.extractors.rules.meaning.cues import Cues
 from clausecheck.extractors.rules.meaning.support import Support, owner_kinds
 from clausecheck.extractors.rules.syntax.words import Words
@@ -13,6 +13,7 @@ RECTANGLES = (
     ("parking.width", "parking.length"),
     ("lift.car_width", "lift.car_depth"),
 )
+_OPENING = ("window.clear_width", "window.clear_height")
 VARIATIONS = ("stair.riser_variation", "stair.tread_variation")
 
 
@@ -24,10 +25,13 @@ def sibling_measures(
         both = alone and all(words.has(MEASURE_WORDS[m].needs) for m in VARIATIONS)
         return [other for other in VARIATIONS if both and other != measure]
     kind, _, attribute = measure.partition(".")
-    kinds = owner_kinds(cues)
+    # A rating is also borne by what does the separating: "by walls and floors of 60 minutes".
+    kinds = owner_kinds(cues, decisive=not measure.endswith("fire_rating"))
     found = [f"{other}.{attribute}" for other in kinds if kind in kinds]
     if words.says(cues.near[-3:-1], "square"):
         found += [side for pair in RECTANGLES if measure in pair for side in pair]
+    if words.has(PLAIN["every_side"], range(cues.near.start - 2, cues.near.stop)):
+        found += [side for pair in (*RECTANGLES, _OPENING) if measure in pair for side in pair]
     for word in _coordinated_attributes(measure, words, cues):
         fitting = (
             m for m in MEASURES if kind_of(m) == kind and word in MEASURE_WORDS[m].attributes

@@ -5,6 +5,7 @@ from functools import cache
 
 from clausecheck.extractors.rules.lexicon import (
     ANY_MEASURE,
+    ANY_PLAIN_KIND,
     KIND_WORDS,
     MEASURE_WORDS,
     PLAIN,
@@ -59,6 +60,8 @@ def support(measure: str, sentence: Sentence, amount: Amount, cues: Cues) -> Sup
     )
     if (cues.adjacent and not said) or _is_vetoed(measure, sentence.words, cues):
         return Support.NONE
+    if _counts_another_thing(measure, sentence.words, amount):
+        return Support.NONE
     # Any noun may be the name of a room.
     named = named or (said and measure in ("space.floor_area", "building.floor_area"))
     if not _is_present(measure, sentence, named):
@@ -73,6 +76,13 @@ def support(measure: str, sentence: Sentence, amount: Amount, cues: Cues) -> Sup
     if sure and _is_plainly_borne(measure, sentence, cues):
         return Support.EXACT
     return Support.FULL if said or vocabulary.bearers is not kind.nouns else Support.PARTIAL
+
+
+def _counts_another_thing(measure: str, words: Words, amount: Amount) -> bool:
+    """ "Two staircases" are neither storeys nor exits."""
+    noun, own = amount.span.stop, MEASURE_WORDS[measure].names | MEASURE_WORDS[measure].also
+    counted = amount.quantity.unit == BARE and words.starts(ANY_PLAIN_KIND, noun) > 0
+    return counted and MEASURES[measure].unit == "count" and not words.starts(own, noun)
 
 
 def _is_vetoed(measure: str, words: Words, cues: Cues) -> bool:
@@ -106,11 +116,11 @@ def _without_bearer(measure: str, cues: Cues, borne: Support) -> Support:
     return Support.FOREIGN if anothers else Support.MIXED
 
 
-def owner_kinds(cues: Cues) -> list[str]:
+def owner_kinds(cues: Cues, decisive: bool = True) -> list[str]:
     """The kinds that the nearest bearer names side by side: "stairs and ramps"."""
     for owner in cues.owners:
         if kinds := [kind for kind, nouns in KIND_WORDS.items() if owner.is_among(nouns.plain)]:
-            return kinds if owner.decisive else []
+            return kinds if owner.decisive or not decisive else []
     return []
 
 

@@ -13,6 +13,8 @@ _CAPPING = ("not", "only", "no", "neither", "never")
 def words_oblige(words: Words) -> bool:
     if words.has(FORCE["obliging"]) or (words.at(0) == "no" and "may" in words.stems):
         return True
+    if any(words.at(amount.span.start - 1) == "need" for amount in words.amounts):
+        return True
     starts = [0, *(i + 1 for i, word in enumerate(words.stems) if word in (",", ":", "then"))]
     return words.is_imperative(0) or (
         words.at(0) in ("if", "where", "when", "for", "in", "on", "at", "to")
