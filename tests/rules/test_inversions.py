@@ -24,6 +24,8 @@ import pytest
         ),
         ("Corridors narrower than 1.1 m shall not be planned.", []),
         ("Rooms with ceilings under 2.3 m must be shunned.", []),
+        ("Doors that are less than 750 mm wide shall be replaced.", []),
+        ("Guards of 850 mm or less in height shall not be accepted.", []),
         ("Buildings shall have a minimum of two staircases.", []),
         ("No door shall reduce the width of a landing to less than 800 mm.", []),
         ("Riser heights shall not vary by more than 4 mm between adjacent risers.", []),
@@ -74,3 +76,15 @@ def test_the_proviso_of_a_permission_is_a_requirement(clauses):
 def test_the_width_of_a_lane_is_not_that_of_its_stair(clauses):
     found = clauses("**1.1** Stairs shall be divided so each lane is not more than 2 m wide.")
     assert not any("stair.width" in clause for clause in found)
+
+
+def test_an_excepted_place_stays_excepted_when_its_own_limit_follows(clauses):
+    found = clauses(
+        "**1.1** Stairs shall be at least 1 m wide, except in houses, where 800 mm will do."
+    )
+    assert found[0] == 'stair if not "in houses" require stair.width >= 1 m'
+
+
+def test_a_forbidding_word_in_a_condition_turns_no_limit_round(clauses):
+    (clause,) = clauses("**1.1** Stairs shall be 1 m wide or more where lighting is inadequate.")
+    assert clause.endswith("require stair.width >= 1 m")

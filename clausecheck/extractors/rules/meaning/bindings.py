@@ -13,15 +13,23 @@ from clausecheck.extractors.rules.lexicon import (
     ANY_ATTRIBUTE,
     ANY_MEASURE,
     ANY_PLAIN_KIND,
+    ANY_TRAILING,
     FORCE,
     JOINTS,
     KIND_WORDS,
     MEASURE_WORDS,
     NO_PHRASES,
     PLAIN,
+    PRESENCE,
     USUAL_SIDES,
 )
-from clausecheck.extractors.rules.meaning.comparisons import BY, NEGATED, Wording, read_comparison
+from clausecheck.extractors.rules.meaning.comparisons import (
+    BY,
+    NEGATED,
+    Wording,
+    is_negated,
+    read_comparison,
+)
 from clausecheck.extractors.rules.meaning.cues import find_cues
 from clausecheck.extractors.rules.meaning.roles import Role, role_weights
 from clausecheck.extractors.rules.meaning.siblings import RECTANGLES, sibling_measures
@@ -176,13 +184,24 @@ def _misfit(sentence: Sentence, amount: Amount, comparator: Comparator) -> str |
     verb = statement.predicate[:3]
     if _is_forbidden_range(sentence, amount):
         return "it bounds a range that is forbidden"
-    is_bare_subject = comparator in (">", "<") and anchor in statement.subject
-    is_sphere = words.has(MEASURE_WORDS["guard.opening"].names)
-    if is_bare_subject and not is_sphere and words.has(JOINTS["negating"], verb):
-        return "it says which elements something is forbidden for"
+    if anchor in statement.subject and _describes_the_unwanted(sentence, amount, comparator):
+        return "it may describe what is forbidden"
     if words.has(FORCE["encroaching"], verb) and words.has(ANY_PLAIN_KIND, statement.subject):
         return "it bounds the room that one thing leaves for another"
     return None
+
+
+def _describes_the_unwanted(sentence: Sentence, amount: Amount, comparator: Comparator) -> bool:
+    """ "Doors under 800 mm wide shall be replaced" does not ask for narrow doors."""
+    words, anchor = sentence.words, amount.span.start
+    statement = sentence.outline.statement_at(anchor)
+    is_sphere = words.has(MEASURE_WORDS["guard.opening"].names)
+    if statement.verb is None or is_sphere or is_negated(sentence, anchor):
+        return False
+    is_strict = comparator in (">", "<")
+    if words.has(JOINTS["negating"], statement.predicate[:3]):
+        return is_strict or words.has(ANY_TRAILING, range(amount.span.stop, statement.subject.stop))
+    return is_strict and not words.has(PRESENCE["providing"], statement.predicate)
 
 
 def _is_forbidden_range(sentence: Sentence, amount: Amount) -> bool:

@@ -149,7 +149,8 @@ def is_negated(sentence: Sentence, index: int) -> bool:
         for i in places
     ):
         return True
-    if words.has(FORCE["forbidding"], statement.predicate) or words.has(
+    forbidding = words.find(FORCE["forbidding"], statement.predicate)
+    if any(not outline.aside_at(span.start) for span in forbidding) or words.has(
         FORCE["preventing"], range(limb.start, index)
     ):
         return True

@@ -64,6 +64,9 @@ def _opens_relief(words: Words, index: int, verb: int | None) -> bool:
     rest = range(index, len(words.stems))
     if words.phrase(rest[:2]) == "provided that":
         return words.says(rest, "may", "need") and words.has(FORCE["obliging"], range(index))
+    if words.at(index + 1) in PREPOSITIONS:
+        # The modal of "except in flats, where 1 m will do" belongs to the aside.
+        rest = range(index, next((i for i in rest if words.at(i) == "where"), rest.stop))
     return words.at(index) == "except" and words.has(FORCE["modal"], rest)
 
 
