@@ -293,3 +293,16 @@ def test_table_notes_as_they_are_copied(cell, notes):
 def test_lettered_numbers_start_again_in_each_part():
     document = read("Part A Rooms\nA1. Rooms shall be lit.\nPart B Doors\nB1. Doors shall open.")
     assert [section for section, _ in said(document)] == ["A1", "B1"]
+
+
+def test_a_header_row_may_open_with_an_abbreviation():
+    text = "Table 2 Steps\nKind\tRise, mm\t\tRun, mm\n\tMax.\tMin.\tMax.\tMin."
+    text += "\nLoft\t210\t130\t350\t240"
+    (table,) = read_plain_text(text, "code").tables
+    assert table.number == "Table 2"
+    assert [(*cell.column_headings, cell.text) for cell in table.cells] == [
+        ("Rise, mm", "Max.", "210"),
+        ("Rise, mm", "Min.", "130"),
+        ("Run, mm", "Max.", "350"),
+        ("Run, mm", "Min.", "240"),
+    ]

@@ -16,6 +16,7 @@ _MOST_FLATTENED_COLUMNS = 8
 _DIVIDER = r"\t|\|| {2,}"
 _ROWS_TO_A_VALUE = 12
 _LONGEST_ROW = 400
+_LONGEST_ABBREVIATION = 8
 
 
 def typed_table(lines: Sequence[str], start: int) -> tuple[Grid, int] | None:
@@ -52,6 +53,8 @@ def _is_row(line: str) -> bool:
     is_numbered = list_label(first + " ") or section_number(first)
     if is_numbered and len(first.split()) == 1 and not any(map(is_value, cells[1:])):
         return False
+    if len(cells) > 2 and len(first) <= _LONGEST_ABBREVIATION and not is_numbered:
+        return True  # "Max." or "Sl. No." ends no sentence
     return not first.endswith((".", ":")) or (is_value(cells[-1].strip()) and len(cells[-1]) < 20)
 
 
