@@ -6,6 +6,7 @@ from functools import cache
 
 from clausecheck.extractors.language.analyses import LimitGuess, Networks, Passage, Tagged
 from clausecheck.extractors.language.limits.heads import LimitHeads
+from clausecheck.extractors.language.network.batches import one_thread
 from clausecheck.extractors.language.tagger import Tagger, choose_device, load_tagger
 
 
@@ -23,7 +24,8 @@ class _Trained:
 
 def load_networks(tagger: str = "compact", device: str = "auto") -> Networks:
     """Every tagger works with the same limit heads."""
-    return _Trained(load_tagger(tagger, device), _shipped_heads(device))
+    with one_thread():  # the other core may be reading the document
+        return _Trained(load_tagger(tagger, device), _shipped_heads(device))
 
 
 @cache

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 _TOKEN = re.compile(
     r"""
-      (?:e\.g\.|i\.e\.|etc\.(?!$)|[Nn]o\.(?=\ ?\d)|(?:[A-Z]\.){2,})
+      (?![Cc]annot\b)[A-Za-z]+(?=[ ,;])                            # most words, found first
+    | (?:e\.g\.|i\.e\.|etc\.(?!$)|[Nn]o\.(?=\ ?\d)|(?:[A-Z]\.){2,})
     | [A-Za-z]{1,3}/\((?:[\w·.⋅²³]{1,8}\ ?){1,3}\)                 # W/(m2·K)
     | (?:k?Wh?|Btu|[lL]|m[23²³]?|k?N|kg|lbf?|cfm)(?:/[\w·²³]{1,6}(?:\.[A-Za-z]\b)?){1,3}
     | [Cc]an(?=not\b)

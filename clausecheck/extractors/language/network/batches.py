@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TypeVar
 
@@ -60,13 +61,21 @@ def map_on_cores(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> li
     Torch would share out each small operation, and its threads then spin waiting for one another:
     ten times slower than one thread when another program wants a core.
     """
-    cores = torch.get_num_threads()
-    if cores == 1:
-        return list(map(work, items))
-    try:
+    with one_thread() as cores:
+        if cores == 1:
+            return list(map(work, items))
         with ThreadPoolExecutor(
             min(cores, MOST_THREADS), initializer=torch.set_num_threads, initargs=(1,)
         ) as pool:
             return list(pool.map(work, items))
+
+
+@contextmanager
+def one_thread() -> Iterator[int]:
+    """Keep torch to one thread for a while. Gives the number that it had."""
+    cores = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield cores
     finally:
         torch.set_num_threads(cores)
