@@ -28,7 +28,8 @@ def new_network(
     counts = Counter(words)
     tables = [_table(part, counts, folder) for part in wanted.embedders]
     vocabularies = tuple(tuple(symbols) for symbols, _ in tables)
-    network = Network(design.Blueprint(design=wanted, labels=labels, vocabularies=vocabularies))
+    blueprint = design.Blueprint(design=wanted, labels=dict(labels), vocabularies=vocabularies)
+    network = Network(blueprint)
     for embedder, (_, vectors) in zip(network.embedders, tables, strict=True):
         if isinstance(embedder, Lookup):
             rows = embedder.table.data[1:]

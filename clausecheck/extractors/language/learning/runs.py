@@ -142,7 +142,8 @@ class Run:
         return Tagger(str(self.folder), network, rules)
 
     def _scored(self, tagger: Tagger, history: History) -> Outcome:
-        bare, corrected = {}, {}
+        bare: dict[str, Scores] = {}
+        corrected: dict[str, Scores] = {}
         for name in self.recipe.tests:
             examples = self.corpora[name]
             sentences = [example.words for example in examples]

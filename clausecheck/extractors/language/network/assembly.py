@@ -31,7 +31,7 @@ class Network(nn.Module):
             self.add_module(f"embedder{index}", embedder)
         for layer, head in self.heads.items():
             self.add_module(layer, head)
-        self.bfloat16 = False
+        self.mixed_precision = False
 
     @property
     def device(self) -> torch.device:
@@ -39,7 +39,7 @@ class Network(nn.Module):
 
     def use_bfloat16(self) -> None:
         """Mixed precision from now on: faster on a GPU and on CPUs that have the instructions."""
-        self.bfloat16 = True
+        self.mixed_precision = True
         for embedder in self.embedders:
             embedder.use_bfloat16()
 
@@ -54,7 +54,7 @@ class Network(nn.Module):
 
     def forward(self, batch: Batch) -> dict[Layer, Tensor]:
         """Each head's score of each label for each word."""
-        with torch.autocast(batch.device.type, torch.bfloat16, enabled=self.bfloat16):
+        with torch.autocast(batch.device.type, torch.bfloat16, enabled=self.mixed_precision):
             vectors = torch.cat([embedder(batch) for embedder in self.embedders], -1)
             states = self.encoder(vectors, batch.lengths, batch.mask)
             return {layer: head(states) for layer, head in self.heads.items()}
@@ -94,7 +94,7 @@ class Network(nn.Module):
         labels = dict.fromkeys(self.heads, "")
         for word in words:
             seen.append(word)
-            with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16):
+            with torch.autocast(self.device.type, torch.bfloat16, enabled=self.mixed_precision):
                 vector = torch.cat([each.newest(seen, self.device) for each in self.embedders], -1)
                 state = self.encoder.step(vector, states)
                 best = {layer: int(head(state).argmax()) for layer, head in self.heads.items()}

@@ -61,11 +61,11 @@ class Crf(Head):
             best.append((best[-1][:, :, None] + self.transitions).amax(1) + step)
         totals, going = torch.stack(best).cpu().numpy(), mask.cpu().numpy()
         arrivals = self.transitions.detach().T.cpu().numpy()
-        path = np.empty(going.shape, dtype=np.int64)
+        path: np.ndarray = np.empty(going.shape, dtype=np.int64)
         path[:, -1] = totals[-1].argmax(-1)
-        for step in range(len(best) - 2, -1, -1):
-            onward = arrivals[path[:, step + 1]] * going[:, step + 1, None]
-            path[:, step] = (totals[step] + onward).argmax(-1)
+        for place in range(len(best) - 2, -1, -1):
+            onward = arrivals[path[:, place + 1]] * going[:, place + 1, None]
+            path[:, place] = (totals[place] + onward).argmax(-1)
         return path.tolist()
 
 
