@@ -11,7 +11,8 @@ from platformdirs import user_cache_path
 
 import clausecheck
 from clausecheck.errors import InputError
-from clausecheck.pipeline.files import blaming, content_hash, write_atomically
+from clausecheck.pipeline.files import content_hash, write_atomically
+from clausecheck.reading import blaming
 
 _SUFFIX = ".entry"
 _PACKAGE = Path(clausecheck.__file__).parent

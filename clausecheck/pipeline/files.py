@@ -5,14 +5,15 @@ import re
 import secrets
 import stat
 import tomllib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from clausecheck.errors import InputError
+from clausecheck.reading import blaming, read_text
 
 _Model = TypeVar("_Model", bound=BaseModel)
 _TOML_SLIPS = (
@@ -24,29 +25,12 @@ _TOML_SLIPS = (
 )
 
 
-@contextmanager
-def blaming(path: Path) -> Iterator[None]:
-    """Turn the system's refusals into errors about this file."""
-    try:
-        yield
-    except OSError as error:
-        raise InputError(path, error.strerror or str(error)) from None
-
-
 def content_hash(path: Path) -> str:
     with blaming(path):
         if not stat.S_ISREG(path.stat().st_mode):
             raise InputError(path, "is not a file")
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def read_text(path: Path) -> str:
-    try:
-        with blaming(path):
-            return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(path, "is not UTF-8 text; save it with the UTF-8 encoding") from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -9,7 +9,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, PlainSerializer, PlainValidator
 
 from clausecheck.errors import InputError
-from clausecheck.pipeline.files import read_text, validated
+from clausecheck.pipeline.files import validated
+from clausecheck.reading import read_text
 from clausecheck.reasoning.clauses import Clause
 from clausecheck.reasoning.notation import format_clause, parse_clause
 from clausecheck.reasoning.rules import LedgerEntry, Rule, Rulebook, ScopeLink, Source, StatedLimit

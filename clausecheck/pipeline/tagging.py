@@ -13,7 +13,7 @@ from clausecheck.errors import InputError
 from clausecheck.extractors.document.sentences import split_sentences
 from clausecheck.extractors.language.tagger import load_tagger
 from clausecheck.extractors.language.tokens import words_of
-from clausecheck.pipeline.files import blaming
+from clausecheck.reading import blaming
 
 SENTENCES_AT_ONCE = 5000
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
@@ -48,16 +48,13 @@ def tag_stream(file: Path | None, tokenized: bool, tagger: str, device: str, out
 @contextmanager
 def _opened(file: Path | None) -> Iterator[TextIO]:
     name = file or Path("standard input")
-    try:
-        with blaming(name):
-            if file is None:
-                sys.stdin.reconfigure(encoding="utf-8-sig", newline=None)  # type: ignore[union-attr]
-                yield sys.stdin
-            else:
-                with file.open(encoding="utf-8-sig") as source:
-                    yield source
-    except UnicodeDecodeError:
-        raise InputError(name, "is not UTF-8 text; save it with the UTF-8 encoding") from None
+    with blaming(name):
+        if file is None:
+            sys.stdin.reconfigure(encoding="utf-8-sig", newline=None)  # type: ignore[union-attr]
+            yield sys.stdin
+        else:
+            with file.open(encoding="utf-8-sig") as source:
+                yield source
 
 
 def _sentences(text: str, tokenized: bool) -> Iterator[list[str]]:

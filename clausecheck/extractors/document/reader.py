@@ -8,6 +8,7 @@ from clausecheck.extractors.document.plain import plain_blocks
 from clausecheck.extractors.document.provisions import Document
 from clausecheck.extractors.document.structure import build_document
 from clausecheck.progress import Progress, silent
+from clausecheck.reading import read_text
 
 MOST_TEXT_BYTES = 50_000_000
 SUFFIXES = (".pdf", ".txt", ".md", ".markdown", ".html", ".htm")
@@ -45,10 +46,7 @@ def _read_pdf(path: Path, progress: Progress) -> Document:
 def _read_text(path: Path, size: int) -> Document:
     if size > MOST_TEXT_BYTES:
         raise InputError(path, f"a text file may hold at most {MOST_TEXT_BYTES // 10**6} MB")
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(path, "the file is not UTF-8 text; save it as UTF-8") from error
+    text = read_text(path)
     if "\x00" in text or text.startswith(("%PDF-", "{\\rtf")):
         raise InputError(path, "the file is not plain text; save it as UTF-8 text")
     if path.suffix.lower() == ".txt":

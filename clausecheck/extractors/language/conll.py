@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from clausecheck.errors import InputError
+from clausecheck.reading import read_text
 
 Layer = Literal["pos", "elements", "phrases"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
@@ -25,15 +26,6 @@ class Example:
     @property
     def document(self) -> str:
         return self.notes.get("source", "").partition(" ")[0]
-
-
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(path, error.strerror or str(error)) from error
-    except UnicodeDecodeError as error:
-        raise InputError(path, "not UTF-8 text; save it as UTF-8") from error
 
 
 def read_conll(path: Path) -> list[Example]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from clausecheck.errors import InputError
-from clausecheck.extractors.language.conll import LAYERS, Layer, read_text
+from clausecheck.extractors.language.conll import LAYERS, Layer
+from clausecheck.reading import read_text
 
 _RULE = re.compile(rf"({'|'.join(LAYERS)}): (\S+) -> (\S+) if (.+?)(?:  # mends (\d+))?")
 _CONDITION = re.compile(r"(word|label)\[([+-]?\d{1,2})\] = (\S+)")

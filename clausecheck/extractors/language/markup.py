@@ -7,6 +7,7 @@ from pathlib import Path
 
 from clausecheck.errors import InputError
 from clausecheck.extractors.language.tokens import words_of
+from clausecheck.reading import read_text
 from clausecheck.reasoning.measures import MEASURES
 
 ELEMENTS = ("S", "A", "D", "CR", "QV", "QU", "Rel", "Ref", "LO", "SU")
@@ -93,7 +94,7 @@ def read_markup(path: Path) -> list[LabelledSentence]:
     faults: list[str] = []
     context = LabelledSentence(path.stem, ())
     parsed = False
-    for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), 1):
+    for number, line in enumerate(read_text(path).splitlines(), 1):
         sign, _, rest = line.strip().partition(" ")
         try:
             if not sign or sign == "#":

@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save
 
 from clausecheck.errors import InputError
 from clausecheck.extractors.language.analyses import Tagged
-from clausecheck.extractors.language.conll import ABSENT, LAYERS, opened, read_text
+from clausecheck.extractors.language.conll import ABSENT, LAYERS, opened
 from clausecheck.extractors.language.corrections import (
     Correction,
     corrections_text,
@@ -20,6 +20,7 @@ from clausecheck.extractors.language.corrections import (
 )
 from clausecheck.extractors.language.network.assembly import Labels, Network
 from clausecheck.extractors.language.network.design import Blueprint, Hub
+from clausecheck.reading import read_text
 
 SHIPPED = ("compact", "bert", "stream")
 WEIGHTS_FOLDER = Path(__file__).parent / "weights"

@@ -8,11 +8,12 @@ from pathlib import Path
 from clausecheck.errors import InputError
 from clausecheck.pipeline.check import assess_project, open_outcomes
 from clausecheck.pipeline.extract import NetworkChoice, distinct_codes, extract_code
-from clausecheck.pipeline.files import blaming, write_atomically
+from clausecheck.pipeline.files import write_atomically
 from clausecheck.pipeline.measure import dump_building, load_building, measure_models
 from clausecheck.pipeline.project.file import read_project
 from clausecheck.pipeline.reports.formats import write_reports
 from clausecheck.pipeline.rulebook_file import dump_rulebooks, load_rulebooks
+from clausecheck.reading import blaming
 
 # PDFium is not safe in threads, and a Dask worker may have several.
 _ONE_AT_A_TIME = threading.Lock()

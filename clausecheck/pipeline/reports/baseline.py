@@ -10,9 +10,10 @@ from typing import Literal
 from pydantic import BaseModel
 
 from clausecheck.errors import InputError
-from clausecheck.pipeline.files import read_text, validated
+from clausecheck.pipeline.files import validated
 from clausecheck.pipeline.reports.accounts import BREACHES
 from clausecheck.pipeline.reports.json_report import FORMAT, KIND
+from clausecheck.reading import read_text
 from clausecheck.reasoning.findings import Assessment, Finding, FixedFinding, Outcome
 
 _log = logging.getLogger(__name__)

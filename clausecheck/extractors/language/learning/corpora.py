@@ -6,9 +6,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from clausecheck.errors import InputError
-from clausecheck.extractors.language.conll import Example, read_conll, read_text
+from clausecheck.extractors.language.conll import Example, read_conll
 from clausecheck.extractors.language.learning.recipes import Corpus, Recipe
 from clausecheck.extractors.language.tagger import SHIPPED
+from clausecheck.reading import read_text
 
 Corpora = dict[str, list[Example]]
 # Fixed, so that recipes with different seeds still split a corpus alike.

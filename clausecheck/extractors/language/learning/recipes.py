@@ -7,8 +7,9 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, PositiveFloat, PositiveInt, ValidationError, model_validator
 
 from clausecheck.errors import InputError
-from clausecheck.extractors.language.conll import LAYERS, Layer, read_text
+from clausecheck.extractors.language.conll import LAYERS, Layer
 from clausecheck.extractors.language.network.design import Design, Settings
+from clausecheck.reading import read_text
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 

@@ -1,0 +1,23 @@
+"""Reading a user's file, with errors that name it and the cause."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from clausecheck.errors import InputError
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Turn the system's refusals, and bytes that are no text, into errors about this file."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(path, error.strerror or str(error)) from None
+    except UnicodeDecodeError:
+        raise InputError(path, "is not UTF-8 text; save it with the UTF-8 encoding") from None
+
+
+def read_text(path: Path) -> str:
+    with blaming(path):
+        return path.read_text(encoding="utf-8-sig")
