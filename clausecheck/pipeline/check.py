@@ -7,7 +7,7 @@ from pathlib import Path
 
 from clausecheck.errors import InputError
 from clausecheck.pipeline.extract import DEFAULT_NETWORKS, NetworkChoice, extract_codes
-from clausecheck.pipeline.files import content_hash, write_atomically
+from clausecheck.pipeline.files import require_file, write_atomically
 from clausecheck.pipeline.measure import measure_models
 from clausecheck.pipeline.project.amendments import amended
 from clausecheck.pipeline.project.answers import describe_facts, gather_facts, unused_answers
@@ -39,7 +39,7 @@ def check_models(
     """The models are one building. Without `drawings`, only what the rules need is measured."""
     project = read_project(project_file)
     for model in models:
-        content_hash(model)  # a mistyped name should not wait for the code to be read
+        require_file(model)  # a mistyped name should not wait for the code to be read
     rulebooks = extract_codes(codes, choice, progress)
     wanted = _wanted(rulebooks, project, drawings)
     building = measure_models(models, wanted, drawings=drawings, progress=progress)

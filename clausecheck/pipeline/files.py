@@ -25,12 +25,16 @@ _TOML_SLIPS = (
 )
 
 
-def content_hash(path: Path) -> str:
+def require_file(path: Path) -> None:
     with blaming(path):
         if not stat.S_ISREG(path.stat().st_mode):
             raise InputError(path, "is not a file")
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def content_hash(path: Path) -> str:
+    require_file(path)
+    with blaming(path), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def read_toml(path: Path) -> dict[str, Any]:
