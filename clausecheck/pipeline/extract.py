@@ -112,11 +112,7 @@ def reader_identity(choice: NetworkChoice) -> object:
 def _read(code: Path, choice: NetworkChoice, progress: Progress) -> Rulebook:
     load_builder = functools.cache(lambda: _builder(choice))
     document = _document(code, progress, meanwhile=load_builder)
-    book = load_builder()(document, progress=progress)
-
-    from clausecheck.extractors.rules.amending import deleted_sections, extended_sections
-
-    return replace(book, deletes=deleted_sections(document), adds_to=extended_sections(document))
+    return load_builder()(document, progress=progress)
 
 
 def _document(code: Path, progress: Progress, meanwhile: Callable[[], object]) -> "Document":

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from clausecheck.extractors.document.provisions import Document, Place, Standing
 from clausecheck.extractors.language.analyses import Networks
+from clausecheck.extractors.rules.amending import deleted_sections, extended_sections
 from clausecheck.extractors.rules.assembly import assemble
 from clausecheck.extractors.rules.context.caveats import apply_caveats
 from clausecheck.extractors.rules.context.cells import TableText, table_excerpts
@@ -70,6 +71,8 @@ def build_rulebook(document: Document, networks: Networks, progress: Progress = 
         ledger=tuple(ledger),
         sections=tuple(document.sections),
         unreadable_pages=document.unreadable_pages,
+        deletes=deleted_sections(document),
+        adds_to=extended_sections(document),
     )
 
 
