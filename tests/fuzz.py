@@ -14,7 +14,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["clausecheck"]):
-    from clausecheck.extractors.building.stored.fire_ratings import parse_fire_rating
+    from clausecheck.extractors.building.ifc.fire_ratings import parse_fire_rating
     from clausecheck.extractors.document import numbering
     from clausecheck.extractors.document.reader import read_plain_text
     from clausecheck.extractors.rules.syntax.words import Words

@@ -6,7 +6,7 @@ from multiprocessing import get_context
 import pytest
 
 from clausecheck.errors import InputError
-from clausecheck.extractors.building.files import opening
+from clausecheck.extractors.building.ifc import opening
 from clausecheck.extractors.building.selectors import select
 from clausecheck.extractors.building.survey import measure_building
 from tests.building.plan_builder import Measured

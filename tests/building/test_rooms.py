@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from clausecheck.extractors.building.rooms.passages import Passage
+from clausecheck.extractors.building.geometry.passages import Passage
 from tests.building.plan_builder import Plan, rectangle
 
 

@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from clausecheck.extractors.building.fieldbook import Fieldbook
-from clausecheck.extractors.building.files.opening import open_source
 from clausecheck.extractors.building.geometry.meshes import Mesh
 from clausecheck.extractors.building.geometry.plans import projection
-from clausecheck.extractors.building.shapes.kernel import Kernel, ShapeError
+from clausecheck.extractors.building.ifc.opening import open_source
+from clausecheck.extractors.building.ifc.shapes.kernel import Kernel, ShapeError
+from clausecheck.extractors.building.model import Model
 from tests.building.plan_builder import rectangle
 from tests.building.stair_builder import Works, wedge
 
@@ -25,9 +25,9 @@ def built(tmp_path):
     kernels = []
 
     def build(works):
-        book = Fieldbook([open_source(works.write(tmp_path / "shapes.ifc"))], None, False)
-        kernels.append(book.scene.bodies.kernel)
-        return book.scene, {each.name: each for each in book.catalogue.products("IfcElement")}
+        model = Model([open_source(works.write(tmp_path / "shapes.ifc"))], None, False)
+        kernels.append(model.scene.bodies.kernel)
+        return model.scene, {each.name: each for each in model.catalogue.products("IfcElement")}
 
     yield build
     for kernel in kernels:
@@ -48,10 +48,10 @@ def sphere(works, radius):
     ],
 )
 def test_real_shapes_agree_with_the_kernel(data, model):
-    book = Fieldbook([open_source(data / "models" / model)], None, False)
+    model = Model([open_source(data / "models" / model)], None, False)
     options = ifcopenshell.geom.settings()
     options.set("disable-opening-subtractions", True)
-    products = [p for p in book.catalogue.products("IfcElement") if book.scene.bodies.has_body(p)]
+    products = [p for p in model.catalogue.products("IfcElement") if model.scene.bodies.has_body(p)]
     assert products
     for product in products:
         shape = ifcopenshell.geom.create_shape(options, product.entity)
@@ -59,7 +59,7 @@ def test_real_shapes_agree_with_the_kernel(data, model):
             np.reshape(shape.geometry.faces, (-1, 3))
         ]
         theirs = Mesh.of(corners).transformed(np.reshape(shape.transformation.matrix, (4, 4)).T)
-        ours = book.scene.mesh(product)
+        ours = model.scene.mesh(product)
         assert [*ours.low, *ours.high] == approx([*theirs.low, *theirs.high], abs=0.003)
         assert ours.areas.sum() == approx(theirs.areas.sum(), rel=0.03)
 

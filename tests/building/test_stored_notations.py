@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clausecheck.extractors.building.stored.fire_ratings import parse_fire_rating
-from clausecheck.extractors.building.stored.uses import uses_of
+from clausecheck.extractors.building.ifc.fire_ratings import parse_fire_rating
+from clausecheck.extractors.building.recognition.uses import uses_of
 
 RATINGS = {
     20: ["20 Minute", "1/3 HR", "E20"],

@@ -1,29 +1,29 @@
 """Each element's outline in plan and its box, for the drawings of a report."""
 
-from clausecheck.extractors.building.fieldbook import Fieldbook
-from clausecheck.extractors.building.files.products import Product
 from clausecheck.extractors.building.geometry.meshes import Mesh
 from clausecheck.extractors.building.geometry.plans import hull_of, rings_of
-from clausecheck.extractors.building.rooms.apertures import opening_and_host
+from clausecheck.extractors.building.ifc.products import Product
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition.apertures import opening_and_host
 from clausecheck.reasoning.elements import Element
 
 _CUT_HEIGHT = 1.2
 _UNDER_TOP = 0.01
 
 
-def draw_outlines(book: Fieldbook) -> None:
+def draw_outlines(model: Model) -> None:
     """Fills in what the measuring modules have left blank."""
-    for guid, product in book.products.items():
+    for guid, product in model.products.items():
         if product.is_a("IfcElement", "IfcSpace"):
-            with book.attempt(product):
-                if mesh := book.scene.mesh(product) or _hole_for(book, product):
-                    _draw(book.elements[guid], product, mesh)
+            with model.attempt(product):
+                if mesh := model.scene.mesh(product) or _hole_for(model, product):
+                    _draw(model.elements[guid], product, mesh)
 
 
-def _hole_for(book: Fieldbook, product: Product) -> Mesh | None:
+def _hole_for(model: Model, product: Product) -> Mesh | None:
     """A door or window with no shape is drawn as its opening."""
-    opening = opening_and_host(book, product)[0] if product.is_a("IfcDoor", "IfcWindow") else None
-    return book.scene.mesh(opening) if opening else None
+    opening = opening_and_host(model, product)[0] if product.is_a("IfcDoor", "IfcWindow") else None
+    return model.scene.mesh(opening) if opening else None
 
 
 def _draw(element: Element, product: Product, mesh: Mesh) -> None:

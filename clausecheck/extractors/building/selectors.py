@@ -6,8 +6,8 @@ from pathlib import Path
 import ifcopenshell.util.selector
 from lark.exceptions import LarkError
 
-from clausecheck.extractors.building.files.opening import open_source
-from clausecheck.extractors.building.files.products import Catalogue
+from clausecheck.extractors.building.ifc.opening import open_source
+from clausecheck.extractors.building.ifc.products import Catalogue
 
 
 def select(paths: Sequence[Path], query: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from clausecheck.extractors.building.files.opening import open_source
+from clausecheck.extractors.building.ifc.opening import open_source
 from clausecheck.progress import Progress, silent
 from clausecheck.reasoning.elements import Building
 

@@ -1,32 +1,31 @@
-"""The surveyors, who fill the fieldbook in turn."""
+"""The surveyors, who fill the model in turn."""
 
 from collections.abc import Collection, Sequence
 from contextlib import closing
 
 import numpy as np
 
-from clausecheck.extractors.building.circulation import walkway_survey
-from clausecheck.extractors.building.fieldbook import Fieldbook, Surveyor
-from clausecheck.extractors.building.files.opening import Source
-from clausecheck.extractors.building.outlines import draw_outlines
-from clausecheck.extractors.building.railings import railing_survey
-from clausecheck.extractors.building.rooms import (
+from clausecheck.extractors.building.ifc.opening import Source
+from clausecheck.extractors.building.measures import (
     ceilings,
     clearances,
+    dead_ends,
     doors,
-    exposure,
+    exits,
     fabric,
     fixtures,
     glazing,
-    inventory,
     massing,
-    relations,
+    railing_survey,
+    ratings,
     room_plans,
-    storeys,
+    travel,
+    walkway_survey,
     windows,
 )
-from clausecheck.extractors.building.routes import dead_ends, exits, travel
-from clausecheck.extractors.building.stored import ratings
+from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.outlines import draw_outlines
+from clausecheck.extractors.building.recognition import exposure, inventory, relations, storeys
 from clausecheck.progress import Progress
 from clausecheck.reasoning.elements import Building
 
@@ -58,27 +57,31 @@ _LARGE_BYTES = 5_000_000
 def survey(
     sources: Sequence[Source], wanted: Collection[str] | None, drawings: bool, progress: Progress
 ) -> Building:
-    book = Fieldbook(sources, wanted, drawings)
+    model = Model(sources, wanted, drawings)
     # GEOS divides by zero on its way to a right answer, which numpy would print as a warning.
-    with closing(book.scene.bodies.kernel), np.errstate(divide="ignore", invalid="ignore"):
+    with closing(model.scene.bodies.kernel), np.errstate(divide="ignore", invalid="ignore"):
         if (drawings or wanted is None) and sum(each.size for each in sources) > _LARGE_BYTES:
-            book.scene.bodies.kernel.start()
+            model.scene.bodies.kernel.start()
         for done, surveyor in enumerate(SURVEYORS):
             progress("Measuring", done, len(SURVEYORS))
-            with book.attempt(None):
-                surveyor.run(book)
+            with model.attempt(None):
+                surveyor.run(model)
         if drawings:
-            draw_outlines(book)
+            draw_outlines(model)
     progress("Measuring", len(SURVEYORS), len(SURVEYORS))
-    _report_losses(book)
-    return Building(tuple(source.identity for source in sources), book.elements, tuple(book.faults))
+    _report_losses(model)
+    return Building(
+        tuple(source.identity for source in sources), model.elements, tuple(model.faults)
+    )
 
 
-def _report_losses(book: Fieldbook) -> None:
-    for source in book.catalogue.sources:
+def _report_losses(model: Model) -> None:
+    for source in model.catalogue.sources:
         if source.errors:
             count, first = len(source.errors), source.errors[0]
             detail = f"{source.identity.name}: {first} (the first of {count})"
-            book.fault(None, "Part of a file could not be read, so elements may be missing", detail)
-    for product, cause in book.scene.bodies.failures.items():
-        book.fault(product.guid, "The shape could not be built", cause)
+            model.fault(
+                None, "Part of a file could not be read, so elements may be missing", detail
+            )
+    for product, cause in model.scene.bodies.failures.items():
+        model.fault(product.guid, "The shape could not be built", cause)

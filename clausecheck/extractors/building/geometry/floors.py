@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 import numpy as np
 
-from clausecheck.extractors.building.files.products import Product
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.scene import FLOORS, Hits, Scene
+from clausecheck.extractors.building.ifc.products import Product
 
 BUILD_UP = 0.35
 """The most that screed and finishes are taken to lie above or below a nominal level."""

@@ -7,11 +7,11 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 
-from clausecheck.extractors.building.files.products import Catalogue, Product
 from clausecheck.extractors.building.geometry.groups import groups_of
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 from clausecheck.extractors.building.geometry.plans import GRID
-from clausecheck.extractors.building.shapes.bodies import Bodies
+from clausecheck.extractors.building.ifc.products import Catalogue, Product
+from clausecheck.extractors.building.ifc.shapes.bodies import Bodies
 
 FLOORS = ("IfcSlab", "IfcCovering", "IfcFooting", "IfcRoof", "IfcPavement")
 WALLS = ("IfcWall", "IfcCurtainWall", "IfcColumn")

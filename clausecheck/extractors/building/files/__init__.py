@@ -1,1 +1,0 @@
-"""Opening IFC files, and the products in them."""

@@ -1,0 +1,1 @@
+"""IFC files: opening them, and their products, properties and shapes."""

@@ -1,0 +1,156 @@
+"""Opens an IFC file, or refuses it with the cause."""
+
+import hashlib
+import re
+import zipfile
+import zlib
+from codecs import BOM_UTF8
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import ifcopenshell
+
+from clausecheck.errors import InputError
+from clausecheck.extractors.building.ifc.properties import PropertyIndex
+from clausecheck.reasoning.elements import ModelFile
+
+MAX_BYTES = 2 * 1024**3
+"""The largest model that is read, zipped or not."""
+
+MALFORMED = (AttributeError, ArithmeticError, LookupError, RuntimeError, TypeError, ValueError)
+"""What missing references, wrong types and cycles in a file raise when they are read."""
+
+_SCHEMA = re.compile(rb"FILE_SCHEMA\s*\(\s*\(\s*'([^']*)'")
+_SCHEMA_FAMILIES = (("IFC4X3", "IFC4X3_ADD2"), ("IFC4X1", "IFC4X1"), ("IFC4X2", "IFC4X2"))
+_START = re.compile(rb"\s*(/\*.*?\*/\s*)?ISO-10303-21\s*;", re.DOTALL)
+_BACKSLASH = re.compile(r"\\(\\|X[24]\\[0-9A-Fa-f]*\\X0\\|X\\[0-9A-Fa-f]{2}|S\\.|P[A-I]\\)?")
+"""A backslash, with the rest of the escape that it begins, if it begins one."""
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_LOGGED_ERROR = re.compile(r"^\[error\] (?:\[[^]]*\] )*(.*?)(?: at offset \d+)?$", re.MULTILINE)
+_HEADER_BYTES = 1 << 16
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """One opened file, with the metres in its unit of length and the radians in that of angle.
+
+    `errors` are the parser's, about records that it had to leave out. `size` is in bytes, unzipped.
+    """
+
+    identity: ModelFile
+    ifc: ifcopenshell.file
+    scale: float
+    radians: float
+    errors: tuple[str, ...]
+    size: int
+
+
+def open_source(path: Path) -> Source:
+    stored = _read(path)
+    step = (_unzip(path) if stored.startswith(b"PK") else stored).removeprefix(BOM_UTF8)
+    _check_whole(path, step)
+    declared, step = _with_known_schema(path, step)
+    ifc = _parsed(_escaped(step))
+    errors = tuple(_LOGGED_ERROR.findall(ifcopenshell.get_log()))
+    if not ifc.good():
+        raise InputError(path, ": ".join(("the IFC file is damaged", *errors[:1])))
+    if not ifc.by_type("IfcProject"):
+        raise InputError(path, "the IFC file holds no project")
+    try:
+        units = PropertyIndex(ifc).project_factors
+    except MALFORMED as error:
+        raise InputError(path, "the model's units are malformed") from error
+    scale = units.get("LENGTHUNIT") or 0.0
+    if not scale > 0:
+        raise InputError(path, "the model declares no unit of length")
+    identity = ModelFile(path.name, hashlib.sha256(stored).hexdigest(), declared)
+    return Source(identity, ifc, scale, units.get("PLANEANGLEUNIT") or 1.0, errors, len(step))
+
+
+def _parsed(text: str) -> ifcopenshell.file:
+    """From a file, which is a third faster; from memory if there is no room or it is damaged."""
+    ifcopenshell.get_log()  # Empties it.
+    with suppress(OSError, TypeError, ifcopenshell.Error), TemporaryDirectory() as folder:
+        copy = Path(folder, "model.ifc")
+        copy.write_text(text, encoding="ascii", newline="")
+        return ifcopenshell.open(copy)
+    ifcopenshell.get_log()
+    return ifcopenshell.file.from_string(text)
+
+
+def _escaped(step: bytes) -> str:
+    """IfcOpenShell drops unescaped letters such as "ü", and gives up at a lone backslash."""
+    text = step.decode("utf-8", errors="replace")
+    if not all(_BACKSLASH.findall(text)):
+        text = _BACKSLASH.sub(lambda match: match[0] if match[1] else r"\\", text)
+    if text.isascii():
+        return text
+    return _NOT_ASCII.sub(
+        lambda run: f"\\X4\\{run[0].encode('utf-32-be').hex().upper()}\\X0\\", text
+    )
+
+
+def _read(path: Path) -> bytes:
+    try:
+        _check_size(path, path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(path, f"cannot be read: {error.strerror}") from error
+
+
+def _unzip(path: Path) -> bytes:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = [
+                member
+                for member in archive.infolist()
+                if member.filename.lower().endswith(".ifc")
+                and not member.filename.startswith("__MACOSX/")
+            ]
+            if len(members) != 1:
+                raise InputError(path, f"the archive holds {len(members)} .ifc files, not one")
+            _check_size(path, members[0].file_size)
+            return archive.read(members[0])
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise InputError(path, f"the archive cannot be unpacked: {error}") from error
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(path, f"the model is larger than {MAX_BYTES >> 30} GB")
+
+
+def _check_whole(path: Path, step: bytes) -> None:
+    """IfcOpenShell reads a truncated file without complaint, so look for its last line."""
+    if not step.strip():
+        raise InputError(path, "the file is empty")
+    if not _START.match(step[:_HEADER_BYTES]):
+        raise InputError(path, "not an IFC file: it does not start with ISO-10303-21")
+    if b"END-ISO-10303-21" not in step[-_HEADER_BYTES:]:
+        raise InputError(path, "the file is truncated: it does not end with END-ISO-10303-21")
+    if b"\0" in step.rstrip(b"\0"):
+        raise InputError(path, "the file is damaged: part of it has been overwritten with zeros")
+
+
+def _with_known_schema(path: Path, step: bytes) -> tuple[str, bytes]:
+    """The declared schema, and the file relabelled with the release that can read it."""
+    match = _SCHEMA.search(step, 0, _HEADER_BYTES)
+    if not match:
+        raise InputError(path, "not an IFC file: its header names no schema")
+    declared = match[1].decode("ascii", errors="replace")
+    release = _release_for(declared.upper())
+    if release is None:
+        raise InputError(path, f"unknown schema {declared}: export as IFC2X3, IFC4 or IFC4X3")
+    if release == declared:
+        return declared, step
+    return declared, step[: match.start(1)] + release.encode() + step[match.end(1) :]
+
+
+def _release_for(declared: str) -> str | None:
+    if declared.startswith("IFC2X") and not declared.startswith("IFC2X4"):
+        return "IFC2X3"
+    if declared.partition("_")[0] in ("IFC4", "IFC2X4"):
+        return "IFC4"
+    return next((name for prefix, name in _SCHEMA_FAMILIES if declared.startswith(prefix)), None)

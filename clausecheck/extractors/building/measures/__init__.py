@@ -1,0 +1,1 @@
+"""The measures, each declared beside the code that takes it."""

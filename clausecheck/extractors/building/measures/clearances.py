@@ -1,0 +1,160 @@
+"""The free floor in front of a door, for a wheelchair to work it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from clausecheck.extractors.building.geometry.frames import at_height
+from clausecheck.extractors.building.geometry.meshes import Floats
+from clausecheck.extractors.building.geometry.plans import polyline
+from clausecheck.extractors.building.measures.doors import door_joinery
+from clausecheck.extractors.building.measures.readings import between
+from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.recognition.apertures import Aperture, find_doors
+from clausecheck.extractors.building.recognition.barriers import Barrier, Level, Levels
+from clausecheck.extractors.building.recognition.door_leaves import Joinery
+from clausecheck.extractors.building.recognition.inventory import listed, operation
+from clausecheck.reasoning.elements import Reading, Sketch
+
+FAR = 3.0
+"""No code asks for more; beyond it, a clearance is only known to be at least this."""
+APPROACH_DEPTHS = (0.3, 1.5)
+SURE = Barrier.WALL | Barrier.DOOR
+POSSIBLE = SURE | Barrier.DOUBTFUL
+_GRAZING = 0.02
+
+_DEPTH = (
+    "From the wall's face to the nearest wall, column or closed door in front of the doorway, up "
+    f"to {FAR:g} m; railings and stairs widen the interval, and furniture is ignored. The side is "
+    "the one that the door's placement declares; where its leaf hangs on the other, the interval "
+    "covers both."
+)
+_LATCH = (
+    "From the latch edge along the wall to the nearest barrier, over the first "
+    f"{APPROACH_DEPTHS[0]} m and over {APPROACH_DEPTHS[1]} m from the wall. Covers both edges "
+    "where the hand is unknown."
+)
+METHODS = {
+    "door.pull_clearance_depth": _DEPTH,
+    "door.push_clearance_depth": _DEPTH,
+    "door.pull_latch_clearance": _LATCH,
+    "door.push_latch_clearance": _LATCH,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    """Barriers in the axes of a door or fixture."""
+
+    barriers: np.ndarray
+
+    @classmethod
+    def around(cls, level: Level, to_local: Floats, sort: Barrier, radius: float) -> "Surroundings":
+        x, y, _ = -to_local[:3, 3] @ to_local[:3, :3]
+        tree = level.tree(sort)
+        near = tree.geometries[
+            tree.query(shapely.box(x - radius, y - radius, x + radius, y + radius))
+        ]
+        return cls(shapely.transform(near, lambda xy: xy @ to_local[:2, :2].T + to_local[:2, 3]))
+
+    def reach(self, axis: int, start: float, sign: int, strip: tuple[float, float]) -> float:
+        """How far a strip runs free from `start` along an axis; at most FAR."""
+        first, last = sorted(strip)
+        if last - first <= 2 * _GRAZING:
+            return FAR
+        window = np.empty((2, 2))
+        window[:, axis] = sorted((start + sign * _GRAZING, start + sign * FAR))
+        window[:, 1 - axis] = first + _GRAZING, last - _GRAZING
+        met = shapely.get_coordinates(shapely.clip_by_rect(self.barriers, *window.ravel()))
+        return float((sign * (met[:, axis] - start)).min(initial=FAR))
+
+
+def clearance(lows: list[float], highs: list[float], note: str) -> Reading:
+    return between(min(lows + highs), None if max(highs) >= FAR - 1e-6 else max(highs), note)
+
+
+def _run(model: Model) -> None:
+    if not model.wants(*METHODS):
+        return
+    doors, joineries = model.shared(find_doors), model.shared(door_joinery)
+    for product, element in listed(model, "door"):
+        door = doors.get(product)
+        if not door or not door.upright or element.traits.get("hatch"):
+            for measure in METHODS:
+                model.gap(element, measure, "it has no shape, or is no door to walk through")
+        else:
+            with model.attempt(product, METHODS):
+                _measure(model, door, joineries.get(product))
+
+
+def _measure(model: Model, door: Aperture, joinery: Joinery | None) -> None:
+    level = model.shared(Levels).at(door.box[0, 2])
+    radius = np.hypot(FAR + np.ptp(door.box[:, 0]) / 2, FAR + np.ptp(door.faces))
+    sure, possible = (
+        Surroundings.around(level, door.to_local, s, radius) for s in (SURE, POSSIBLE)
+    )
+    edges = joinery.jambs if joinery else tuple(door.box[:, 0])
+    pull_sides, latch_sides = _handing(door, joinery)
+    for name, sides in (("pull", pull_sides), ("push", [-side for side in pull_sides])):
+        doubt = "" if len(sides) == 1 else "; either side may be the one"
+        least, most = (
+            [
+                _room_beside(around, door.faces[side > 0], side, edges, latch_sides, depth)
+                for side in sides
+            ]
+            for around, depth in ((possible, APPROACH_DEPTHS[1]), (sure, APPROACH_DEPTHS[0]))
+        )
+        depth = clearance(
+            [d for d, _ in least], [d for d, _ in most], f"from the wall's face{doubt}"
+        )
+        if model.drawings and len(sides) == 1:
+            depth = replace(depth, sketch=_floor_in_front(door, sides[0], edges, most[0][0]))
+        model.record(door.element, f"door.{name}_clearance_depth", depth)
+        measure = f"door.{name}_latch_clearance"
+        if door.element.traits.get("double_leaf"):
+            model.gap(door.element, measure, "a pair of leaves has no latch side")
+            continue
+        doubt += "" if len(latch_sides) == 1 else "; either edge may have the latch"
+        lows, highs = ([gap for _, gaps in found for gap in gaps] for found in (least, most))
+        model.record(
+            door.element, measure, clearance(lows, highs, f"from the doorway's edge{doubt}")
+        )
+
+
+def _room_beside(
+    around: Surroundings,
+    face: float,
+    side: int,
+    edges: tuple[float, float],
+    ways: list[int],
+    approach: float,
+) -> tuple[float, list[float]]:
+    """The depth in front of one face, and how far the floor runs on past the doorway each way."""
+    depth = around.reach(1, face, side, edges)
+    strip = (face, face + side * min(depth, approach))
+    return depth, [around.reach(0, edges[way > 0], way, strip) for way in ways]
+
+
+def _floor_in_front(door: Aperture, side: int, edges: tuple[float, float], depth: float) -> Sketch:
+    near = door.faces[side > 0]
+    corners = shapely.get_coordinates(shapely.box(edges[0], near, edges[1], near + side * depth))
+    return Sketch("area", polyline(door.to_world(at_height(corners[:-1], 0))))
+
+
+def _handing(door: Aperture, joinery: Joinery | None) -> tuple[list[int], list[int]]:
+    """The signs that the pull side's y and the latch side's x may have.
+
+    IFC has a door open towards its placement's y, and a left-hand one hinged at its least x.
+    """
+    declared = operation(door.product)
+    if "SINGLE_SWING" not in declared or not door.element.traits.get("swinging"):
+        return [-1, 1], [-1, 1]
+    if joinery and joinery.leaves:
+        back, front = joinery.plane[0] - door.faces[0], door.faces[1] - joinery.plane[1]
+        if back < _GRAZING < front - back:  # A leaf hangs flush with the side that it opens to.
+            return [-1, 1], [-1, 1]
+    return [1], {"SINGLE_SWING_LEFT": [1], "SINGLE_SWING_RIGHT": [-1]}.get(declared, [-1, 1])
+
+
+SURVEYOR = Surveyor("Clearances at doors", METHODS, _run)

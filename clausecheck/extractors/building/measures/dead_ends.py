@@ -1,0 +1,110 @@
+"""How far one can walk down a corridor and have to come back."""
+
+from itertools import combinations
+
+import networkx as nx
+import numpy as np
+import shapely
+
+from clausecheck.extractors.building.geometry.meshes import Floats
+from clausecheck.extractors.building.geometry.plans import polygons_of
+from clausecheck.extractors.building.measures.exits import escaping_cells, is_proper_way
+from clausecheck.extractors.building.measures.readings import between
+from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.recognition.exposure import Way
+from clausecheck.extractors.building.recognition.routes.network import Network
+from clausecheck.extractors.building.recognition.routes.places import Cell, Place, Portal
+from clausecheck.extractors.building.recognition.routes.walking import Walks
+
+MEASURE = "corridor.dead_end_length"
+MARGIN = 0.55
+"""Codes measure to the middle of a doorway or of a junction, or to its near or far edge."""
+_MOST_WAYS = 16
+_ISLAND = 4.0  # m²: a corridor runs round something larger than a column.
+
+METHODS = {
+    MEASURE: "Corridors and lobbies that are open to each other are taken together. The longest "
+    "walk from a corner to the line that joins two of their ways out, or to the only one, give or "
+    f"take {MARGIN} m. Ways through rooms count only for the lower bound. No upper bound where the "
+    "only way leads on into another corridor, and no lower bound in a ring."
+}
+
+
+def _run(model: Model) -> None:
+    if not model.wants(MEASURE) or not (corridors := escaping_cells(model, METHODS)):
+        return
+    network, walks = model.shared(Network), model.shared(Walks)
+    for group in _open_to_each_other(network, corridors):
+        sure = _ways_out(group, network.sure_ways)
+        proper = [way for cell, way in sure if is_proper_way(network, cell, way)]
+        possible = [way for _, way in _ways_out(group, network.possible_ways)]
+        nodes = [node for cell in group for node in walks.of_place[cell]]
+        most = _detours(walks, nodes, proper[:_MOST_WAYS]) if proper else None
+        known = len(possible) <= _MOST_WAYS and not _is_ring(group)
+        least = most if proper == possible and known else None
+        if least is None and known and possible:
+            least = _detours(walks, nodes, possible)
+        if len(proper) == 1 and not _ends_the_corridor(group, proper[0]):
+            most = None
+        for cell in group:
+            corners = np.isin(nodes, walks.corners[cell])
+            low = 0 if least is None else max(_longest(least[corners]) - MARGIN, 0)
+            high = None if most is None or not cell.whole else most[corners].max() + MARGIN
+            if "corridor" in cell.room.element.kinds + cell.room.element.possible_kinds:
+                note = "its farthest corner to where there is a choice of ways, or to the way out"
+                model.record(
+                    cell.room.element, MEASURE, between(low, None if high == np.inf else high, note)
+                )
+
+
+def _longest(lengths: Floats) -> float:
+    return float(lengths[np.isfinite(lengths)].max(initial=0))
+
+
+def _open_to_each_other(network: Network, corridors: list[Cell]) -> list[list[Cell]]:
+    graph = nx.Graph()
+    graph.add_nodes_from(corridors)
+    passages = {*corridors, *(cell for cell in network.cells.floors.values() if cell.circulation)}
+    for portal in network.portals:
+        places = [side.place for side in portal.sides]
+        if not portal.is_door and len(places) == 2 and passages.issuperset(places):
+            graph.add_edge(*places)
+    order = {cell: rank for rank, cell in enumerate(graph)}
+    wanted = set(corridors)
+    groups = (group for group in nx.connected_components(graph) if group & wanted)
+    return [sorted(group, key=order.__getitem__) for group in groups]
+
+
+def _ways_out(group: list[Cell], ways: dict[Place, list[Portal]]) -> list[tuple[Cell, Portal]]:
+    return [
+        (cell, way) for cell in group for way in ways.get(cell, ()) if way.beyond(cell) not in group
+    ]
+
+
+def _ends_the_corridor(group: list[Cell], way: Portal) -> bool:
+    beyond = [side.place for side in way.sides if side.place not in group]
+    return way.way is not Way.NO_EXIT or not any(isinstance(place, Cell) for place in beyond)
+
+
+def _is_ring(group: list[Cell]) -> bool:
+    floor = shapely.union_all([cell.area.buffer(MARGIN / 2, join_style="mitre") for cell in group])
+    holes = (ring for part in polygons_of(floor) for ring in part.interiors)
+    return any(shapely.Polygon(ring).area > _ISLAND for ring in holes)
+
+
+def _detours(walks: Walks, nodes: list[int], ways: list[Portal]) -> Floats:
+    """For each node, half of what a walk from one way out to another grows by calling there."""
+    inside = set(nodes)
+    goals = [[node for node in walks.of_portal[way] if node in inside] for way in ways]
+    fields = [walks.towards(goal, inside).to_goal for goal in goals]
+    if len(ways) == 1:
+        return fields[0][nodes]
+    detours = [
+        (fields[a][nodes] + fields[b][nodes] - apart) / 2
+        for a, b in combinations(range(len(ways)), 2)
+        if (apart := fields[a][goals[b]].min()) < np.inf
+    ]
+    return np.min(detours, axis=0) if detours else np.full(len(nodes), np.inf)
+
+
+SURVEYOR = Surveyor("Dead ends", METHODS, _run)

@@ -1,0 +1,188 @@
+"""The sizes of doors: nominal, and clear with the door open."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from clausecheck.extractors.building.geometry.floors import finished_floor
+from clausecheck.extractors.building.geometry.holes import AGREEING, HEIGHT, WIDTH
+from clausecheck.extractors.building.geometry.meshes import Mesh
+from clausecheck.extractors.building.ifc.products import Product
+from clausecheck.extractors.building.measures.nominal_sizes import check_stored_size, nominal_size
+from clausecheck.extractors.building.measures.readings import between, lacks_shape
+from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.recognition.apertures import PROBES, Aperture, find_doors
+from clausecheck.extractors.building.recognition.door_leaves import (
+    HIGHEST_THRESHOLD,
+    REBATE,
+    THICKEST_LEAF,
+    Joinery,
+    read_joinery,
+    solid_boxes,
+)
+from clausecheck.extractors.building.recognition.inventory import listed
+from clausecheck.reasoning.elements import Element, Reading
+
+DOOR_STOP = 0.016
+UNSEEN_FRAME = 0.08
+"""What a jamb or head may take of the opening where the model shows none."""
+_WIDEST_SWINGING_LEAF = 1.3
+_USUAL_LEAF = 0.045
+
+METHODS = {
+    "door.width": "The opening, along the wall, where the stored size or the body confirms it. "
+    "Without an opening element, the hole in the wall's own shape. Where that too is missing, or "
+    "the opening is shared, the stored size if the body fits it.",
+    "door.height": "As the width, less what lies under the finished floor. Where the door itself "
+    "stands in the floor finish, an interval from that to the whole opening.",
+    "door.clear_width": "Between the jambs, less at most the thickness of the open leaf. A double "
+    f"door reads from one leaf to both. A stop of {DOOR_STOP * 1000:.0f} mm, or a frame of "
+    f"{UNSEEN_FRAME * 1000:.0f} mm a side, is allowed for where none is modelled. Only an upper "
+    "bound where leaf and frame cannot be told apart, and for sliding and folding doors.",
+    "door.clear_height": "From the finished floor or threshold to the head of the frame. Closers "
+    "are not counted.",
+    "door.threshold_height": "The top of a modelled threshold over the floor, from the higher "
+    "side to the lower. No reading where none is modelled.",
+}
+
+
+def door_floors(model: Model) -> dict[Product, list[float]]:
+    """The finished floors on the two sides of each upright door, where there are any."""
+    doors = [door for door in model.shared(find_doors).values() if door.upright]
+    if not doors:
+        return {}
+    points = np.concatenate([door.beside(PROBES[0], door.box[0, 2]) for door in doors])
+    heights = finished_floor(model.scene, points).z.reshape(-1, 2)
+    return {
+        door.product: pair[~np.isnan(pair)].tolist()
+        for door, pair in zip(doors, heights, strict=True)
+    }
+
+
+def door_joinery(model: Model) -> dict[Product, Joinery]:
+    return {
+        product: read_joinery(door.body, door.box)
+        for product, door in model.shared(find_doors).items()
+        if door.body and door.upright
+    }
+
+
+def _run(model: Model) -> None:
+    if not model.wants(*METHODS):
+        return
+    doors = model.shared(find_doors)
+    for product, element in listed(model, "door"):
+        door = doors.get(product)
+        width, height = (nominal_size(product, door, axis) for axis in (WIDTH, HEIGHT))
+        if not width or not height:
+            lacks_shape(model, product, element, METHODS)
+            continue
+        floors = model.shared(door_floors).get(product, [])
+        above_floor = _above_floor(door, height, floors) if door and floors else height
+        check_stored_size(model, product, WIDTH, width)
+        check_stored_size(model, product, HEIGHT, between(above_floor.low, height.high, ""))
+        model.record(element, "door.width", width)
+        model.record(element, "door.height", above_floor)
+        if not model.wants("door.clear_width", "door.clear_height", "door.threshold_height"):
+            continue
+        if door and (joinery := model.shared(door_joinery).get(product)):
+            _measure_passage(model, door, joinery, floors)
+        else:
+            for measure, size in (("door.clear_width", width), ("door.clear_height", above_floor)):
+                model.record(element, measure, replace(size, low=None, note="the nominal size"))
+            model.gap(element, "door.threshold_height", "no threshold is modelled")
+
+
+def _above_floor(door: Aperture, height: Reading, floors: list[float]) -> Reading:
+    assert height.low is not None and height.high is not None
+    floor = max(floors)
+    top = door.box[1, 2] if door.hole is None or height.source == "stored" else door.hole[1, 2]
+    above = top - floor
+    foot = _foot(door.body) if door.body else floor
+    if above > height.high - AGREEING:
+        # The opening may reach down through a screed that is not modelled.
+        raised = door.hole is not None and top - foot < height.low - HIGHEST_THRESHOLD
+        note = "the head of its opening over its own foot, and the whole opening"
+        return between(top - foot, height.high, note) if raised else height
+    if foot < floor - AGREEING and door.hole is not None:
+        return between(above, height.high, "its opening, whose foot lies under the floor finish")
+    if foot > floor + HIGHEST_THRESHOLD:
+        return between(
+            top - foot, above, "the head of its opening over its own foot and over the slab"
+        )
+    return between(min(above, height.low), above, "the finished floor to the head of its opening")
+
+
+def _foot(body: Mesh) -> float:
+    """Where its leaf and jambs begin; a packer may reach on down to the slab."""
+    low, high, _ = solid_boxes(body)
+    heights = (high - low)[:, 2]
+    return float(low[heights > heights.max() / 2, 2].min())
+
+
+def _measure_passage(model: Model, door: Aperture, joinery: Joinery, floors: list[float]) -> None:
+    element, foot = door.element, door.box[0, 2]
+    widest = joinery.jambs[1] - joinery.jambs[0]
+    narrowest, note = _narrowest(element, joinery, widest)
+    model.record(element, "door.clear_width", between(narrowest, widest, note))
+
+    floor = max(floors, default=foot)
+    # A stall door hangs clear of the floor; the foot of a hatch in a wall is a step.
+    step = foot if door.hole is not None and not element.traits.get("stall") else floor
+    head = joinery.inner_head - (0 if _shows_frame(joinery) else UNSEEN_FRAME)
+    lowest = head - max(floor, step, *(joinery.threshold or ()))
+    if element.traits.get("stall"):
+        model.record(element, "door.clear_height", between(lowest, None, "a stall is open above"))
+    else:
+        reading = between(lowest, joinery.head - floor, "the floor to the head of the frame")
+        model.record(element, "door.clear_height", reading)
+
+    if joinery.threshold is not None and floors:
+        over = [max(top - level, 0) for top in joinery.threshold for level in floors]
+        reading = between(min(over), max(over), "its top over the floor on either side")
+        model.record(element, "door.threshold_height", reading)
+    else:
+        missing = "threshold" if joinery.threshold is None else "floor"
+        model.gap(element, "door.threshold_height", f"no {missing} is modelled")
+
+
+def _shows_frame(joinery: Joinery) -> bool:
+    return joinery.framed and joinery.thickness <= THICKEST_LEAF
+
+
+def _narrowest(element: Element, joinery: Joinery, widest: float) -> tuple[float | None, str]:
+    left, right = joinery.inner_jambs
+    if not joinery.leaves:
+        return right - left, "between the jambs; no leaf closes it"
+    if joinery.thickness > THICKEST_LEAF:
+        return None, "at most between the jambs; leaf and frame cannot be told apart"
+    # What reaches further behind a jamb than a rebate is a casing, fused to the leaf.
+    leaves = tuple(
+        (left if start < left - REBATE else start, right if end > right + REBATE else end)
+        for start, end in joinery.leaves
+    )
+    if len(leaves) == 1 and element.traits.get("double_leaf"):
+        start, end = leaves[0]
+        leaves = ((start, (start + end) / 2), ((start + end) / 2, end))
+    swinging = element.traits.get("swinging", widest / len(leaves) <= _WIDEST_SWINGING_LEAF)
+    if not swinging:
+        return None, "at most between the jambs; how far it opens is not modelled"
+    thickness = joinery.thickness if joinery.thickness > 0.02 else _USUAL_LEAF
+    passages = [
+        min(
+            min(right, end) - max(left, start + thickness),
+            min(right, end - thickness) - max(left, start),
+        )
+        for start, end in leaves
+    ]
+    # The wider leaf of a pair is the active one, but a fixed side panel may be wider than a leaf.
+    passage = max(passages) if element.traits.get("double_leaf") else min(passages)
+    if not joinery.framed and not element.traits.get("stall"):
+        return max(passage - 2 * UNSEEN_FRAME, 0), "the opening, less a frame that is not modelled"
+    if left < joinery.doorway[0] + AGREEING:  # Only a casing is modelled, outside the opening.
+        passage -= DOOR_STOP
+    many = "one leaf to all of them, " if len(leaves) > 1 else ""
+    return max(passage, 0), f"{many}between the jambs, less at most the open leaf"
+
+
+SURVEYOR = Surveyor("Doors", METHODS, _run)

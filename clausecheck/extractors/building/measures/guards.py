@@ -1,0 +1,142 @@
+"""The measures of a guard."""
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from clausecheck.extractors.building.geometry.meshes import Mesh
+from clausecheck.extractors.building.geometry.plans import polygons_of
+from clausecheck.extractors.building.geometry.scene import STAIRS, WALLS
+from clausecheck.extractors.building.measures.handrails import heights_of
+from clausecheck.extractors.building.measures.readings import between
+from clausecheck.extractors.building.measures.recording import record_all
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition.railings.flanks import Flank, band
+from clausecheck.extractors.building.recognition.railings.roles import Railing
+from clausecheck.extractors.building.recognition.walkways.flights import Flight
+from clausecheck.reasoning.elements import Element, Reading
+
+METHODS = {
+    "guard.height": (
+        "The top rail or panel above the nosing line, or above the higher of the finished floors "
+        "300 mm to either side; the storey's level where no floor is modelled. One reading for "
+        "each run and level stretch. A railing is a guard if it has posts or infill, or tops a "
+        "parapet, and the floor "
+        "falls away behind it. Parapet walls are not listed as guards."
+    ),
+    "guard.opening": (
+        "The largest circle in the gaps of each straight stretch, seen in elevation with the "
+        "walls, kerbs and stringers under it. On a stair the triangles between the steps and the "
+        "nosing line count only towards the high end, since codes allow them more. Not taken "
+        "along a flight or ramp that turns."
+    ),
+    "guard.drop": (
+        "The greatest fall from the walking surface to a slab, stair or terrain, 300 to 900 mm "
+        "outside it. Where the ground is not modelled, the high end is open."
+    ),
+}
+
+_INFILL = 0.15
+"""Whatever is this close to the top rail's plane helps to close it."""
+_CLOSING = (*WALLS, *STAIRS, "IfcRailing", "IfcSlab", "IfcBeam", "IfcPlate", "IfcMember")
+_UNDER_TOP = 0.002
+_PRECISION = 0.00002
+
+
+def measure_guard(model: Model, element: Element, railing: Railing) -> None:
+    unmeasured = [] if railing.complete else [None]
+    heights = [
+        each for f in railing.standing for each in heights_of(railing, f, f.top, model.drawings)
+    ]
+    record_all(
+        model, element, "guard.height", heights + unmeasured, "no floor or flight lies beside it"
+    )
+    if model.wants("guard.opening"):
+        openings = [_opening(railing, flank) for flank in railing.standing]
+        record_all(
+            model, element, "guard.opening", [_largest(openings + unmeasured)], "it follows a curve"
+        )
+    record_all(model, element, "guard.drop", [_drop(railing)], "no ground is modelled below it")
+
+
+def _drop(railing: Railing) -> Reading | None:
+    drops = np.ravel(railing.drops)
+    known = drops[~np.isnan(drops)]
+    if not known.any() and (len(known) < len(drops) or not len(drops)):
+        return None
+    # The stations stop short of a run's head, where the drop is greatest.
+    unseen = max((flank.run.head - flank.path(0.0)[-1, 2] for flank in railing.standing), default=0)
+    high = known.max() + unseen if len(known) == len(drops) else None
+    return between(known.max(), high, "to the surface outside it")
+
+
+def _largest(openings: list[tuple[float, float | None] | None]) -> Reading | None:
+    found = [opening for opening in openings if opening]
+    if not found:
+        return None
+    highs = [high for _, high in found if high is not None]
+    high = max(highs) if len(highs) == len(openings) else None
+    return between(max(low for low, _ in found), high, "largest circle in its elevation")
+
+
+def _opening(railing: Railing, flank: Flank) -> tuple[float, float | None] | None:
+    run, scene = flank.run, railing.scene
+    if not run.straight:
+        return None
+    length, climb, height = run.distances[-1], run.head - run.middles[0, 2], flank.top.heights[0]
+    above = band(length, climb, 0.0, height - _UNDER_TOP)
+    region = above.union(_under_nosing_line(run)) if isinstance(run, Flight) else above
+    own = flank.shadow(flank.mesh, flank.top.x, _INFILL, region)
+    upper = own.intersection(band(length, climb, height / 2, height))
+    if upper.is_empty:
+        return None
+    west, _, east, _ = upper.bounds
+    gaps = region.intersection(shapely.box(west, -1, east, climb + height)).difference(own)
+    path = flank.path(flank.top.x, np.array([0.0, 1.0]))
+    low, high = path.min(axis=0) - _INFILL, path.max(axis=0) + np.array([_INFILL, _INFILL, height])
+    near, parts = scene.near(low, high, _CLOSING), scene.carriers(railing.product)
+    others = dict.fromkeys(part for each in near for part in scene.carriers(each))
+    meshes = [scene.mesh(each) for each in others if each not in parts]
+    for mesh in filter(None, meshes):
+        gaps = _less_neighbour(gaps, mesh, flank) if not gaps.is_empty else gaps
+    widest = _widest(gaps)
+    least = _widest(gaps.intersection(above)) if isinstance(run, Flight) else widest
+    return (0.0 if None in meshes else least), widest
+
+
+def _less_neighbour(gaps: BaseGeometry, mesh: Mesh, flank: Flank) -> BaseGeometry:
+    """Less its section too, since the faces of a thick parapet are too far off to cast a shadow."""
+    if not mesh.voids:
+        gaps = gaps.difference(flank.shadow(mesh, flank.top.x, _INFILL, gaps))
+    return gaps.difference(mesh.transformed(flank.facing).section(flank.depth_of(flank.top.x)))
+
+
+def _under_nosing_line(flight: Flight) -> BaseGeometry:
+    x, y = flight.distances, flight.middles[:, 2] - flight.middles[0, 2]
+    corners = np.array(
+        [
+            (x[:-1], y[:-1]),
+            (x[1:], y[:-1]),
+            (x[1:], y[1:] + _UNDER_TOP),
+            (x[:-1], y[:-1] + _UNDER_TOP),
+        ]
+    )
+    return shapely.union_all(shapely.polygons(corners.transpose(2, 0, 1)))
+
+
+def _widest(gaps: BaseGeometry) -> float:
+    """The largest inscribed diameter, by shrinking: a search for its centre is slow in a slot."""
+    parts = np.array(polygons_of(gaps), dtype=object)
+    if not len(parts):
+        return 0.0
+    bounds = shapely.bounds(parts)
+    low, high = 0.0, float((bounds[:, 2:] - bounds[:, :2]).min(axis=1).max())
+    trial = high - _PRECISION  # Between upright bars, this first guess is right.
+    while high - low > 2 * _PRECISION:
+        fits = ~shapely.is_empty(shapely.buffer(parts, -trial / 2, quad_segs=8))
+        if fits.any():
+            low, parts = trial, parts[fits]
+        else:
+            high = trial
+        trial = (low + high) / 2
+    return high

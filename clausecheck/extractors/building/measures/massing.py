@@ -1,0 +1,200 @@
+"""The heights and floor areas of storeys and of the building."""
+
+import numpy as np
+import shapely
+
+from clausecheck.extractors.building.geometry.floors import BUILD_UP
+from clausecheck.extractors.building.geometry.meshes import Floats
+from clausecheck.extractors.building.geometry.plans import polygons_of
+from clausecheck.extractors.building.ifc.products import Product
+from clausecheck.extractors.building.measures.readings import between
+from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.recognition.barriers import Barrier, Levels
+from clausecheck.extractors.building.recognition.inventory import listed
+from clausecheck.extractors.building.recognition.spaces import Rooms
+from clausecheck.extractors.building.recognition.storeys import (
+    LOWEST_STOREY,
+    Storey,
+    find_storeys,
+    ground_storey,
+    whole_building,
+)
+from clausecheck.reasoning.elements import Reading
+
+GRADE_DOUBT = 1.0
+"""How far the ground may lie below the ground floor. Terrain is not read."""
+_MOST = 0.7
+_SEAMS = 0.3
+
+METHODS = {
+    "storey.height": f"To the next level at least {LOWEST_STOREY} m higher. Of several levels "
+    "there, the one whose floors cover this storey, or else an interval. No reading for the top "
+    "storey, or for a level without rooms, doors or full-height walls where others have them.",
+    "storey.floor_area": "From the net area of its indoor rooms to the gross area inside the outer "
+    "faces of its walls and the edges of its floors, since codes count either.",
+    "building.height": "From the eaves of the highest roof over the ground floor to the highest "
+    f"point over ground {GRADE_DOUBT:g} m lower. The ground floor is the occupied storey nearest "
+    "the model's datum.",
+    "building.storey_count": "Levels with rooms or doors, from the ground floor up. An attic, a "
+    "plant level, a level with walls only and a basement that may stand clear of the ground count "
+    "towards the upper bound.",
+    "building.floor_area": "The sum over the storeys.",
+}
+
+
+def _run(model: Model) -> None:
+    storeys, building = model.shared(find_storeys), model.shared(whole_building)
+    if not model.wants(*METHODS):
+        return
+    inhabited = any(storey.occupied for storey in storeys)
+    floors = [storey for storey in storeys if not inhabited or _may_be_occupied(model, storey)]
+    for storey in storeys:
+        if storey not in floors:
+            for measure in ("storey.height", "storey.floor_area"):
+                model.gap(
+                    storey.element, measure, "this level holds no rooms, doors or full-height walls"
+                )
+        elif model.wants("storey.height"):
+            _measure_height(model, storey, storeys)
+    if model.wants("storey.floor_area", "building.floor_area"):
+        _measure_areas(model, storeys, floors)
+    if not (ground := model.shared(ground_storey)):
+        for measure in ("building.height", "building.storey_count"):
+            model.gap(building, measure, "the model has no storeys")
+        return
+    if model.wants("building.storey_count"):
+        model.record(building, "building.storey_count", _count_storeys(model, storeys, ground))
+    if model.wants("building.height"):
+        _measure_building_height(model, floors, ground)
+
+
+def _boxes(model: Model, products: list[Product]) -> Floats:
+    boxes = [box for product in products if (box := model.scene.box(product)) is not None]
+    return np.array(boxes).reshape(-1, 2, 3)
+
+
+def _may_be_occupied(model: Model, storey: Storey) -> bool:
+    if storey.occupied:
+        return True
+    return bool((_boxes(model, storey.holds["wall"])[:, 1, 2] > storey.z + LOWEST_STOREY).any())
+
+
+def _measure_height(model: Model, storey: Storey, storeys: list[Storey]) -> None:
+    above = [
+        s for s in storeys if s.z >= storey.z + LOWEST_STOREY and s.building == storey.building
+    ]
+    if not above:
+        model.gap(storey.element, "storey.height", "no level lies above it")
+        return
+    first = next((level for level in above if level.occupied or level.holds["floor"]), above[0])
+    candidates = [level for level in above if level.z < first.z + LOWEST_STOREY]
+    if len(candidates) > 1:
+        candidates = _covering(model, storey, candidates)
+    heights = [level.z - storey.z for level in candidates]
+    note = "up to " + " or ".join(level.element.name or "the next level" for level in candidates)
+    model.record(storey.element, "storey.height", between(min(heights), max(heights), note))
+
+
+def _covering(model: Model, storey: Storey, levels: list[Storey]) -> list[Storey]:
+    """The levels that have the floors over a storey; failing that, those that are occupied."""
+    below = _boxes(model, storey.holds["room"] or storey.holds["wall"])
+    slabs = _boxes(
+        model, [product for kind in ("floor", "roof") for product, _ in listed(model, kind)]
+    )
+    if len(below) and len(slabs):
+        low = np.maximum(slabs[:, 0, :2], below[:, 0, :2].min(axis=0))
+        high = np.minimum(slabs[:, 1, :2], below[:, 1, :2].max(axis=0))
+        offsets = np.abs(slabs[:, 1, 2, None] - [level.z for level in levels])
+        overlap = np.clip(high - low, 0, None).prod(axis=1) * (offsets.min(axis=1) < BUILD_UP)
+        cover = np.bincount(offsets.argmin(axis=1), overlap, len(levels))
+        # Structural and finished levels of one floor are told apart by what they hold, below.
+        near = [level for level in levels if abs(level.z - levels[cover.argmax()].z) < BUILD_UP]
+        if cover.max() > _MOST * cover.sum():
+            best = levels[cover.argmax()]
+            levels = [best] if best.occupied else near
+    return [level for level in levels if level.occupied] or levels
+
+
+def _measure_areas(model: Model, storeys: list[Storey], floors: list[Storey]) -> None:
+    areas = {storey: _areas(model, storey) for storey in storeys}
+    note = "the net area of the rooms, and the gross area"
+    for storey in floors:
+        net, gross = areas[storey]
+        if gross:
+            model.record(storey.element, "storey.floor_area", between(net, gross, note))
+        else:
+            model.gap(storey.element, "storey.floor_area", "it has no rooms, walls or floors")
+    building = model.shared(whole_building)
+    built = [areas[storey] for storey in storeys if storey in floors or storey.holds["floor"]]
+    if built and all(areas[storey][1] for storey in floors):
+        net, gross = np.sum(built, axis=0)
+        model.record(building, "building.floor_area", between(net, gross, note))
+    else:
+        model.gap(building, "building.floor_area", "a storey has no rooms, walls or floors")
+
+
+def _areas(model: Model, storey: Storey) -> tuple[float, float]:
+    levels, by_guid = model.shared(Levels), model.shared(Rooms).by_guid
+    rooms = [by_guid[product.guid] for product in storey.holds["room"] if product.guid in by_guid]
+    voids = {"shaft", "lift", "stair", "attic"}
+    net = shapely.union_all([levels.net_floor(r) for r in rooms if not voids & set(r.element.uses)])
+    slabs = [mesh.footprint for each in storey.holds["floor"] if (mesh := model.scene.mesh(each))]
+    walls = levels.at(storey.z).tree(Barrier.ENCLOSURE).geometries
+    built = shapely.union_all([*(room.plan for room in rooms), *slabs, *walls])
+    closed = built.buffer(_SEAMS, join_style="mitre")
+    filled = shapely.union_all([shapely.Polygon(part.exterior) for part in polygons_of(closed)])
+    gross = (
+        filled.buffer(-_SEAMS, join_style="mitre").area
+        if rooms or slabs
+        else built.convex_hull.area
+    )
+    return net.area, max(gross, net.area)
+
+
+def _count_storeys(model: Model, storeys: list[Storey], ground: Storey) -> Reading:
+    def certain(storey: Storey) -> bool:
+        uses = [set(model.elements[room.guid].uses) for room in storey.holds["room"]]
+        incidental = {"attic", "plant", "stair", "lift", "shaft"}
+        return storey.occupied and not (uses and all(use and use <= incidental for use in uses))
+
+    sure = _distinct([s for s in storeys if s.z >= ground.z - BUILD_UP and certain(s)])
+    most = _distinct(
+        [s for s in storeys if s.z >= ground.z - LOWEST_STOREY and _may_be_occupied(model, s)]
+    )
+    daylit = [s for s in storeys if s.z < ground.z - LOWEST_STOREY and s.holds["window"]]
+    return between(
+        sure, max(most, sure, 1) + bool(daylit), "levels with rooms or doors, from the ground up"
+    )
+
+
+def _distinct(storeys: list[Storey]) -> int:
+    count, last = 0, -np.inf
+    for storey in storeys:
+        if storey.z >= last + LOWEST_STOREY:
+            count, last = count + 1, storey.z
+    return count
+
+
+def _measure_building_height(model: Model, floors: list[Storey], ground: Storey) -> None:
+    building = model.shared(whole_building)
+    roofs = _boxes(model, [product for product, _ in listed(model, "roof")])
+    built = _boxes(
+        model, model.catalogue.products("IfcWall", "IfcSlab", "IfcRoof", "IfcCurtainWall")
+    )
+    if not len(built):
+        model.gap(building, "building.height", "it has no walls, slabs or roofs")
+        return
+    # The roof of a stair head or lift overrun is small, and most codes leave it out.
+    spread = np.ptp(roofs[:, :, :2], axis=1).prod(axis=1)
+    main = roofs[spread >= spread.max(initial=0) / 3]
+    eaves = main[:, 0, 2].max(initial=floors[-1].z)
+    top = built[:, 1, 2].max()
+    note = "the ground floor to the eaves, and the ground to the highest point"
+    model.record(
+        building,
+        "building.height",
+        between(min(eaves, top) - ground.z, top - ground.z + GRADE_DOUBT, note),
+    )
+
+
+SURVEYOR = Surveyor("Storeys and the building", METHODS, _run)

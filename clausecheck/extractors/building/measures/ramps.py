@@ -1,0 +1,67 @@
+"""The measures of a ramp's runs."""
+
+import numpy as np
+import shapely
+
+from clausecheck.extractors.building.geometry.frames import leftwards
+from clausecheck.extractors.building.geometry.plans import polyline
+from clausecheck.extractors.building.measures import headroom
+from clausecheck.extractors.building.measures.readings import between, exactly
+from clausecheck.extractors.building.measures.recording import record_all
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition.walkways.slopes import Slope
+from clausecheck.reasoning.elements import Element, Reading, Sketch
+
+METHODS = {
+    "ramp.slope": (
+        "The gradient of the exposed top faces along the run, which follows the ramp's sides, not "
+        "its steepest line. On a curve, an interval from the outer edge to the inner."
+    ),
+    "ramp.cross_slope": "The gradient across the run. Not taken on a curve.",
+    "ramp.width": "The narrowest line across the top faces, kerbs left out.",
+    "ramp.rise": "Along the centre line of a run, which ends at a face that falls 2% or less.",
+    "ramp.length": "The centre line of a run, in plan.",
+    "ramp.headroom": headroom.METHOD.format("ramp's surface"),
+}
+
+_STATIONS = np.linspace(0.02, 0.98, 25)
+
+
+def measure_slopes(model: Model, element: Element, slopes: list[Slope]) -> None:
+    def along(slope: Slope) -> Sketch | None:
+        return Sketch("path", polyline(slope.middles)) if model.drawings else None
+
+    readings: dict[str, list[Reading | None]] = {
+        "ramp.slope": [each for slope in slopes for each in _running(slope, along(slope))],
+        "ramp.cross_slope": [_cross(slope) for slope in slopes],
+        "ramp.width": [_width(slope, model.drawings) for slope in slopes],
+        "ramp.rise": [exactly(s.head - s.foot, "along the centre line", along(s)) for s in slopes],
+        "ramp.length": [exactly(s.distances[-1], "centre line in plan", along(s)) for s in slopes],
+    }
+    for measure, found in readings.items():
+        record_all(model, element, measure, found, "the run curves")
+
+
+def _running(slope: Slope, sketch: Sketch | None) -> list[Reading]:
+    if slope.straight:
+        gradients = slope.gradients @ slope.headings[0]
+        ends = (gradients.min(), gradients.max())
+        return [exactly(end, "gradient of the top face", sketch) for end in ends]
+    edges = np.linalg.norm(np.diff(slope.rungs[:, :, :2], axis=0), axis=2).sum(axis=0)
+    left, right = (slope.head - slope.foot) / edges
+    return [between(left, right, "along the outer and inner edge", sketch)]
+
+
+def _cross(slope: Slope) -> Reading | None:
+    if not slope.straight:
+        return None
+    fall = np.abs(slope.gradients @ leftwards(slope.headings[0])).max()
+    return exactly(fall, "gradient across the top face")
+
+
+def _width(slope: Slope, drawings: bool) -> Reading:
+    """From the shortest line to the lower quartile, as a skewed end shortens the last lines."""
+    rungs = slope.rungs_at(_STATIONS * slope.distances[-1])[:, :, :2]
+    widths = shapely.length(shapely.intersection(shapely.linestrings(rungs), slope.area))
+    sketch = Sketch("path", polyline(rungs[widths.argmin()])) if drawings else None
+    return between(widths.min(), np.sort(widths)[len(widths) // 4], "across the top face", sketch)

@@ -1,0 +1,140 @@
+"""Measures that no shape can show: fire ratings, U-values, solar gain and occupant loads."""
+
+import re
+from collections.abc import Callable
+from typing import TypeAlias
+
+from clausecheck.extractors.building.ifc.fire_ratings import parse_fire_rating
+from clausecheck.extractors.building.ifc.lookup import property_indexes, spellings, stored_values
+from clausecheck.extractors.building.ifc.products import Product
+from clausecheck.extractors.building.ifc.properties import StoredValue
+from clausecheck.extractors.building.ifc.words import find_words, words_of
+from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.reasoning.elements import Element, Reading
+from clausecheck.reasoning.measures import MEASURES
+from clausecheck.reasoning.quantities import UNITS
+
+LEAST_U_VALUE = 0.02
+GREATEST_U_VALUE = 7.2
+"""Still air on the two faces alone resists 0.14 m²K/W, so nothing conducts more than this."""
+
+_BTU = UNITS["Btu/hft2F"][1]
+
+Span: TypeAlias = tuple[float, float]
+_Parser: TypeAlias = Callable[[StoredValue, float], Span | None]
+
+_WRITTEN_NUMBER = re.compile(
+    r"\s*(\d{0,4}[.,]?\d{1,12})\s*(W\s*/.{0,12}|Btu.{0,20})?", re.IGNORECASE
+)
+
+
+def _number(value: object) -> float | None:
+    if isinstance(value, str) and (match := _WRITTEN_NUMBER.fullmatch(value)):
+        return float(match[1].replace(",", "."))
+    return float(value) if type(value) in (int, float) else None  # type: ignore[arg-type]
+
+
+def _fire_rating(stored: StoredValue, _: float) -> Span | None:
+    return None if isinstance(stored.value, bool) else parse_fire_rating(str(stored.value))
+
+
+def _u_value(stored: StoredValue, file_factor: float) -> Span | None:
+    factor = file_factor if stored.to_si is None else stored.to_si
+    if isinstance(stored.value, str) and "/" in stored.value:
+        factor = _BTU if "btu" in stored.value.lower() else 1
+    value = (_number(stored.value) or 0) * factor
+    return (value, value) if LEAST_U_VALUE <= value <= GREATEST_U_VALUE else None
+
+
+def _solar_gain(stored: StoredValue, _: float) -> Span | None:
+    value = _number(stored.value) or 0
+    return (value, value) if 0 < value < 1 else None
+
+
+def _persons(stored: StoredValue, _: float) -> Span | None:
+    value = _number(stored.value) or 0
+    return (value, value) if value > 0 else None
+
+
+_PARSERS: dict[str, _Parser] = {
+    "fire_rating": _fire_rating,
+    "u_value": _u_value,
+    "shgc": _solar_gain,
+    "occupant_load": _persons,
+}
+_GREATEST = {"wall.u_value": 5.9, "floor.u_value": 5.9}  # Their faces resist 0.17 m²K/W.
+_METHODS = {
+    "fire_rating": "Stored. Hours, minutes, European, German, British and Australian notations are "
+    "read; a bare number up to 4 is hours. Unequal criteria (-/60/30) give an interval. The "
+    "occurrence overrides its type; placeholders, zero and contradictions give no reading.",
+    "u_value": "Stored, in the property's own unit or else the file's. Zero and values beyond "
+    f"{GREATEST_U_VALUE} W/m²K (5.9 for walls and floors) give no reading. It is not worked out "
+    "from the layers.",
+    "shgc": "Stored, between 0 and 1.",
+    "occupant_load": "Stored. No load factor is assumed.",
+}
+_MEASURES = [measure for measure in MEASURES if measure.partition(".")[2] in _PARSERS]
+
+
+def _run(model: Model) -> None:
+    for measure in filter(model.wants, _MEASURES):
+        for guid, element in model.elements.items():
+            if MEASURES[measure].kind in element.kinds + element.possible_kinds:
+                _read(model, model.products[guid], element, measure)
+
+
+def _read(model: Model, product: Product, element: Element, measure: str) -> None:
+    quantity = measure.partition(".")[2]
+    factors = model.shared(property_indexes)[product.source].project_factors
+    # Exporters declare all sorts of derived units, but write either SI or Btu.
+    factor = _BTU if abs((factors.get("THERMALTRANSMITTANCEUNIT") or 1) / _BTU - 1) < 0.01 else 1
+    unusable: list[StoredValue] = []
+    for values in _by_precedence(model, product, quantity):
+        parsed = {span: value for value in values if (span := _PARSERS[quantity](value, factor))}
+        spans = sorted(span for span in parsed if span[1] <= _GREATEST.get(measure, span[1]))
+        if spans and not all(_agree(spans[0], span) for span in spans):
+            detail = " and ".join(f"{value.name} = {value.value}" for value in parsed.values())
+            model.fault(element.guid, "Stored values contradict each other", detail)
+            model.gap(element, measure, f"the model states both {detail}")
+            return
+        if spans:
+            value = parsed[spans[0]]
+            note = f"{value.name} = {value.value}" + (", on the type" if value.on_type else "")
+            model.record(element, measure, Reading(spans[0][0], spans[-1][1], "stored", note))
+            return
+        unusable += [value for value in values if value.value != ""]
+        if any(_denies_rating(value) for value in values if quantity == "fire_rating"):
+            break
+    why = f"no {MEASURES[measure].label} is stored"
+    if unusable:
+        why += f": {unusable[0].name} is only “{unusable[0].value}”"
+    model.gap(element, measure, why)
+
+
+def _denies_rating(stored: StoredValue) -> bool:
+    """An occurrence that says "0" or "not rated" must not inherit its type's rating."""
+    text = str(stored.value)
+    return text.startswith("0") or bool(find_words("rating_words", "denial", words_of(text)))
+
+
+def _by_precedence(model: Model, product: Product, quantity: str) -> list[list[StoredValue]]:
+    """The occurrence's values, its type's, then those of the roof or wall that it is part of."""
+    whole = model.catalogue.whole(product)
+    inherits = whole and product.is_a("IfcSlab", "IfcWall") and whole.is_a("IfcRoof", "IfcWall")
+    owners = [product, whole] if whole and inherits else [product]
+    found = [stored_values(model, owner, *spellings(quantity)) for owner in owners]
+    return [
+        [value for value in values if value.on_type == on_type]
+        for values in found
+        for on_type in (False, True)
+    ]
+
+
+def _agree(first: Span, second: Span) -> bool:
+    """To the rounding with which a value is copied into a second property."""
+    return all(abs(a - b) <= 0.01 * max(a, b) for a, b in zip(first, second, strict=True))
+
+
+SURVEYOR = Surveyor(
+    "Stored values", {measure: _METHODS[measure.partition(".")[2]] for measure in _MEASURES}, _run
+)

@@ -1,0 +1,155 @@
+"""The measures of a flight of stairs."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from clausecheck.extractors.building.geometry.plans import polyline
+from clausecheck.extractors.building.measures import headroom
+from clausecheck.extractors.building.measures.readings import between
+from clausecheck.extractors.building.measures.recording import record_all
+from clausecheck.extractors.building.measures.steps import (
+    LIP,
+    MISSING_FINISH,
+    Range,
+    Steps,
+    variation,
+)
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition.inventory import settle
+from clausecheck.extractors.building.recognition.walkways.flights import Flight
+from clausecheck.extractors.building.recognition.walkways.runs import PARALLEL, Walkway
+from clausecheck.reasoning.elements import Element, Reading, Sketch
+
+METHODS = {
+    "stair.riser_height": (
+        "Between the exposed level faces of successive treads, finishes included; the first and "
+        "last from the finished floors, found by ray. Where no floor is modelled, the storey's "
+        "level or the flight's own end stands in. An end riser more than 60 mm from the rest may "
+        "only mean that screed is not modelled, so it is an interval up to the usual riser."
+    ),
+    "stair.tread_depth": (
+        "Nosing to nosing, horizontally. A winder's is an interval, from the going 270 mm from its "
+        "narrow end to the going on the centre line, since codes differ on the walking line."
+    ),
+    "stair.step_formula": "Twice each riser, plus the going of the tread that it leads onto.",
+    "stair.riser_variation": "The largest riser of a flight less its smallest.",
+    "stair.tread_variation": "The largest going of a flight less its smallest.",
+    "stair.nosing": "How far a tread runs on under the nose of the next, rounding included.",
+    "stair.width": (
+        "The exposed width of the treads, so between stringers, with handrails ignored; on a "
+        "spiral, the length of the nosings. Where walls stand on more than 50 mm of them, the low "
+        "end is the width between the walls."
+    ),
+    "stair.headroom": headroom.METHOD.format("nosing line"),
+    "stair.riser_count": (
+        "The risers between two landings or floors. A tread is a landing if it turns 75° or more, "
+        "or is over 600 mm and nearly two goings long. A body with several flights has a reading "
+        "for each. A single tread is measured only between two floors."
+    ),
+    "stair.flight_rise": "The sum of a flight's risers.",
+    "stair.pitch": "The angle of the usual riser over the usual going.",
+}
+
+_SIZES: dict[str, tuple[str, Callable[[Steps], list[Range]]]] = {
+    "stair.riser_height": ("between tread levels", lambda steps: steps.risers),
+    "stair.tread_depth": ("nosing to nosing", lambda steps: steps.goings),
+    "stair.step_formula": ("two risers and a going", lambda steps: steps.formulas),
+    "stair.riser_variation": (
+        "largest riser less smallest",
+        lambda steps: [variation(steps.risers)],
+    ),
+    "stair.tread_variation": ("largest going less smallest", lambda steps: steps.tread_variations),
+    "stair.nosing": ("overlap of the treads", lambda steps: [(n, n) for n in steps.nosings]),
+    "stair.riser_count": (
+        "counted in one flight",
+        lambda steps: [(len(steps.risers), len(steps.risers))],
+    ),
+    "stair.flight_rise": ("sum of the risers", lambda steps: [steps.rise]),
+    "stair.pitch": ("usual riser over usual going", lambda steps: steps.pitches),
+}
+_FROM_FLOORS = ("stair.riser_height", "stair.riser_variation", "stair.flight_rise")
+_ACROSS = np.arange(0.005, 1, 0.01)
+_OVER_STRINGERS = np.array([0, 0, 0.5])
+_LINING = 0.05
+"""Treads often run on behind a wall's finish by up to this much."""
+_SPIRAL_TURN = 90.0
+_SPIRAL_WELL = 0.35
+"""The largest going at the narrow end, as a share of that at the wide end, in a spiral."""
+
+
+def measure_flights(
+    model: Model, element: Element, walkway: Walkway, flights: list[Flight]
+) -> None:
+    all_steps = [Steps(flight) for flight in flights]
+    floored = all(all(flight.floors) for flight in flights)
+    for measure, (note, sizes_of) in _SIZES.items():
+        if measure in _FROM_FLOORS and not floored:
+            note += "; no floor is modelled at one end"
+        readings = (
+            between(*size, note, steps.section if model.drawings else None)
+            for steps in all_steps
+            for size in sizes_of(steps)
+        )
+        record_all(model, element, measure, readings, "the flight has too few treads")
+    widths = (_width(model, steps) for steps in all_steps)
+    record_all(model, element, "stair.width", widths, "the flight has too few treads")
+    _set_traits(element, walkway, all_steps)
+    for steps in all_steps:
+        _report_ends(model, element, steps)
+
+
+def _width(model: Model, steps: Steps) -> Reading:
+    (low, high), rungs = steps.width, steps.flight.rungs
+    sketch = Sketch("path", polyline(rungs[len(rungs) // 2])) if model.drawings else None
+    points = rungs[:, :1] + _ACROSS[:, None] * (rungs[:, 1:] - rungs[:, :1]) + _OVER_STRINGERS
+    starts = points[:: max(len(rungs) // 3, 1)].reshape(-1, 3)
+    inside = model.scene.cast(starts, _LINING, ["IfcWall"]).z == starts[:, 2]
+    rows = inside.reshape(-1, len(_ACROSS))
+    # A flight that is wholly inside a wall says more about the wall than about its own width.
+    buried = float(np.median(rows.mean(axis=1) * ~rows[:, len(_ACROSS) // 2])) * high
+    if buried <= _LINING:
+        return between(low, high, "exposed width of the treads", sketch)
+    clear = low - buried - 2 * high / len(_ACROSS)
+    return between(clear, high, "the treads, without and with their ends in the walls", sketch)
+
+
+def _set_traits(element: Element, walkway: Walkway, all_steps: list[Steps]) -> None:
+    def agreed(values: Iterable[bool | None]) -> bool | None:
+        answers = set(values)
+        return answers.pop() if len(answers) == 1 else None
+
+    flights = [steps.flight for steps in all_steps]
+    spiral = agreed(map(_is_spiral, flights))
+    straight = all(flight.straight for flight in flights)
+    mesh = walkway.mesh
+    settle(
+        element,
+        spiral=spiral,
+        straight=straight,
+        winder=None if spiral else not straight,
+        open_risers=agreed(steps.open_risers(mesh) for steps in all_steps) if mesh else None,
+    )
+
+
+def _is_spiral(flight: Flight) -> bool | None:
+    """Open for a flight that curves round a wide well, which only some codes call helical."""
+    if flight.straight or (flight.turns[1:-1] <= PARALLEL).any():
+        return False
+    ends = abs(flight.rungs[1:, :, :2] - flight.rungs[:-1, :, :2]).sum(axis=(0, 2))
+    even = flight.turns[1:-1].size and flight.turns[1:-1].std() < 0.1 * flight.turns.mean()
+    tight = flight.turns.sum() >= _SPIRAL_TURN and ends.min() <= _SPIRAL_WELL * ends.max()
+    return True if even and tight else None
+
+
+def _report_ends(model: Model, element: Element, steps: Steps) -> None:
+    risers, usual = steps.flight.risers, steps.usual_riser
+    for name, riser in (("first", risers[0]), ("last", risers[-1])):
+        if abs(riser - usual) > MISSING_FINISH:
+            detail = f"its {name} riser is {riser * 1000:.0f} mm and the rest {usual * 1000:.0f} mm"
+            model.fault(element.guid, "A flight does not meet the floor", detail)
+    if abs(lip := steps.flight.lip) > LIP:
+        detail = (
+            f"the floor is {abs(lip) * 1000:.0f} mm {'above' if lip > 0 else 'below'} its top tread"
+        )
+        model.fault(element.guid, "A flight does not meet the floor", detail)

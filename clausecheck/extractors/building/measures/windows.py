@@ -1,0 +1,140 @@
+"""The sizes of windows, and their sills above the floor inside."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from clausecheck.extractors.building.geometry.floors import BUILD_UP
+from clausecheck.extractors.building.geometry.holes import AGREEING, HEIGHT, WIDTH
+from clausecheck.extractors.building.geometry.meshes import Floats
+from clausecheck.extractors.building.geometry.scene import FLOORS
+from clausecheck.extractors.building.measures.nominal_sizes import check_stored_size, nominal_size
+from clausecheck.extractors.building.measures.readings import between, lacks_shape
+from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.recognition.apertures import PROBES, Aperture, find_windows
+from clausecheck.extractors.building.recognition.barriers import Levels
+from clausecheck.extractors.building.recognition.inventory import listed
+from clausecheck.reasoning.elements import Element, Reading
+
+_HIGHEST_SILL = 12.0
+_SKY = 50.0
+_SILL_BOARD = 0.1
+_CLEAR = "At most the nominal {}: how far a sash opens is not modelled."
+
+METHODS = {
+    "window.width": "The opening, along the wall, where the stored size or the body confirms it. "
+    "Without an opening element, the hole in the wall's own shape. Where that too is missing, or "
+    "the opening is shared, the stored size if the body fits it.",
+    "window.height": "As the width; up the slope for a skylight.",
+    "window.sill_height": "The bottom of the opening over the finished floor, found by ray on the "
+    "side that has a room or, without rooms, walls round it and a roof. From the room's base "
+    "where no slab is modelled. An interval where the two sides differ or the window is over a "
+    "void.",
+    "window.clear_width": _CLEAR.format("width"),
+    "window.clear_height": _CLEAR.format("height"),
+    "window.clear_area": _CLEAR.format("area"),
+}
+
+
+def _run(model: Model) -> None:
+    if not model.wants(*METHODS):
+        return
+    windows = model.shared(find_windows)
+    for product, element in listed(model, "window"):
+        width, height = (
+            nominal_size(product, windows.get(product), axis) for axis in (WIDTH, HEIGHT)
+        )
+        if product not in windows:
+            lacks_shape(
+                model,
+                product,
+                element,
+                METHODS if not (width and height) else ["window.sill_height"],
+            )
+        if width and height:
+            check_stored_size(model, product, WIDTH, width)
+            check_stored_size(model, product, HEIGHT, height)
+            _record_sizes(model, element, width, height)
+    if model.wants("window.sill_height") and windows:
+        _measure_sills(model, list(windows.values()))
+
+
+def _record_sizes(model: Model, element: Element, width: Reading, height: Reading) -> None:
+    assert width.high is not None and height.high is not None
+    model.record(element, "window.width", width)
+    model.record(element, "window.height", height)
+    area = replace(width, high=round(width.high * height.high, 5))
+    for measure, size in (("width", width), ("height", height), ("area", area)):
+        note = f"the nominal {measure}; how far it opens is not modelled"
+        model.record(element, f"window.clear_{measure}", replace(size, low=None, note=note))
+
+
+def _measure_sills(model: Model, windows: list[Aperture]) -> None:
+    upright = [window for window in windows if window.upright]
+    for window in windows:
+        if not window.upright:
+            model.gap(window.element, "window.sill_height", "it lies in a roof, not in a wall")
+    if not upright:
+        return
+    starts = [min(window.box[0, 2] + BUILD_UP, window.box[:, 2].mean()) for window in upright]
+    points = np.concatenate([w.beside(PROBES[1], z) for w, z in zip(upright, starts, strict=True)])
+    below = model.scene.cast(points, -_HIGHEST_SILL, FLOORS)
+    floors = np.where(below.doubtful | (below.z == points[:, 2]), np.nan, below.z)
+    covered = ~np.isnan(model.scene.cast(points, _SKY, FLOORS).z)
+    sides = zip(floors.reshape(-1, 2), covered.reshape(-1, 2), strict=True)
+    for window, (heights, roofed) in zip(upright, sides, strict=True):
+        levels, note = _floors_inside(model, window, heights, roofed)
+        if not levels:
+            model.gap(window.element, "window.sill_height", "no floor was found beside it")
+            continue
+        lowest, highest = _sill_levels(window)
+        reading = between(lowest - max(levels), highest - min(levels), note)
+        model.record(window.element, "window.sill_height", reading)
+
+
+def _sill_levels(window: Aperture) -> tuple[float, float]:
+    """Without an opening of its own, the body may hang below the sill by its trim."""
+    foot, top = window.box[:, 2]
+    if window.hole is not None and foot - window.hole[0, 2] < _SILL_BOARD:
+        return window.hole[0, 2], window.hole[0, 2]
+    height = nominal_size(window.product, window, HEIGHT)
+    trim = top - foot - (height.low or 0) if height else _SILL_BOARD
+    return foot, foot + (trim if trim > AGREEING else 0)
+
+
+def _floors_inside(
+    model: Model, window: Aperture, heights: Floats, roofed: np.ndarray
+) -> tuple[list[float], str]:
+    """The levels that the floor inside may have, and how they were found."""
+    note = "the bottom of its opening over "
+    rooms = [
+        (room, z)
+        for room, z in zip(window.rooms, heights, strict=True)
+        if room and not room.outdoor
+    ]
+    if rooms:
+        levels = []
+        for room, z in rooms:
+            if z >= room.floor - BUILD_UP:
+                levels.append(z)
+            else:  # Over a stairwell either may count; without a slab only the room's base does.
+                levels += [room.floor, z] if room.on_slab and not np.isnan(z) else [room.floor]
+        on_slab = all(room.on_slab for room, _ in rooms)
+        return levels, note + ("the finished floor" if on_slab else "the base of the room")
+    found = ~np.isnan(heights)
+    if found.all() and np.ptp(heights) > AGREEING:  # Paving under the eaves is roofed too.
+        walled = model.shared(Levels).at(heights.max()).encloses(window.beside(PROBES[1], 0))
+        found = walled if walled.any() else found
+    inside = heights[found & roofed] if (found & roofed).any() else heights[found]
+    storey = model.catalogue.storey(window.product)
+    level = model.scene.frame(storey)[2, 3] if storey else np.nan
+    if len(at_storey := inside[np.abs(inside - level) <= BUILD_UP]):
+        return at_storey.tolist(), note + "the finished floor"
+    # A storey without a slab lets the ray fall through to the one below.
+    nominal = [level, level + BUILD_UP] if level <= window.box[0, 2] else []
+    if len(inside) and not (nominal and inside.max() < level - 1):
+        return inside.tolist(), note + "the finished floor"
+    return inside.tolist() + nominal, note + "the storey's level, with any finish"
+
+
+SURVEYOR = Surveyor("Windows", METHODS, _run)

@@ -1,0 +1,113 @@
+"""What a measuring module works with: the model, what is wanted, and where results are written."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from shapely.errors import ShapelyError
+
+from clausecheck.extractors.building.geometry.scene import Scene
+from clausecheck.extractors.building.ifc.opening import MALFORMED, Source
+from clausecheck.extractors.building.ifc.products import Catalogue, Product, attribute
+from clausecheck.reasoning.elements import Element, Fault, Reading
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Surveyor:
+    """A measuring module. `methods` says how each measure is taken, for the reference page.
+
+    `run` is always called: it lists its elements, and takes only the measures that are wanted.
+    """
+
+    name: str
+    methods: Mapping[str, str]
+    run: Callable[["Model"], None]
+
+
+class Model:
+    def __init__(
+        self, sources: Sequence[Source], wanted: Collection[str] | None, drawings: bool
+    ) -> None:
+        self.catalogue = Catalogue(sources)
+        self.scene = Scene(self.catalogue)
+        self.drawings = drawings
+        self.elements: dict[str, Element] = {}
+        self.products: dict[str, Product] = {}
+        self.faults: list[Fault] = []
+        self._wanted = None if wanted is None else frozenset(wanted)
+        self._shared: dict[Callable[[Model], Any], Any] = {}
+
+    def wants(self, *names: str) -> bool:
+        """Whether any of these measures, or relations such as "stair>handrail", is wanted."""
+        return self._wanted is None or not self._wanted.isdisjoint(names)
+
+    def wants_kind(self, *kinds: str) -> bool:
+        """Whether any measure of these kinds is wanted, or any relation from or to them."""
+        return self._wanted is None or any(
+            kind in name.partition(".")[0].split(">") for name in self._wanted for kind in kinds
+        )
+
+    def shared(self, work_out: Callable[["Model"], T]) -> T:
+        """The result of a function of the whole model, worked out once for all modules."""
+        if work_out not in self._shared:
+            self._shared[work_out] = work_out(self)
+        result: T = self._shared[work_out]
+        return result
+
+    def add(
+        self, product: Product, kinds: Sequence[str], possible_kinds: Sequence[str] = ()
+    ) -> Element:
+        """The product's element, listed with its names and storey, and now also of these kinds."""
+        element = self.elements.get(product.guid) or self._new_element(product)
+        element.kinds = tuple(dict.fromkeys((*element.kinds, *kinds)))
+        possible = dict.fromkeys((*element.possible_kinds, *possible_kinds))
+        element.possible_kinds = tuple(kind for kind in possible if kind not in element.kinds)
+        return element
+
+    def record(self, element: Element, measure: str, *readings: Reading) -> None:
+        """Adds readings, if the measure is wanted."""
+        if readings and self.wants(measure):
+            element.readings[measure] = (*element.readings.get(measure, ()), *readings)
+
+    def gap(self, element: Element, measure: str, why: str) -> None:
+        """Says why a measure has no reading."""
+        if self.wants(measure):
+            element.gaps[measure] = why
+
+    def relate(self, element: Element, kind: str, guids: Collection[str]) -> None:
+        """States all the related elements of a kind; none means that there are none."""
+        element.related[kind] = tuple(sorted({*element.related.get(kind, ()), *guids}))
+
+    def fault(self, guid: str | None, cause: str, detail: str = "") -> None:
+        self.faults.append(Fault(guid, cause, detail))
+
+    @contextmanager
+    def attempt(self, product: Product | None, measures: Iterable[str] = ()) -> Iterator[None]:
+        """A shape or a record that defeats a method costs only the readings not yet taken."""
+        try:
+            yield
+        except (*MALFORMED, ShapelyError) as error:
+            guid = product.guid if product else None
+            self.fault(guid, "Measuring failed", f"{type(error).__name__}: {error}")
+            if element := self.elements.get(guid or ""):
+                for measure in (each for each in measures if each not in element.readings):
+                    self.gap(element, measure, "measuring it failed")
+
+    def _new_element(self, product: Product) -> Element:
+        storey = self.catalogue.storey(product)
+        tag = attribute(product.entity, "Tag")
+        element = Element(
+            product.guid,
+            product.ifc_class,
+            (),
+            name=product.name,
+            type_name=product.type_name,
+            mark=tag if isinstance(tag, str) else "",
+            storey=storey.guid if storey else None,
+        )
+        self.elements[product.guid] = element
+        self.products[product.guid] = product
+        return element

@@ -1,0 +1,1 @@
+"""What things are: rooms, doors, storeys, stairs, railings and the routes between them."""

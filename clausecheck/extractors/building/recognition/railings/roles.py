@@ -1,0 +1,210 @@
+"""Every railing, with what it runs beside, and whether it is a guard, a handrail or both."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
+from clausecheck.extractors.building.geometry.scene import FLOORS, STAIRS, WALLS, Scene
+from clausecheck.extractors.building.ifc.products import Catalogue, Product
+from clausecheck.extractors.building.ifc.words import find_words, words_of
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition.railings.flanks import BESIDE, Flank, find_flanks
+from clausecheck.extractors.building.recognition.railings.stretches import (
+    Stretch,
+    level_stretches,
+    top_lines,
+)
+from clausecheck.extractors.building.recognition.walkways.runs import Walkway
+from clausecheck.extractors.building.recognition.walkways.walkways import find_walkways
+
+_HEIGHTS = (0.4, 1.8)
+_BUILT_IN_HEIGHTS = (0.55, 1.5)
+"""Within a stair's own body, lower cuts are stringers and higher ones the next flight."""
+_SHORTEST_STRETCH, _SHORTEST_CHORD = 0.25, 0.08
+_SHORTEST_BESIDE_RUN = 0.6
+"""On a railing that climbs, shorter level pieces are only its bends and ends."""
+_HIGHEST_HANDRAIL = 1.05
+_STANDING = 0.3
+"""A railing that reaches this far below its top has posts or infill, not just brackets."""
+_NEAR_RAIL = 0.15
+_NO_DROP = 0.1
+_OUTSIDE = np.arange(1, 10) / 10
+_PAST_THE_EDGE = 0.3
+_KNEE = 0.5
+_DEEPEST = 100.0
+_GROUND = (*FLOORS, *STAIRS, "IfcSite", "IfcGeographicElement")
+
+
+@dataclass(frozen=True, eq=False)
+class Railing:
+    """An IfcRailing, or the railing within a stair's body, whose `product` is then the stair.
+
+    It is `complete` unless it has a level stretch with no floor beside it.
+    """
+
+    scene: Scene
+    product: Product
+    mesh: Mesh | None
+    flanks: tuple[Flank, ...] = ()
+    complete: bool = True
+
+    @property
+    def climbing(self) -> list[Flank]:
+        return [flank for flank in self.flanks if not isinstance(flank.run, Stretch)]
+
+    @cached_property
+    def standing(self) -> list[Flank]:
+        """The flanks along which it is a barrier."""
+        return [flank for flank in self.flanks if _stands(flank) or _crowns(self.scene, flank)]
+
+    @cached_property
+    def drops(self) -> list[Floats]:
+        """For each standing flank, the drop outside it at each station; NaN where none shows."""
+        return [_drops(self.scene, flank) for flank in self.standing]
+
+    @cached_property
+    def is_guard(self) -> bool | None:
+        if not self.flanks:
+            return self._named("guard") or (False if self._named("handrail") else None)
+        if not self.standing:
+            return False
+        protects = any(not (drops <= _NO_DROP).all() for drops in self.drops)
+        return protects or self._named("guard") or None
+
+    @cached_property
+    def is_handrail(self) -> bool | None:
+        if not self.flanks:
+            return self._named("handrail") or (False if self._named("guard") else None)
+        answers = {self.offers_grip(flank) for flank in self.flanks}
+        return True in answers or (None if None in answers else False)
+
+    def offers_grip(self, flank: Flank) -> bool | None:
+        """Whether it is a handrail along this flank."""
+        grip, on_brackets = flank.grip, flank.grip is not flank.top or flank not in self.standing
+        if isinstance(flank.run, Stretch):
+            if self.climbing:
+                return None if any(map(self.offers_grip, self.climbing)) else False
+            return grip.graspable and on_brackets and (flank not in self.standing or None)
+        if not grip.graspable:
+            return None if self.product.is_a("IfcRailing") and not self._named("guard") else False
+        if on_brackets or grip.heights[0] <= _HIGHEST_HANDRAIL or self._named("handrail"):
+            return True
+        return False if self._named("guard") else None
+
+    def _named(self, kind: str) -> bool:
+        """`PredefinedType` HANDRAIL is a default in some tools, so only names say "handrail"."""
+        product = self.product
+        declared = kind == "guard" and product.predefined_type in ("GUARDRAIL", "BALUSTRADE")
+        names = words_of(f"{product.name} {product.type_name}")
+        return declared or bool(find_words("circulation_names", kind, names))
+
+
+def railing_products(catalogue: Catalogue) -> list[Product]:
+    """Without the posts and rails that some tools export as railings within a railing."""
+    return [
+        product
+        for product in catalogue.products("IfcRailing")
+        if not ((whole := catalogue.whole(product)) and whole.is_a("IfcRailing"))
+    ]
+
+
+def find_railings(model: Model) -> list[Railing]:
+    """Call it through `model.shared`."""
+    scene, walkways = model.scene, model.shared(find_walkways)
+    beside: dict[Product, list[Walkway]] = defaultdict(list)
+    for walkway in walkways:
+        if walkway.mesh:
+            margin = np.array([BESIDE, BESIDE, _HEIGHTS[1]])
+            for each in scene.near(
+                walkway.mesh.low - margin, walkway.mesh.high + margin, ["IfcRailing"]
+            ):
+                beside[scene.catalogue.whole(each) or each].append(walkway)
+                beside[each].append(walkway)
+    railings = []
+    for product in railing_products(model.catalogue):
+        railing = Railing(scene, product, scene.mesh(product))
+        with model.attempt(product):
+            railing = _separate(scene, product, beside[product])
+        railings.append(railing)
+    for walkway in walkways:
+        with model.attempt(walkway.product):
+            railings += _built_in(scene, walkway)
+    return railings
+
+
+def _separate(scene: Scene, product: Product, walkways: list[Walkway]) -> Railing:
+    mesh = scene.mesh(product)
+    if mesh is None:
+        return Railing(scene, product, None)
+    runs = [run for walkway in dict.fromkeys(walkways) for run in walkway.runs]
+    flanks = [each for run in runs for each in find_flanks(mesh, run, _HEIGHTS)]
+    lines = top_lines(mesh, _SHORTEST_BESIDE_RUN if flanks else _SHORTEST_STRETCH)
+    lines = lines or ([] if flanks else top_lines(mesh, _SHORTEST_CHORD))
+    stretches = level_stretches(scene, lines, [run.head for run in runs], on_floors=True)
+    level = [
+        each for run in stretches if run for each in find_flanks(mesh, run, _HEIGHTS) if each.left
+    ]
+    return Railing(scene, product, mesh, (*flanks, *level), None not in stretches)
+
+
+def _built_in(scene: Scene, walkway: Walkway) -> list[Railing]:
+    """The railings within the body of each flight, or of a stair that has no flights."""
+    mesh, railings = walkway.mesh, []
+    for product, runs in walkway.flights.items():
+        if mesh and any(mesh.high[2] >= run.head + _BUILT_IN_HEIGHTS[0] for run in runs):
+            flanks = [each for run in runs for each in find_flanks(mesh, run, _BUILT_IN_HEIGHTS)]
+            if flanks:
+                flanks += _round_landings(scene, mesh, walkway)
+                railings.append(Railing(scene, product, mesh, tuple(flanks)))
+    return railings
+
+
+def _round_landings(scene: Scene, mesh: Mesh, walkway: Walkway) -> list[Flank]:
+    """Most level edges of a stair are those of its steps, so only those over a landing count."""
+    steps = shapely.union_all([run.area for run in walkway.runs]).buffer(-_NEAR_RAIL / 2)
+    lines = [
+        line
+        for line in top_lines(mesh, _SHORTEST_BESIDE_RUN)
+        if not steps.intersects(shapely.LineString(line))
+    ]
+    stretches = level_stretches(scene, lines, [each.z for each in walkway.landings], False)
+    return [
+        flank
+        for run in filter(None, stretches)
+        for flank in find_flanks(mesh, run, _BUILT_IN_HEIGHTS)
+        if flank.left and abs(flank.top.x) < _NEAR_RAIL
+    ]
+
+
+def _stands(flank: Flank) -> bool:
+    if flank.top.profile.depth >= _STANDING:
+        return True
+    path = flank.path(flank.top.x, np.linspace(0, 1, 25))
+    line, points = shapely.LineString(path), flank.mesh.points
+    near = shapely.contains_xy(line.buffer(_NEAR_RAIL, cap_style="square"), points[:, :2])
+    points = np.unique(points[near], axis=0)
+    along = shapely.line_locate_point(line, shapely.points(points), normalized=True)
+    heights = points[:, 2] - np.interp(along, np.linspace(0, 1, len(path)), path[:, 2])
+    return bool(((heights > -_KNEE) & (heights < flank.top.heights[0] - _STANDING)).any())
+
+
+def _crowns(scene: Scene, flank: Flank) -> bool:
+    """Whether it runs along the top of a parapet, on posts too short to tell from brackets."""
+    points = flank.path(flank.top.x) + np.array([0, 0, flank.top.heights[0]])
+    return bool((scene.cast(points, -_KNEE, ["IfcWall"]).z < points[:, 2]).mean() > 0.5)
+
+
+def _drops(scene: Scene, flank: Flank) -> Floats:
+    """The first fall outside it; none where a wall as high as the railing comes before that."""
+    lanes = np.array([flank.path(flank.top.x - offset) for offset in _OUTSIDE])
+    points, shape = lanes.reshape(-1, 3), lanes.shape[:2]
+    walls = scene.cast(points + np.array([0, 0, flank.top.heights[0]]), -_NO_DROP, WALLS)
+    walled = np.logical_or.accumulate(np.isfinite(walls.z).reshape(shape))
+    ground = scene.cast(points + np.array([0, 0, _KNEE]), -_DEEPEST, _GROUND)
+    falls = np.where(ground.doubtful, np.nan, np.maximum(points[:, 2] - ground.z, 0))
+    falls = np.where(walled, 0.0, falls.reshape(shape))[_OUTSIDE >= _PAST_THE_EDGE]
+    return falls[(~(falls <= _NO_DROP)).argmax(axis=0), np.arange(shape[1])]

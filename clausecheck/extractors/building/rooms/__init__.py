@@ -1,1 +1,0 @@
-"""Rooms and what encloses, opens into and stands in them."""
