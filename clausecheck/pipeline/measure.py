@@ -20,18 +20,22 @@ def measure_models(
     models: Sequence[Path],
     wanted: Collection[str] | None = None,
     *,
+    exits: frozenset[str] = frozenset(),
     drawings: bool = True,
     progress: Progress = silent,
 ) -> Building:
-    """`wanted` holds measures and relations; None asks for all."""
-    identity = _identity(models)
+    """`wanted` holds measures and relations; None asks for all.
+
+    `exits` are the guids of the stairs, stair rooms and doors that the user says are exits.
+    """
+    identity = _identity(models), sorted(exits)
     name = cache.key("building", identity, None if wanted is None else sorted(wanted), drawings)
     if stored := cache.load(name) or cache.load(cache.key("building", identity, None, True)):
         return load_building(stored)
 
     from clausecheck.extractors.building.survey import measure_building
 
-    building = measure_building(models, wanted, drawings=drawings, progress=progress)
+    building = measure_building(models, wanted, exits=exits, drawings=drawings, progress=progress)
     cache.store(name, dump_building(building))
     return building
 
@@ -57,10 +61,10 @@ def load_building(content: bytes) -> Building:
     return _BUILDING.validate_json(content)
 
 
-def surveyor_identity() -> object:
+def measuring_identity() -> object:
     """All but the model that could change a reading."""
     return cache.program_hash(_PACKAGES, _LIBRARIES)
 
 
 def _identity(models: Sequence[Path]) -> object:
-    return [(model.name, content_hash(model)) for model in models], surveyor_identity()
+    return [(model.name, content_hash(model)) for model in models], measuring_identity()

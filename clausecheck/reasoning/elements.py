@@ -60,6 +60,8 @@ class Element:
     readings: dict[str, tuple[Reading, ...]] = field(default_factory=dict)
     gaps: dict[str, str] = field(default_factory=dict)
     related: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    heights: tuple[tuple[float, float], ...] = ()
+    """Of a room: (clear height, share of the floor with at least that height), highest first."""
     outline: tuple[Polyline, ...] = ()
     """Rings in plan, filled by the even-odd rule; a wall's is cut through its openings."""
     bounds: tuple[float, float, float, float, float, float] | None = None

@@ -1,4 +1,7 @@
-"""The catalogue of measures that limits bound and readings fill."""
+"""The catalogue of measures that limits bound and readings fill.
+
+It is written by `extractors/building/reference.py`, from the declarations beside each method.
+"""
 
 import csv
 from dataclasses import dataclass
@@ -7,9 +10,15 @@ from importlib.resources import files
 
 @dataclass(frozen=True)
 class Measure:
+    """A code may plausibly state a limit from `least` to `greatest`, in `unit`."""
+
     id: str
     unit: str
     label: str
+    meaning: str
+    least: float
+    greatest: float
+    words: tuple[str, ...]
 
     @property
     def kind(self) -> str:
@@ -23,7 +32,10 @@ def kind_of(measure: str) -> str:
 
 _TABLE = files(__package__).joinpath("data/measures.tsv").read_text(encoding="utf-8")
 MEASURES = {
-    row["id"]: Measure(**row) for row in csv.DictReader(_TABLE.splitlines(), delimiter="\t")
+    id_: Measure(id_, unit, label, meaning, float(least), float(greatest), tuple(words.split("; ")))
+    for id_, unit, label, meaning, least, greatest, words in csv.reader(
+        _TABLE.splitlines()[1:], delimiter="\t"
+    )
 }
 KINDS = tuple(dict.fromkeys(measure.kind for measure in MEASURES.values()))
 

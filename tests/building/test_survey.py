@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from clausecheck.extractors.building.reference import reference_page
+from clausecheck.extractors.building import all_stages
+from clausecheck.extractors.building.reference import CATALOGUE, PAGE, catalogue, reference_page
 from clausecheck.extractors.building.survey import measure_building
 from clausecheck.reasoning.measures import kind_of
 from tests.building.stair_builder import Works, treads
@@ -62,6 +63,14 @@ def test_no_shape_is_built_for_stored_values(tmp_path):
     assert not measure_building([path], {"wall.fire_rating"}, drawings=False).faults
 
 
-def test_the_reference_page_is_up_to_date():
-    page = Path(__file__).parents[2] / "docs" / "measures.md"
-    assert page.read_text(encoding="utf-8") == reference_page()
+def test_the_catalogue_and_the_reference_page_are_up_to_date():
+    root = Path(__file__).parents[2]
+    assert (root / CATALOGUE).read_text(encoding="utf-8") == catalogue()
+    assert (root / PAGE).read_text(encoding="utf-8") == reference_page()
+
+
+def test_the_order_of_the_stages_changes_nothing(monkeypatch):
+    office = [Path(__file__).parents[2] / "samples" / "office.ifc"]
+    expected = measure_building(office).elements
+    monkeypatch.setattr(all_stages, "STAGES", all_stages.STAGES[::-1])
+    assert measure_building(office).elements == expected

@@ -1,8 +1,7 @@
 """What a measuring module works with: the model, what is wanted, and where results are written."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from shapely.errors import ShapelyError
@@ -15,25 +14,18 @@ from clausecheck.reasoning.elements import Element, Fault, Reading
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Surveyor:
-    """A measuring module. `methods` says how each measure is taken, for the reference page.
-
-    `run` is always called: it lists its elements, and takes only the measures that are wanted.
-    """
-
-    name: str
-    methods: Mapping[str, str]
-    run: Callable[["Model"], None]
-
-
 class Model:
     def __init__(
-        self, sources: Sequence[Source], wanted: Collection[str] | None, drawings: bool
+        self,
+        sources: Sequence[Source],
+        wanted: Collection[str] | None,
+        drawings: bool,
+        exits: frozenset[str] = frozenset(),
     ) -> None:
         self.catalogue = Catalogue(sources)
         self.scene = Scene(self.catalogue)
         self.drawings = drawings
+        self.named_exits = exits
         self.elements: dict[str, Element] = {}
         self.products: dict[str, Product] = {}
         self.faults: list[Fault] = []

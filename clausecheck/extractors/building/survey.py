@@ -13,18 +13,20 @@ def measure_building(
     paths: Sequence[Path],
     wanted: Collection[str] | None = None,
     *,
+    exits: frozenset[str] = frozenset(),
     drawings: bool = True,
     progress: Progress = silent,
 ) -> Building:
     """Reads the files as one building.
 
-    `wanted` holds measure ids, and relations as "stair>handrail"; None is everything. With
-    `drawings`, elements get outlines and readings get sketches.
+    `wanted` holds measure ids, and relations as "stair>handrail"; None is everything. `exits` are
+    the guids of the stairs, stair rooms and doors that the user says are exits. With `drawings`,
+    elements get outlines and readings get sketches.
     """
-    # The parser releases the interpreter, so the surveyors' libraries load while it works.
+    # The parser releases the interpreter, so the other libraries load while it works.
     with ThreadPoolExecutor(1) as parser:
         opened = parser.map(open_source, paths)
-        from clausecheck.extractors.building.surveyors import survey
+        from clausecheck.extractors.building.all_stages import survey
 
         sources = list(opened)
-    return survey(sources, wanted, drawings, progress)
+    return survey(sources, wanted, exits, drawings, progress)

@@ -186,7 +186,9 @@ def plain_words(kind: str | None, measure: str | None = None) -> Phrases:
         return plain | ANY_MEASURE | ANY_PLAIN_KIND
     plain |= KIND_WORDS[kind].plain | KIND_WORDS[kind].parts
     plain |= union(
-        MEASURE_WORDS[m.id].names for m in MEASURES.values() if m.kind == kind and m.unit != "count"
+        words.names
+        for m, words in MEASURE_WORDS.items()
+        if kind_of(m) == kind and MEASURES[m].unit != "count"
     )
     if measure:
         words = MEASURE_WORDS[measure]

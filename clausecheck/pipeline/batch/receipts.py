@@ -12,7 +12,7 @@ from clausecheck.pipeline import cache
 from clausecheck.pipeline.batch.tasks import Result, Task
 from clausecheck.pipeline.extract import NetworkChoice, reader_identity
 from clausecheck.pipeline.files import content_hash, write_atomically
-from clausecheck.pipeline.measure import surveyor_identity
+from clausecheck.pipeline.measure import measuring_identity
 
 
 class _Receipt(BaseModel):
@@ -27,7 +27,7 @@ class Receipts:
     def __init__(self, folder: Path, choice: NetworkChoice) -> None:
         self._folder = folder
         jobs = cache.program_hash(("pipeline",), ())
-        self._program = (reader_identity(choice), surveyor_identity(), jobs)
+        self._program = (reader_identity(choice), measuring_identity(), jobs)
         self._input_hash = remembered(content_hash)
 
     def find(self, task: Task) -> Result | None:

@@ -10,7 +10,8 @@ from clausecheck.extractors.building.geometry.scene import FLOORS, STAIRS
 from clausecheck.extractors.building.ifc.lookup import is_named
 from clausecheck.extractors.building.ifc.products import Product
 from clausecheck.extractors.building.measures.readings import between, exactly, lacks_shape
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition import inventory
 from clausecheck.extractors.building.recognition.inventory import listed
 from clausecheck.extractors.building.recognition.spaces import (
     SAME_LEVEL,
@@ -20,6 +21,7 @@ from clausecheck.extractors.building.recognition.spaces import (
     split_like,
 )
 from clausecheck.extractors.building.recognition.storeys import LOWEST_STOREY
+from clausecheck.extractors.building.stages import Declaration, Stage, declare
 from clausecheck.reasoning.elements import Reading
 
 MEASURE = "space.ceiling_height"
@@ -33,14 +35,22 @@ _UNDER_STAIRS = 3.0
 _SAMPLES = (36, 200)
 _SAMPLES_PER_M2 = 2
 
-METHODS = {
-    MEASURE: "Vertical rays from the finished floor to the first ceiling, slab or roof, or proxy "
-    "named as a ceiling. One "
-    "value where over half of the room is level and nothing of note is lower; otherwise from the "
-    "lowest part to the highest. Beams and ducts are not counted, nor are stairs unless the room "
-    "lies under one. From the room's base where no floor is modelled; only an upper bound where "
-    "a room above has no slab."
-}
+MEASURES = declare(
+    Declaration(
+        MEASURE,
+        "m",
+        "ceiling height",
+        meaning="The height from the finished floor to the ceiling of a room, corridor or other "
+        "space.",
+        plausible=(1, 10),
+        words="ceiling height; room height; headroom; floor to ceiling height; vertical clearance",
+        method="Vertical rays from the finished floor to the first ceiling, slab or roof, or "
+        "proxy named as a ceiling. One value where over half of the room is level and nothing of "
+        "note is lower; otherwise from the lowest part to the highest. Beams and ducts are not "
+        "counted, nor are stairs unless the room lies under one. From the room's base where no "
+        "floor is modelled; only an upper bound where a room above has no slab.",
+    ),
+)
 
 
 def _run(model: Model) -> None:
@@ -49,7 +59,7 @@ def _run(model: Model) -> None:
     rooms = model.shared(Rooms)
     for product, element in listed(model, "space"):
         if element.guid not in rooms.by_guid:
-            lacks_shape(model, product, element, METHODS)
+            lacks_shape(model, product, element, MEASURES)
     if not rooms.all:
         return
     samples = [_samples(room) for room in rooms.all]
@@ -129,4 +139,4 @@ def _height(room: Room, heights: Floats, rays: int) -> Reading:
     return between(max(heights[0] - beyond, 0), highest, f"{start} to its lowest and highest parts")
 
 
-SURVEYOR = Surveyor("Ceilings", METHODS, _run)
+STAGE = Stage(_run, MEASURES, needs=(inventory.STAGE,))

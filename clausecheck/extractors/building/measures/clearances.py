@@ -10,11 +10,13 @@ from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.plans import polyline
 from clausecheck.extractors.building.measures.doors import door_joinery
 from clausecheck.extractors.building.measures.readings import between
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition import exposure
 from clausecheck.extractors.building.recognition.apertures import Aperture, find_doors
 from clausecheck.extractors.building.recognition.barriers import Barrier, Level, Levels
 from clausecheck.extractors.building.recognition.door_leaves import Joinery
 from clausecheck.extractors.building.recognition.inventory import listed, operation
+from clausecheck.extractors.building.stages import Declaration, Stage, declare
 from clausecheck.reasoning.elements import Reading, Sketch
 
 FAR = 3.0
@@ -35,12 +37,52 @@ _LATCH = (
     f"{APPROACH_DEPTHS[0]} m and over {APPROACH_DEPTHS[1]} m from the wall. Covers both edges "
     "where the hand is unknown."
 )
-METHODS = {
-    "door.pull_clearance_depth": _DEPTH,
-    "door.push_clearance_depth": _DEPTH,
-    "door.pull_latch_clearance": _LATCH,
-    "door.push_latch_clearance": _LATCH,
-}
+MEASURES = declare(
+    Declaration(
+        "door.pull_clearance_depth",
+        "m",
+        "clear depth on the pull side",
+        meaning="The depth of clear floor in front of a door, perpendicular to the doorway, on "
+        "the side that it swings towards.",
+        plausible=(0.6, 2.5),
+        words="maneuvering clearance; pull side; perpendicular to doorway; clear space in front "
+        "of the door",
+        method=_DEPTH,
+    ),
+    Declaration(
+        "door.push_clearance_depth",
+        "m",
+        "clear depth on the push side",
+        meaning="The depth of clear floor in front of a door, perpendicular to the doorway, on "
+        "the side that it swings away from.",
+        plausible=(0.6, 2.5),
+        words="maneuvering clearance; push side; perpendicular to doorway; clear space behind the "
+        "door",
+        method=_DEPTH,
+    ),
+    Declaration(
+        "door.pull_latch_clearance",
+        "m",
+        "clearance beyond the latch on the pull side",
+        meaning="The clear space along the wall beyond a door's latch edge, on the side that it "
+        "swings towards.",
+        plausible=(0, 1.5),
+        words="latch side clearance; beyond the latch; pull side; parallel to doorway; leading "
+        "edge; strike side; nib",
+        method=_LATCH,
+    ),
+    Declaration(
+        "door.push_latch_clearance",
+        "m",
+        "clearance beyond the latch on the push side",
+        meaning="The clear space along the wall beyond a door's latch edge, on the side that it "
+        "swings away from.",
+        plausible=(0, 1.5),
+        words="latch side clearance; beyond the latch; push side; parallel to doorway; following "
+        "edge; strike side; nib",
+        method=_LATCH,
+    ),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,16 +117,16 @@ def clearance(lows: list[float], highs: list[float], note: str) -> Reading:
 
 
 def _run(model: Model) -> None:
-    if not model.wants(*METHODS):
+    if not model.wants(*MEASURES):
         return
     doors, joineries = model.shared(find_doors), model.shared(door_joinery)
     for product, element in listed(model, "door"):
         door = doors.get(product)
         if not door or not door.upright or element.traits.get("hatch"):
-            for measure in METHODS:
+            for measure in MEASURES:
                 model.gap(element, measure, "it has no shape, or is no door to walk through")
         else:
-            with model.attempt(product, METHODS):
+            with model.attempt(product, MEASURES):
                 _measure(model, door, joineries.get(product))
 
 
@@ -157,4 +199,4 @@ def _handing(door: Aperture, joinery: Joinery | None) -> tuple[list[int], list[i
     return [1], {"SINGLE_SWING_LEFT": [1], "SINGLE_SWING_RIGHT": [-1]}.get(declared, [-1, 1])
 
 
-SURVEYOR = Surveyor("Clearances at doors", METHODS, _run)
+STAGE = Stage(_run, MEASURES, needs=(exposure.STAGE,))

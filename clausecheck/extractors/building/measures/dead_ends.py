@@ -8,13 +8,16 @@ import shapely
 
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.plans import polygons_of
+from clausecheck.extractors.building.measures import room_plans
 from clausecheck.extractors.building.measures.exits import escaping_cells, is_proper_way
 from clausecheck.extractors.building.measures.readings import between
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition import exposure
 from clausecheck.extractors.building.recognition.exposure import Way
 from clausecheck.extractors.building.recognition.routes.network import Network
 from clausecheck.extractors.building.recognition.routes.places import Cell, Place, Portal
 from clausecheck.extractors.building.recognition.routes.walking import Walks
+from clausecheck.extractors.building.stages import Declaration, Stage, declare
 
 MEASURE = "corridor.dead_end_length"
 MARGIN = 0.55
@@ -22,16 +25,25 @@ MARGIN = 0.55
 _MOST_WAYS = 16
 _ISLAND = 4.0  # m²: a corridor runs round something larger than a column.
 
-METHODS = {
-    MEASURE: "Corridors and lobbies that are open to each other are taken together. The longest "
-    "walk from a corner to the line that joins two of their ways out, or to the only one, give or "
-    f"take {MARGIN} m. Ways through rooms count only for the lower bound. No upper bound where the "
-    "only way leads on into another corridor, and no lower bound in a ring."
-}
+MEASURES = declare(
+    Declaration(
+        MEASURE,
+        "m",
+        "dead-end length",
+        meaning="The length of a corridor's dead end.",
+        plausible=(1, 60),
+        words="dead end; dead-end corridor; dead-end length",
+        method="Corridors and lobbies that are open to each other are taken together. The "
+        "longest walk from a corner to the line that joins two of their ways out, or to the "
+        f"only one, give or take {MARGIN} m. Ways through rooms count only for the lower bound. "
+        "No upper bound where the only way leads on into another corridor, and no lower bound "
+        "in a ring.",
+    ),
+)
 
 
 def _run(model: Model) -> None:
-    if not model.wants(MEASURE) or not (corridors := escaping_cells(model, METHODS)):
+    if not model.wants(MEASURE) or not (corridors := escaping_cells(model, MEASURES)):
         return
     network, walks = model.shared(Network), model.shared(Walks)
     for group in _open_to_each_other(network, corridors):
@@ -107,4 +119,4 @@ def _detours(walks: Walks, nodes: list[int], ways: list[Portal]) -> Floats:
     return np.min(detours, axis=0) if detours else np.full(len(nodes), np.inf)
 
 
-SURVEYOR = Surveyor("Dead ends", METHODS, _run)
+STAGE = Stage(_run, MEASURES, needs=(exposure.STAGE, room_plans.STAGE))

@@ -10,7 +10,8 @@ from clausecheck.extractors.building.geometry.meshes import Mesh
 from clausecheck.extractors.building.ifc.products import Product
 from clausecheck.extractors.building.measures.nominal_sizes import check_stored_size, nominal_size
 from clausecheck.extractors.building.measures.readings import between, lacks_shape
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition import exposure
 from clausecheck.extractors.building.recognition.apertures import PROBES, Aperture, find_doors
 from clausecheck.extractors.building.recognition.door_leaves import (
     HIGHEST_THRESHOLD,
@@ -21,6 +22,7 @@ from clausecheck.extractors.building.recognition.door_leaves import (
     solid_boxes,
 )
 from clausecheck.extractors.building.recognition.inventory import listed
+from clausecheck.extractors.building.stages import Declaration, Stage, declare
 from clausecheck.reasoning.elements import Element, Reading
 
 DOOR_STOP = 0.016
@@ -29,21 +31,66 @@ UNSEEN_FRAME = 0.08
 _WIDEST_SWINGING_LEAF = 1.3
 _USUAL_LEAF = 0.045
 
-METHODS = {
-    "door.width": "The opening, along the wall, where the stored size or the body confirms it. "
-    "Without an opening element, the hole in the wall's own shape. Where that too is missing, or "
-    "the opening is shared, the stored size if the body fits it.",
-    "door.height": "As the width, less what lies under the finished floor. Where the door itself "
-    "stands in the floor finish, an interval from that to the whole opening.",
-    "door.clear_width": "Between the jambs, less at most the thickness of the open leaf. A double "
-    f"door reads from one leaf to both. A stop of {DOOR_STOP * 1000:.0f} mm, or a frame of "
-    f"{UNSEEN_FRAME * 1000:.0f} mm a side, is allowed for where none is modelled. Only an upper "
-    "bound where leaf and frame cannot be told apart, and for sliding and folding doors.",
-    "door.clear_height": "From the finished floor or threshold to the head of the frame. Closers "
-    "are not counted.",
-    "door.threshold_height": "The top of a modelled threshold over the floor, from the higher "
-    "side to the lower. No reading where none is modelled.",
-}
+MEASURES = declare(
+    Declaration(
+        "door.width",
+        "m",
+        "nominal width",
+        meaning="The nominal width of a door, door leaf or its opening in the wall, not the clear "
+        "passage.",
+        plausible=(0.4, 6),
+        words="door width; nominal width; leaf width; door size",
+        method="The opening, along the wall, where the stored size or the body confirms it. "
+        "Without an opening element, the hole in the wall's own shape. Where that too is missing, "
+        "or the opening is shared, the stored size if the body fits it.",
+    ),
+    Declaration(
+        "door.height",
+        "m",
+        "nominal height",
+        meaning="The nominal height of a door or its opening in the wall, not the clear passage.",
+        plausible=(1.2, 5),
+        words="door height; nominal height; leaf height",
+        method="As the width, less what lies under the finished floor. Where the door itself "
+        "stands in the floor finish, an interval from that to the whole opening.",
+    ),
+    Declaration(
+        "door.clear_width",
+        "m",
+        "clear width",
+        meaning="The free passage width of a doorway, door opening or gate with the door open 90 "
+        "degrees.",
+        plausible=(0.4, 6),
+        words="clear width; clear opening width; effective clear width; unobstructed width; width "
+        "of doorway",
+        method="Between the jambs, less at most the thickness of the open leaf. A double door "
+        f"reads from one leaf to both. A stop of {DOOR_STOP * 1000:.0f} mm, or a frame of "
+        f"{UNSEEN_FRAME * 1000:.0f} mm a side, is allowed for where none is modelled. Only an "
+        "upper bound where leaf and frame cannot be told apart, and for sliding and folding "
+        "doors.",
+    ),
+    Declaration(
+        "door.clear_height",
+        "m",
+        "clear height",
+        meaning="The free passage height of a doorway or door opening, from the floor to the head "
+        "of the frame.",
+        plausible=(1.2, 5),
+        words="clear height; clear opening height; unobstructed height; headroom in a doorway",
+        method="From the finished floor or threshold to the head of the frame. Closers are not "
+        "counted.",
+    ),
+    Declaration(
+        "door.threshold_height",
+        "m",
+        "threshold height",
+        meaning="The height of a door's threshold or sill above the finished floor.",
+        plausible=(0, 0.3),
+        words="threshold height; threshold; door sill; saddle; upstand",
+        method="The top of a modelled threshold over the floor, from the higher side to the "
+        "lower. No reading where none is modelled.",
+    ),
+)
 
 
 def door_floors(model: Model) -> dict[Product, list[float]]:
@@ -68,14 +115,14 @@ def door_joinery(model: Model) -> dict[Product, Joinery]:
 
 
 def _run(model: Model) -> None:
-    if not model.wants(*METHODS):
+    if not model.wants(*MEASURES):
         return
     doors = model.shared(find_doors)
     for product, element in listed(model, "door"):
         door = doors.get(product)
         width, height = (nominal_size(product, door, axis) for axis in (WIDTH, HEIGHT))
         if not width or not height:
-            lacks_shape(model, product, element, METHODS)
+            lacks_shape(model, product, element, MEASURES)
             continue
         floors = model.shared(door_floors).get(product, [])
         above_floor = _above_floor(door, height, floors) if door and floors else height
@@ -185,4 +232,4 @@ def _narrowest(element: Element, joinery: Joinery, widest: float) -> tuple[float
     return max(passage, 0), f"{many}between the jambs, less at most the open leaf"
 
 
-SURVEYOR = Surveyor("Doors", METHODS, _run)
+STAGE = Stage(_run, MEASURES, needs=(exposure.STAGE,))

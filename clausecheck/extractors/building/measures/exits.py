@@ -8,7 +8,8 @@ import shapely
 
 from clausecheck.extractors.building.geometry.plans import polygons_of
 from clausecheck.extractors.building.measures.readings import between, lacks_shape
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition import exposure
 from clausecheck.extractors.building.recognition.apertures import find_doors
 from clausecheck.extractors.building.recognition.exposure import Way, door_ways
 from clausecheck.extractors.building.recognition.inventory import listed
@@ -16,6 +17,7 @@ from clausecheck.extractors.building.recognition.routes.network import Network
 from clausecheck.extractors.building.recognition.routes.places import Cell, Portal
 from clausecheck.extractors.building.recognition.spaces import SAME_LEVEL, Rooms
 from clausecheck.extractors.building.recognition.storeys import whole_building
+from clausecheck.extractors.building.stages import Declaration, Stage, declare
 from clausecheck.reasoning.measures import kind_of
 
 COUNT, SEPARATION, BUILDING_COUNT = (
@@ -29,16 +31,40 @@ _NO_THOROUGHFARE = frozenset(
 _ONE_DOORWAY = 0.3  # Between the leaves of a pair that is modelled as two doors.
 _MOST_WAYS = 40
 
-METHODS = {
-    COUNT: "The doorways and open boundaries through which an exit is reached without coming "
-    "back. Those that lead through a store, kitchen or bedroom, from a corridor through a room's "
-    "door, away from the ground, or out of the model count only towards the upper bound. Two of "
-    "them may lead to the same exit.",
-    SEPARATION: "In a straight line between the two ways out that are farthest apart, from their "
-    "nearest to their farthest points. No reading where there is only one.",
-    BUILDING_COUNT: "At least the external doors at ground level and the declared exits; at most "
-    "all doors that may be external.",
-}
+MEASURES = declare(
+    Declaration(
+        COUNT,
+        "count",
+        "number of exits",
+        meaning="The number of exits or exit access doorways that serve one room or space.",
+        plausible=(1, 10),
+        words="number of exits; exit access doorways; means of egress; escape routes from a room",
+        method="The doorways and open boundaries through which an exit is reached without coming "
+        "back. Those that lead through a store, kitchen or bedroom, from a corridor through a "
+        "room's door, away from the ground, or out of the model count only towards the upper "
+        "bound. Two of them may lead to the same exit.",
+    ),
+    Declaration(
+        SEPARATION,
+        "m",
+        "distance between exits",
+        meaning="The distance between two exits or exit access doorways of a space.",
+        plausible=(1, 100),
+        words="exit separation; distance apart; remoteness; distance between alternative exits",
+        method="In a straight line between the two ways out that are farthest apart, from their "
+        "nearest to their farthest points. No reading where there is only one.",
+    ),
+    Declaration(
+        BUILDING_COUNT,
+        "count",
+        "number of exits",
+        meaning="The number of exits from a building to the outside.",
+        plausible=(1, 20),
+        words="number of exits; final exits; exterior exit doors; egress door",
+        method="At least the external doors at ground level and the declared exits; at most all "
+        "doors that may be external.",
+    ),
+)
 
 
 def escaping_cells(model: Model, measures: Iterable[str]) -> list[Cell]:
@@ -125,4 +151,4 @@ def _count_building_exits(model: Model) -> None:
     model.record(building, BUILDING_COUNT, between(len(doorways), most, "external doorways"))
 
 
-SURVEYOR = Surveyor("Exits", METHODS, _run)
+STAGE = Stage(_run, MEASURES, needs=(exposure.STAGE,))

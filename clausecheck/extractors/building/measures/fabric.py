@@ -19,8 +19,10 @@ from clausecheck.extractors.building.geometry.plans import polygons_of, slice_at
 from clausecheck.extractors.building.ifc.products import Product
 from clausecheck.extractors.building.ifc.shapes.curves import UnsupportedShapeError, curve_points
 from clausecheck.extractors.building.measures.readings import between, exactly, lacks_shape
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition import inventory
 from clausecheck.extractors.building.recognition.inventory import listed
+from clausecheck.extractors.building.stages import Declaration, Stage, declare
 from clausecheck.reasoning.elements import Element, Reading
 
 THINNEST = 0.0005
@@ -36,16 +38,48 @@ _WIDEST_CAVITY = 0.2
 _WIDEST_CHASE = 0.5  # Parts that lie further apart stand on either side of an opening.
 _STEEPEST_ROOF = 0.1  # As the rise of its normal.
 
-METHODS = {
-    "wall.thickness": "Face to face, square to the wall, without plinths and piers. A curved, bent "
-    "or stepped wall reads from its mean thickness to its greatest in a plan section, or its "
-    "layers' sum if that lies between.",
-    "wall.height": "From its foot to its top; from its lower end to its peak where the top slopes.",
-    "floor.thickness": "Square to the slab; an interval where it has several levels. A slab under "
-    f"{FINISH * 1000:.0f} mm may be a finish, so it is only possibly a floor.",
-    "roof.slope": "One reading for each plane that makes a tenth of the roof; an interval for a "
-    "curved one. A level roof reads 0: falls in the finish are seldom modelled.",
-}
+MEASURES = declare(
+    Declaration(
+        "wall.thickness",
+        "m",
+        "thickness",
+        meaning="The thickness of a wall or partition.",
+        plausible=(0.02, 1.5),
+        words="wall thickness; thick",
+        method="Face to face, square to the wall, without plinths and piers. A curved, bent or "
+        "stepped wall reads from its mean thickness to its greatest in a plan section, or its "
+        "layers' sum if that lies between.",
+    ),
+    Declaration(
+        "wall.height",
+        "m",
+        "height",
+        meaning="The height of a wall or partition.",
+        plausible=(0.2, 40),
+        words="wall height; unsupported height",
+        method="From its foot to its top; from its lower end to its peak where the top slopes.",
+    ),
+    Declaration(
+        "floor.thickness",
+        "m",
+        "thickness",
+        meaning="The thickness of a floor slab.",
+        plausible=(0.01, 1.5),
+        words="slab thickness; floor thickness; depth of slab",
+        method="Square to the slab; an interval where it has several levels. A slab under "
+        f"{FINISH * 1000:.0f} mm may be a finish, so it is only possibly a floor.",
+    ),
+    Declaration(
+        "roof.slope",
+        "ratio",
+        "slope",
+        meaning="The slope of a roof, as rise over run.",
+        plausible=(0.002, 6),
+        words="roof slope; roof pitch; fall; units vertical in 12 units horizontal",
+        method="One reading for each plane that makes a tenth of the roof; an interval for a "
+        "curved one. A level roof reads 0: falls in the finish are seldom modelled.",
+    ),
+)
 
 
 def _run(model: Model) -> None:
@@ -220,4 +254,4 @@ def _roof_slopes(model: Model, product: Product, mesh: Mesh) -> list[Reading]:
     return [exactly(slope, "a plane of the roof") for slope in found]
 
 
-SURVEYOR = Surveyor("Walls, floors and roofs", METHODS, _run)
+STAGE = Stage(_run, MEASURES, needs=(inventory.STAGE,))

@@ -17,10 +17,12 @@ from clausecheck.extractors.building.measures.clearances import (
     clearance,
 )
 from clausecheck.extractors.building.measures.readings import between, exactly, lacks_shape
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition import inventory
 from clausecheck.extractors.building.recognition.barriers import Barrier, Levels
 from clausecheck.extractors.building.recognition.inventory import listed
 from clausecheck.extractors.building.recognition.spaces import Rooms
+from clausecheck.extractors.building.stages import Declaration, Stage, declare
 from clausecheck.reasoning.elements import Element, Reading
 
 SEAT_HEIGHTS = (0.2, 0.62)
@@ -37,28 +39,93 @@ _SMALLEST_CAR = 0.6
 _SIGHTING = 0.05
 _ASKEW = 0.95
 
-METHODS = {
-    "toilet.seat_height": f"The highest level surface between {SEAT_HEIGHTS[0]} and "
-    f"{SEAT_HEIGHTS[1]} m over the floor, down to any just below it: a lid cannot be told from a "
-    "seat.",
-    "toilet.clear_width": "Across the WC between walls, beside the bowl at most, and along the "
-    "whole clear depth, past basins and furniture too, at least.",
-    "toilet.clear_depth": "From the wall behind the WC to the first wall in front of it at most, "
-    "and to the first thing across the whole clear width at least.",
-    "basin.rim_height": "The highest level surface of the basin, taps aside, over the floor; an "
-    "interval where an upstand may be taken for the rim.",
-    "lift.car_width": "Between the car's walls where a section shows them, covering both "
-    "directions unless one side is open. Otherwise at most the size of the lift or its shaft.",
-    "lift.car_depth": "As the width.",
-    "parking.width": "The short side of a space or object named as one parking space, less up to "
-    "a painted line for an object.",
-    "parking.length": "The long side, as the width.",
-}
+MEASURES = declare(
+    Declaration(
+        "toilet.seat_height",
+        "m",
+        "seat height",
+        meaning="The height of the top of a water closet's seat above the floor.",
+        plausible=(0.2, 0.7),
+        words="seat height; water closet height; WC pan; top of the seat",
+        method=f"The highest level surface between {SEAT_HEIGHTS[0]} and {SEAT_HEIGHTS[1]} m "
+        "over the floor, down to any just below it: a lid cannot be told from a seat.",
+    ),
+    Declaration(
+        "toilet.clear_width",
+        "m",
+        "width of the clear floor space",
+        meaning="The width of the clear floor space around a water closet, from the side wall.",
+        plausible=(0.5, 3),
+        words="clearance around a water closet; clear floor space; perpendicular from the side "
+        "wall; activity space",
+        method="Across the WC between walls, beside the bowl at most, and along the whole clear "
+        "depth, past basins and furniture too, at least.",
+    ),
+    Declaration(
+        "toilet.clear_depth",
+        "m",
+        "depth of the clear floor space",
+        meaning="The depth of the clear floor space around a water closet, from the rear wall.",
+        plausible=(0.4, 3),
+        words="clearance around a water closet; clear floor space; perpendicular from the rear "
+        "wall; activity space",
+        method="From the wall behind the WC to the first wall in front of it at most, and to the "
+        "first thing across the whole clear width at least.",
+    ),
+    Declaration(
+        "basin.rim_height",
+        "m",
+        "rim height",
+        meaning="The height of the rim of a lavatory, basin or sink above the floor.",
+        plausible=(0.4, 1.2),
+        words="rim height; lavatory; washbasin; sink; counter surface",
+        method="The highest level surface of the basin, taps aside, over the floor; an interval "
+        "where an upstand may be taken for the rim.",
+    ),
+    Declaration(
+        "lift.car_width",
+        "m",
+        "car width",
+        meaning="The inside width of a lift or elevator car, from side to side.",
+        plausible=(0.6, 3.5),
+        words="car width; inside width; side to side; elevator car; lift car",
+        method="Between the car's walls where a section shows them, covering both directions "
+        "unless one side is open. Otherwise at most the size of the lift or its shaft.",
+    ),
+    Declaration(
+        "lift.car_depth",
+        "m",
+        "car depth",
+        meaning="The inside depth of a lift or elevator car, from its door to its back wall.",
+        plausible=(0.7, 3.5),
+        words="car depth; car length; back wall to front return; elevator car; lift car",
+        method="As the width.",
+    ),
+    Declaration(
+        "parking.width",
+        "m",
+        "width",
+        meaning="The width of one parking space.",
+        plausible=(1.5, 6),
+        words="parking space width; parking bay; car space; van space",
+        method="The short side of a space or object named as one parking space, less up to a "
+        "painted line for an object.",
+    ),
+    Declaration(
+        "parking.length",
+        "m",
+        "length",
+        meaning="The length of one parking space.",
+        plausible=(3, 10),
+        words="parking space length; parking bay; car space",
+        method="The long side, as the width.",
+    ),
+)
 
 
 def _run(model: Model) -> None:
     for kind, method in _MEASURING.items():
-        measures = [measure for measure in METHODS if measure.startswith(f"{kind}.")]
+        measures = [measure for measure in MEASURES if measure.startswith(f"{kind}.")]
         for product, element in listed(model, kind) if model.wants(*measures) else ():
             if (mesh := model.scene.mesh(product)) and mesh.areas @ np.abs(
                 mesh.normals[:, 2]
@@ -213,4 +280,4 @@ _MEASURING = {
     "lift": _measure_lift,
     "parking": _measure_parking,
 }
-SURVEYOR = Surveyor("Fixtures", METHODS, _run)
+STAGE = Stage(_run, MEASURES, needs=(inventory.STAGE,))

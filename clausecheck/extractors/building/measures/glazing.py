@@ -7,14 +7,16 @@ import shapely
 
 from clausecheck.extractors.building.ifc.lookup import is_named
 from clausecheck.extractors.building.measures.readings import between, lacks_shape
+from clausecheck.extractors.building.measures.relations import place_windows
 from clausecheck.extractors.building.measures.room_plans import doors_by_room
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition import exposure
 from clausecheck.extractors.building.recognition.apertures import Aperture, find_windows
 from clausecheck.extractors.building.recognition.door_leaves import solid_boxes
 from clausecheck.extractors.building.recognition.exposure import external_doors, external_windows
 from clausecheck.extractors.building.recognition.inventory import listed
-from clausecheck.extractors.building.recognition.relations import place_windows
 from clausecheck.extractors.building.recognition.spaces import Room, Rooms
+from clausecheck.extractors.building.stages import Declaration, Stage, declare
 
 MEASURE = "space.glazing_ratio"
 _SMALLEST_PANE = 0.15
@@ -22,11 +24,20 @@ _FILLED = 0.7  # A round pane fills π/4 of its box, and a frame far less.
 _GLASS_WITHOUT_PANES = 0.5
 _BESIDE = 0.6
 
-METHODS = {
-    MEASURE: "From the panes of the room's external windows to the whole openings of all its "
-    "windows and glazed external doors, over its floor area. No upper bound beside a curtain wall, "
-    "and no reading in a model without windows."
-}
+MEASURES = declare(
+    Declaration(
+        MEASURE,
+        "ratio",
+        "glazing ratio",
+        meaning="The window or glazed area of a room as a share of its floor area.",
+        plausible=(0.01, 1),
+        words="glazing area; natural light; percent of the floor area; window area; light "
+        "transmitting area",
+        method="From the panes of the room's external windows to the whole openings of all its "
+        "windows and glazed external doors, over its floor area. No upper bound beside a curtain "
+        "wall, and no reading in a model without windows.",
+    ),
+)
 
 
 def _panes(aperture: Aperture) -> np.ndarray:
@@ -85,7 +96,7 @@ def _run(model: Model) -> None:
     }
     for product, element in listed(model, "space"):
         if element.guid not in model.shared(Rooms).by_guid:
-            lacks_shape(model, product, element, METHODS)
+            lacks_shape(model, product, element, MEASURES)
         elif not windows:
             model.gap(element, MEASURE, "the model has no windows")
         else:
@@ -101,4 +112,4 @@ def _run(model: Model) -> None:
             model.record(element, MEASURE, reading)
 
 
-SURVEYOR = Surveyor("Glazing", METHODS, _run)
+STAGE = Stage(_run, MEASURES, needs=(exposure.STAGE,))

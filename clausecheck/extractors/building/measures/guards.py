@@ -14,27 +14,47 @@ from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.railings.flanks import Flank, band
 from clausecheck.extractors.building.recognition.railings.roles import Railing
 from clausecheck.extractors.building.recognition.walkways.flights import Flight
+from clausecheck.extractors.building.stages import Declaration, declare
 from clausecheck.reasoning.elements import Element, Reading
 
-METHODS = {
-    "guard.height": (
-        "The top rail or panel above the nosing line, or above the higher of the finished floors "
-        "300 mm to either side; the storey's level where no floor is modelled. One reading for "
-        "each run and level stretch. A railing is a guard if it has posts or infill, or tops a "
-        "parapet, and the floor "
-        "falls away behind it. Parapet walls are not listed as guards."
+MEASURES = declare(
+    Declaration(
+        "guard.height",
+        "m",
+        "height",
+        meaning="The height of the top of a guard, barrier or balustrade above the walking "
+        "surface.",
+        plausible=(0.3, 2.5),
+        words="guard height; height of guarding; barrier height; balustrade height; guardrail",
+        method="The top rail or panel above the nosing line, or above the higher of the finished "
+        "floors 300 mm to either side; the storey's level where no floor is modelled. One reading "
+        "for each run and level stretch. A railing is a guard if it has posts or infill, or tops "
+        "a parapet, and the floor falls away behind it. Parapet walls are not listed as guards.",
     ),
-    "guard.opening": (
-        "The largest circle in the gaps of each straight stretch, seen in elevation with the "
-        "walls, kerbs and stringers under it. On a stair the triangles between the steps and the "
-        "nosing line count only towards the high end, since codes allow them more. Not taken "
-        "along a flight or ramp that turns."
+    Declaration(
+        "guard.opening",
+        "m",
+        "largest opening",
+        meaning="The diameter of the largest sphere that passes through a guard or balustrade.",
+        plausible=(0.01, 0.6),
+        words="opening in a guard; passage of a sphere; gap between balusters; baluster spacing",
+        method="The largest circle in the gaps of each straight stretch, seen in elevation with "
+        "the walls, kerbs and stringers under it. On a stair the triangles between the steps and "
+        "the nosing line count only towards the high end, since codes allow them more. Not taken "
+        "along a flight or ramp that turns.",
     ),
-    "guard.drop": (
-        "The greatest fall from the walking surface to a slab, stair or terrain, 300 to 900 mm "
-        "outside it. Where the ground is not modelled, the high end is open."
+    Declaration(
+        "guard.drop",
+        "m",
+        "drop beside the guard",
+        meaning="The height of the fall on the far side of an existing guard, to the floor or "
+        "ground below.",
+        plausible=(0.1, 20),
+        words="drop; height above the floor or grade below; fall beyond the barrier",
+        method="The greatest fall from the walking surface to a slab, stair or terrain, 300 to "
+        "900 mm outside it. Where the ground is not modelled, the high end is open.",
     ),
-}
+)
 
 _INFILL = 0.15
 """Whatever is this close to the top rail's plane helps to close it."""

@@ -12,30 +12,63 @@ from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.railings.flanks import STATIONS, Flank, Rail, band
 from clausecheck.extractors.building.recognition.railings.roles import Railing
 from clausecheck.extractors.building.recognition.railings.stretches import Stretch
+from clausecheck.extractors.building.stages import Declaration, declare
 from clausecheck.reasoning.elements import Element, Reading, Sketch
 
-METHODS = {
-    "handrail.height": (
-        "The top of the grip above the nosing line, ramp or floor, in seven cross-sections of each "
-        "run and of each level stretch. The grip is a rail on brackets, or else the top rail. A "
-        "railing is a handrail if it follows a run with a graspable rail up to 1.05 m high, or is "
-        "named as one; a railing within a stair's body counts. A sloping piece along less than "
-        "half a run has no reading."
+MEASURES = declare(
+    Declaration(
+        "handrail.height",
+        "m",
+        "height",
+        meaning="The height of the top of a handrail above the nosing line, ramp or floor.",
+        plausible=(0.4, 1.4),
+        words="handrail height; top of gripping surface; above the nosings; above the pitch line",
+        method="The top of the grip above the nosing line, ramp or floor, in seven cross-sections "
+        "of each run and of each level stretch. The grip is a rail on brackets, or else the top "
+        "rail. A railing is a handrail if it follows a run with a graspable rail up to 1.05 m "
+        "high, or is named as one; a railing within a stair's body counts. A sloping piece along "
+        "less than half a run has no reading.",
     ),
-    "handrail.diameter": (
-        "Of the grip's cross-section, square to its slope. If that is not round, an interval from "
-        "its least width to its greatest."
+    Declaration(
+        "handrail.diameter",
+        "m",
+        "diameter",
+        meaning="The outside diameter of a handrail's grip.",
+        plausible=(0.015, 0.1),
+        words="outside diameter; cross section; grip size; graspability",
+        method="Of the grip's cross-section, square to its slope. If that is not round, an "
+        "interval from its least width to its greatest.",
     ),
-    "handrail.clearance": (
-        "Horizontally from the grip to the nearest wall, column, panel or baluster along a "
-        "straight run; beyond 300 mm it is only known to be more."
+    Declaration(
+        "handrail.clearance",
+        "m",
+        "clearance to the nearest surface",
+        meaning="The gap between a handrail and the wall or other surface beside it.",
+        plausible=(0.015, 0.15),
+        words="handrail clearance; clear space between handrail and wall; distance from the wall",
+        method="Horizontally from the grip to the nearest wall, column, panel or baluster along a "
+        "straight run; beyond 300 mm it is only known to be more.",
     ),
-    "handrail.top_extension": (
-        "How far the grip runs on beyond the top nosing of a straight run, in plan, its return "
-        "included. Not taken at an end where it continues to another run."
+    Declaration(
+        "handrail.top_extension",
+        "m",
+        "extension at the top",
+        meaning="How far a handrail runs on horizontally beyond the top of a flight or ramp.",
+        plausible=(0.1, 1),
+        words="top extension; extend beyond the top riser; handrail extension",
+        method="How far the grip runs on beyond the top nosing of a straight run, in plan, its "
+        "return included. Not taken at an end where it continues to another run.",
     ),
-    "handrail.bottom_extension": "Likewise, beyond the bottom nosing.",
-}
+    Declaration(
+        "handrail.bottom_extension",
+        "m",
+        "extension at the bottom",
+        meaning="How far a handrail runs on beyond the bottom of a flight or ramp.",
+        plausible=(0.1, 1),
+        words="bottom extension; extend beyond the bottom riser; handrail extension",
+        method="Likewise, beyond the bottom nosing.",
+    ),
+)
 
 _EVEN = 0.005
 _FLOATING = 0.15

@@ -14,16 +14,31 @@ from clausecheck.extractors.building.measures.recording import record_all
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.walkways.runs import Landing, Run
 from clausecheck.extractors.building.recognition.walkways.treads import FINISH, find_treads
+from clausecheck.extractors.building.stages import Declaration, declare
 from clausecheck.reasoning.elements import Element, Reading, Sketch
 
-METHODS = {
-    "landing.length": (
-        "The exposed top of a landing slab, or of a landing within a stair's body, along the "
-        "centre line of each run that it joins. With no run, an interval from its shorter side to "
-        "its longer. A floor at the end of a flight is not listed as a landing."
+MEASURES = declare(
+    Declaration(
+        "landing.length",
+        "m",
+        "length",
+        meaning="The size of a stair or ramp landing along the direction of travel.",
+        plausible=(0.4, 6),
+        words="landing length; landing depth; going of the landing; in the direction of travel",
+        method="The exposed top of a landing slab, or of a landing within a stair's body, along "
+        "the centre line of each run that it joins. With no run, an interval from its shorter "
+        "side to its longer. A floor at the end of a flight is not listed as a landing.",
     ),
-    "landing.width": "Across the first run's direction, through the landing's middle.",
-}
+    Declaration(
+        "landing.width",
+        "m",
+        "width",
+        meaning="The size of a stair or ramp landing across the direction of travel.",
+        plausible=(0.4, 6),
+        words="landing width; width of landing; as wide as the flight",
+        method="Across the first run's direction, through the landing's middle.",
+    ),
+)
 
 _TOUCHING = 0.45
 """A flight may end with a tread, so its last nosing lies a going short of the landing."""
@@ -61,7 +76,7 @@ def measure_landings(
     model: Model, element: Element, landings: list[Landing], runs: list[Run]
 ) -> None:
     sizes = [_sizes(landing, runs, model.drawings) for landing in landings]
-    for number, measure in enumerate(METHODS):
+    for number, measure in enumerate(MEASURES):
         readings = (reading for size in sizes for reading in size[number])
         record_all(model, element, measure, readings, "it has no level top")
 

@@ -8,7 +8,8 @@ from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.plans import polygons_of
 from clausecheck.extractors.building.ifc.products import Product
 from clausecheck.extractors.building.measures.readings import between
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition import inventory
 from clausecheck.extractors.building.recognition.barriers import Barrier, Levels
 from clausecheck.extractors.building.recognition.inventory import listed
 from clausecheck.extractors.building.recognition.spaces import Rooms
@@ -19,6 +20,7 @@ from clausecheck.extractors.building.recognition.storeys import (
     ground_storey,
     whole_building,
 )
+from clausecheck.extractors.building.stages import Declaration, Stage, declare
 from clausecheck.reasoning.elements import Reading
 
 GRADE_DOUBT = 1.0
@@ -26,25 +28,66 @@ GRADE_DOUBT = 1.0
 _MOST = 0.7
 _SEAMS = 0.3
 
-METHODS = {
-    "storey.height": f"To the next level at least {LOWEST_STOREY} m higher. Of several levels "
-    "there, the one whose floors cover this storey, or else an interval. No reading for the top "
-    "storey, or for a level without rooms, doors or full-height walls where others have them.",
-    "storey.floor_area": "From the net area of its indoor rooms to the gross area inside the outer "
-    "faces of its walls and the edges of its floors, since codes count either.",
-    "building.height": "From the eaves of the highest roof over the ground floor to the highest "
-    f"point over ground {GRADE_DOUBT:g} m lower. The ground floor is the occupied storey nearest "
-    "the model's datum.",
-    "building.storey_count": "Levels with rooms or doors, from the ground floor up. An attic, a "
-    "plant level, a level with walls only and a basement that may stand clear of the ground count "
-    "towards the upper bound.",
-    "building.floor_area": "The sum over the storeys.",
-}
+MEASURES = declare(
+    Declaration(
+        "storey.height",
+        "m",
+        "height",
+        meaning="The height of a storey from its floor to the floor above.",
+        plausible=(1.8, 12),
+        words="storey height; story height; floor to floor height",
+        method=f"To the next level at least {LOWEST_STOREY} m higher. Of several levels there, "
+        "the one whose floors cover this storey, or else an interval. No reading for the top "
+        "storey, or for a level without rooms, doors or full-height walls where others have "
+        "them.",
+    ),
+    Declaration(
+        "storey.floor_area",
+        "m2",
+        "floor area",
+        meaning="The gross floor area of one storey.",
+        plausible=(5, 100_000),
+        words="floor area of a storey; area per story; gross floor area; area of any floor",
+        method="From the net area of its indoor rooms to the gross area inside the outer faces of "
+        "its walls and the edges of its floors, since codes count either.",
+    ),
+    Declaration(
+        "building.height",
+        "m",
+        "height",
+        meaning="The height of a building's roof above the ground.",
+        plausible=(2, 700),
+        words="building height; height above grade plane; in height",
+        method="From the eaves of the highest roof over the ground floor to the highest point "
+        f"over ground {GRADE_DOUBT:g} m lower. The ground floor is the occupied storey nearest "
+        "the model's datum.",
+    ),
+    Declaration(
+        "building.storey_count",
+        "count",
+        "number of storeys",
+        meaning="The number of storeys that a building has above the ground.",
+        plausible=(1, 200),
+        words="number of storeys; stories above grade plane; rise in storeys; stories in height",
+        method="Levels with rooms or doors, from the ground floor up. An attic, a plant level, a "
+        "level with walls only and a basement that may stand clear of the ground count towards "
+        "the upper bound.",
+    ),
+    Declaration(
+        "building.floor_area",
+        "m2",
+        "floor area",
+        meaning="The floor area of all the storeys of a building together.",
+        plausible=(5, 1_000_000),
+        words="total floor area; aggregate floor area; gross floor area of the building",
+        method="The sum over the storeys.",
+    ),
+)
 
 
 def _run(model: Model) -> None:
     storeys, building = model.shared(find_storeys), model.shared(whole_building)
-    if not model.wants(*METHODS):
+    if not model.wants(*MEASURES):
         return
     inhabited = any(storey.occupied for storey in storeys)
     floors = [storey for storey in storeys if not inhabited or _may_be_occupied(model, storey)]
@@ -197,4 +240,4 @@ def _measure_building_height(model: Model, floors: list[Storey], ground: Storey)
     )
 
 
-SURVEYOR = Surveyor("Storeys and the building", METHODS, _run)
+STAGE = Stage(_run, MEASURES, needs=(inventory.STAGE,))

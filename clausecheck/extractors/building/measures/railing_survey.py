@@ -4,11 +4,11 @@ from collections import defaultdict
 
 from clausecheck.extractors.building.geometry.plans import rings_of
 from clausecheck.extractors.building.ifc.products import Product
-from clausecheck.extractors.building.measures import guards, handrails
+from clausecheck.extractors.building.measures import guards, handrails, walkway_survey
 from clausecheck.extractors.building.measures.readings import between, lacks_shape
 from clausecheck.extractors.building.measures.recording import record_all
 from clausecheck.extractors.building.measures.stored_sizes import compare_stored
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.inventory import settle
 from clausecheck.extractors.building.recognition.railings.flanks import STATIONS, Flank
 from clausecheck.extractors.building.recognition.railings.roles import (
@@ -20,6 +20,7 @@ from clausecheck.extractors.building.recognition.walkways.flights import Flight
 from clausecheck.extractors.building.recognition.walkways.runs import Run
 from clausecheck.extractors.building.recognition.walkways.surroundings import locate
 from clausecheck.extractors.building.recognition.walkways.walkways import find_walkways
+from clausecheck.extractors.building.stages import Declaration, Stage, declare
 from clausecheck.reasoning.elements import Element, Reading
 
 _SIDES = (
@@ -27,11 +28,27 @@ _SIDES = (
     "it, or may be no handrail, counts only towards the high end. No reading in a model that has "
     "no railings."
 )
-_SIDE_METHODS = {
-    "stair.handrail_sides": _SIDES.format("flight"),
-    "ramp.handrail_sides": _SIDES.format("run"),
-}
-_KINDS = {"guard": guards.METHODS, "handrail": handrails.METHODS}
+_SIDE_MEASURES = declare(
+    Declaration(
+        "stair.handrail_sides",
+        "count",
+        "sides with a handrail",
+        meaning="The number of sides of a stair that have a handrail.",
+        plausible=(0, 2),
+        words="handrail on both sides; handrail on one side; each side",
+        method=_SIDES.format("flight"),
+    ),
+    Declaration(
+        "ramp.handrail_sides",
+        "count",
+        "sides with a handrail",
+        meaning="The number of sides of a ramp that have a handrail.",
+        plausible=(0, 2),
+        words="handrail on both sides; handrail on one side; each side",
+        method=_SIDES.format("run"),
+    ),
+)
+_KINDS = {"guard": guards.MEASURES, "handrail": handrails.MEASURES}
 _AT_THE_SIDE = 0.4
 _INSIDE = 0.3
 
@@ -41,7 +58,7 @@ Beside = dict[Run, list[tuple[Railing, Flank]]]
 def _run(model: Model) -> None:
     for product in railing_products(model.catalogue):
         model.add(product, [], list(_KINDS))
-    if not model.wants_kind(*_KINDS) and not model.wants(*_SIDE_METHODS):
+    if not model.wants_kind(*_KINDS) and not model.wants(*_SIDE_MEASURES):
         return
     railings = model.shared(find_railings)
     beside: Beside = defaultdict(list)
@@ -133,4 +150,6 @@ def _relate(model: Model, flight: Element, kind: str, beside: list[tuple[Railing
             model.relate(model.elements[railing.product.guid], kind, [flight.guid])
 
 
-SURVEYOR = Surveyor("Railings", handrails.METHODS | _SIDE_METHODS | guards.METHODS, _run)
+STAGE = Stage(
+    _run, handrails.MEASURES | _SIDE_MEASURES | guards.MEASURES, needs=(walkway_survey.STAGE,)
+)

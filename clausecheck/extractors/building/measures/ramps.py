@@ -10,19 +10,67 @@ from clausecheck.extractors.building.measures.readings import between, exactly
 from clausecheck.extractors.building.measures.recording import record_all
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.walkways.slopes import Slope
+from clausecheck.extractors.building.stages import Declaration, declare
 from clausecheck.reasoning.elements import Element, Reading, Sketch
 
-METHODS = {
-    "ramp.slope": (
-        "The gradient of the exposed top faces along the run, which follows the ramp's sides, not "
-        "its steepest line. On a curve, an interval from the outer edge to the inner."
+MEASURES = declare(
+    Declaration(
+        "ramp.slope",
+        "ratio",
+        "slope",
+        meaning="The running slope of a ramp, as rise over run in the direction of travel.",
+        plausible=(0.01, 0.35),
+        words="slope; running slope; gradient; steepness",
+        method="The gradient of the exposed top faces along the run, which follows the ramp's "
+        "sides, not its steepest line. On a curve, an interval from the outer edge to the inner.",
     ),
-    "ramp.cross_slope": "The gradient across the run. Not taken on a curve.",
-    "ramp.width": "The narrowest line across the top faces, kerbs left out.",
-    "ramp.rise": "Along the centre line of a run, which ends at a face that falls 2% or less.",
-    "ramp.length": "The centre line of a run, in plan.",
-    "ramp.headroom": headroom.METHOD.format("ramp's surface"),
-}
+    Declaration(
+        "ramp.cross_slope",
+        "ratio",
+        "cross slope",
+        meaning="The slope of a ramp across the direction of travel.",
+        plausible=(0, 0.1),
+        words="cross slope; cross fall; crossfall; camber; transverse slope",
+        method="The gradient across the run. Not taken on a curve.",
+    ),
+    Declaration(
+        "ramp.width",
+        "m",
+        "width",
+        meaning="The width of a ramp's run, with handrails ignored.",
+        plausible=(0.5, 6),
+        words="ramp width; surface width; width of the run",
+        method="The narrowest line across the top faces, kerbs left out.",
+    ),
+    Declaration(
+        "ramp.rise",
+        "m",
+        "rise",
+        meaning="The vertical rise of one run of a ramp between landings.",
+        plausible=(0.01, 5),
+        words="rise; vertical rise; rise of a run; change in level",
+        method="Along the centre line of a run, which ends at a face that falls 2% or less.",
+    ),
+    Declaration(
+        "ramp.length",
+        "m",
+        "length",
+        meaning="The horizontal length of one run of a ramp between landings.",
+        plausible=(0.3, 40),
+        words="ramp length; going of a flight; horizontal projection; horizontal run; interval "
+        "between landings",
+        method="The centre line of a run, in plan.",
+    ),
+    Declaration(
+        "ramp.headroom",
+        "m",
+        "headroom",
+        meaning="The least clear height above a ramp.",
+        plausible=(1.5, 3),
+        words="headroom; vertical clearance; clear height above the ramp",
+        method=headroom.METHOD.format("ramp's surface"),
+    ),
+)
 
 _STATIONS = np.linspace(0.02, 0.98, 25)
 

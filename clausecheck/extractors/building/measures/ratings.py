@@ -9,9 +9,11 @@ from clausecheck.extractors.building.ifc.lookup import property_indexes, spellin
 from clausecheck.extractors.building.ifc.products import Product
 from clausecheck.extractors.building.ifc.properties import StoredValue
 from clausecheck.extractors.building.ifc.words import find_words, words_of
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition import inventory
+from clausecheck.extractors.building.stages import Declaration, Stage, declare
 from clausecheck.reasoning.elements import Element, Reading
-from clausecheck.reasoning.measures import MEASURES
+from clausecheck.reasoning.measures import kind_of
 from clausecheck.reasoning.quantities import UNITS
 
 LEAST_U_VALUE = 0.02
@@ -63,7 +65,7 @@ _PARSERS: dict[str, _Parser] = {
     "occupant_load": _persons,
 }
 _GREATEST = {"wall.u_value": 5.9, "floor.u_value": 5.9}  # Their faces resist 0.17 m²K/W.
-_METHODS = {
+_HOW = {
     "fire_rating": "Stored. Hours, minutes, European, German, British and Australian notations are "
     "read; a bare number up to 4 is hours. Unequal criteria (-/60/30) give an interval. The "
     "occurrence overrides its type; placeholders, zero and contradictions give no reading.",
@@ -73,13 +75,135 @@ _METHODS = {
     "shgc": "Stored, between 0 and 1.",
     "occupant_load": "Stored. No load factor is assumed.",
 }
-_MEASURES = [measure for measure in MEASURES if measure.partition(".")[2] in _PARSERS]
+MEASURES = declare(
+    Declaration(
+        "door.fire_rating",
+        "min",
+        "fire rating",
+        meaning="How long a door, shutter or other opening protective resists fire.",
+        plausible=(10, 240),
+        words="fire protection rating; fire resistance; fire door; fire doorset; opening "
+        "protective; integrity",
+        method=_HOW["fire_rating"],
+    ),
+    Declaration(
+        "door.u_value",
+        "W/m2K",
+        "U-value",
+        meaning="The thermal transmittance of a door.",
+        plausible=(0.2, 7.5),
+        words="U-value; U-factor; thermal transmittance; heat transfer coefficient",
+        method=_HOW["u_value"],
+    ),
+    Declaration(
+        "window.u_value",
+        "W/m2K",
+        "U-value",
+        meaning="The thermal transmittance of a window, rooflight or other glazing.",
+        plausible=(0.2, 7.5),
+        words="U-value; U-factor; thermal transmittance; fenestration; glazing",
+        method=_HOW["u_value"],
+    ),
+    Declaration(
+        "window.shgc",
+        "ratio",
+        "solar heat gain coefficient",
+        meaning="The share of the sun's heat that a window lets through.",
+        plausible=(0.05, 1),
+        words="solar heat gain coefficient; SHGC; g-value; solar factor; solar energy "
+        "transmittance",
+        method=_HOW["shgc"],
+    ),
+    Declaration(
+        "wall.fire_rating",
+        "min",
+        "fire rating",
+        meaning="How long a wall, partition or fire barrier resists fire.",
+        plausible=(10, 360),
+        words="fire-resistance rating; fire resistance; fire barrier; fire partition; FRL; REI",
+        method=_HOW["fire_rating"],
+    ),
+    Declaration(
+        "wall.u_value",
+        "W/m2K",
+        "U-value",
+        meaning="The thermal transmittance of a wall.",
+        plausible=(0.03, 6),
+        words="U-value; U-factor; thermal transmittance",
+        method=_HOW["u_value"],
+    ),
+    Declaration(
+        "floor.fire_rating",
+        "min",
+        "fire rating",
+        meaning="How long a floor or horizontal assembly resists fire.",
+        plausible=(10, 360),
+        words="fire-resistance rating; fire resistance; horizontal assembly; compartment floor; "
+        "FRL; REI",
+        method=_HOW["fire_rating"],
+    ),
+    Declaration(
+        "floor.u_value",
+        "W/m2K",
+        "U-value",
+        meaning="The thermal transmittance of a floor.",
+        plausible=(0.03, 6),
+        words="U-value; U-factor; thermal transmittance",
+        method=_HOW["u_value"],
+    ),
+    Declaration(
+        "roof.fire_rating",
+        "min",
+        "fire rating",
+        meaning="How long a roof resists fire.",
+        plausible=(10, 360),
+        words="fire-resistance rating; fire resistance; roof assembly; FRL",
+        method=_HOW["fire_rating"],
+    ),
+    Declaration(
+        "roof.u_value",
+        "W/m2K",
+        "U-value",
+        meaning="The thermal transmittance of a roof.",
+        plausible=(0.03, 7.5),
+        words="U-value; U-factor; thermal transmittance",
+        method=_HOW["u_value"],
+    ),
+    Declaration(
+        "column.fire_rating",
+        "min",
+        "fire rating",
+        meaning="How long a column resists fire.",
+        plausible=(10, 360),
+        words="fire-resistance rating; fire resistance; structural frame; FRL",
+        method=_HOW["fire_rating"],
+    ),
+    Declaration(
+        "beam.fire_rating",
+        "min",
+        "fire rating",
+        meaning="How long a beam or girder resists fire.",
+        plausible=(10, 360),
+        words="fire-resistance rating; fire resistance; structural frame; girder; FRL",
+        method=_HOW["fire_rating"],
+    ),
+    Declaration(
+        "space.occupant_load",
+        "count",
+        "occupant load",
+        meaning="The number of persons in one room or space, stated or from its floor area and an "
+        "occupant load factor.",
+        plausible=(1, 50_000),
+        words="occupant load; occupant capacity; number of persons; occupancy; floor space factor",
+        method=_HOW["occupant_load"],
+    ),
+)
 
 
 def _run(model: Model) -> None:
-    for measure in filter(model.wants, _MEASURES):
+    for measure in filter(model.wants, MEASURES):
         for guid, element in model.elements.items():
-            if MEASURES[measure].kind in element.kinds + element.possible_kinds:
+            if kind_of(measure) in element.kinds + element.possible_kinds:
                 _read(model, model.products[guid], element, measure)
 
 
@@ -135,6 +259,4 @@ def _agree(first: Span, second: Span) -> bool:
     return all(abs(a - b) <= 0.01 * max(a, b) for a, b in zip(first, second, strict=True))
 
 
-SURVEYOR = Surveyor(
-    "Stored values", {measure: _METHODS[measure.partition(".")[2]] for measure in _MEASURES}, _run
-)
+STAGE = Stage(_run, MEASURES, needs=(inventory.STAGE,))

@@ -15,11 +15,13 @@ from clausecheck.extractors.building.geometry.passages import (
 from clausecheck.extractors.building.geometry.plans import polygons_of, polyline
 from clausecheck.extractors.building.ifc.lookup import stored_areas
 from clausecheck.extractors.building.measures.readings import between, exactly, lacks_shape
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition import inventory
 from clausecheck.extractors.building.recognition.apertures import Aperture, find_doors
 from clausecheck.extractors.building.recognition.barriers import Barrier, Levels
 from clausecheck.extractors.building.recognition.inventory import listed
 from clausecheck.extractors.building.recognition.spaces import Room, Rooms
+from clausecheck.extractors.building.stages import Declaration, Stage, declare
 from clausecheck.reasoning.elements import Reading, Sketch
 
 SURE_NICHE = 0.7
@@ -33,21 +35,54 @@ _CORRIDOR_SLENDERNESS = 2.5
 _AREA_DISAGREEMENT = 0.05
 _LEAST_COUNTED = 0.25  # Stored areas may leave out the floor under a low roof.
 
-METHODS = {
-    "space.floor_area": "The plan of the room's solid, or else its footprint, from less to with "
-    "the walls and columns that stand in it. Parts under a low ceiling are counted. A stored area "
-    "is only compared.",
-    "space.least_dimension": "The short side of a rectangular room, small piers ignored. For other "
-    "shapes, from the width of the narrowest leg to the short side of the whole. Walls that the "
-    "room is drawn into, and shallow recesses, lower the low end.",
-    "space.turning_diameter": "The largest circle on the floor: at least the one clear of all "
-    "furniture and equipment, at most the one clear of walls, columns and WCs. Door swings and "
-    "knee space are not considered.",
-    "corridor.width": "The widest disc that can travel the whole corridor past walls and "
-    f"columns. Recesses up to {SURE_NICHE} m deep are niches; those up to {POSSIBLE_NICHE} m, "
-    "door recesses, railings and stairs widen the interval. Furniture is ignored. A slender room "
-    "of unknown use with several doors is possibly a corridor.",
-}
+MEASURES = declare(
+    Declaration(
+        "space.floor_area",
+        "m2",
+        "floor area",
+        meaning="The net floor area of one room or space.",
+        plausible=(0.5, 20_000),
+        words="floor area; room area; net area; room size",
+        method="The plan of the room's solid, or else its footprint, from less to with the walls "
+        "and columns that stand in it. Parts under a low ceiling are counted. A stored area is "
+        "only compared.",
+    ),
+    Declaration(
+        "space.least_dimension",
+        "m",
+        "least dimension",
+        meaning="The smallest horizontal dimension of a room.",
+        plausible=(0.5, 15),
+        words="least dimension; horizontal dimension; plan dimension; room width; in any direction",
+        method="The short side of a rectangular room, small piers ignored. For other shapes, from "
+        "the width of the narrowest leg to the short side of the whole. Walls that the room is "
+        "drawn into, and shallow recesses, lower the low end.",
+    ),
+    Declaration(
+        "space.turning_diameter",
+        "m",
+        "turning diameter",
+        meaning="The diameter of the largest circle that fits on the free floor of a room.",
+        plausible=(0.9, 3),
+        words="turning space; turning circle; wheelchair turning diameter",
+        method="The largest circle on the floor: at least the one clear of all furniture and "
+        "equipment, at most the one clear of walls, columns and WCs. Door swings and knee space "
+        "are not considered.",
+    ),
+    Declaration(
+        "corridor.width",
+        "m",
+        "width",
+        meaning="The narrowest clear width along a corridor, hallway, passageway or accessible "
+        "route.",
+        plausible=(0.4, 10),
+        words="corridor width; clear width; hallway; passageway; accessible route; aisle",
+        method="The widest disc that can travel the whole corridor past walls and columns. "
+        f"Recesses up to {SURE_NICHE} m deep are niches; those up to {POSSIBLE_NICHE} m, door "
+        "recesses, railings and stairs widen the interval. Furniture is ignored. A slender room "
+        "of unknown use with several doors is possibly a corridor.",
+    ),
+)
 
 
 def doors_by_room(model: Model) -> dict[Room, list[Aperture]]:
@@ -59,7 +94,7 @@ def doors_by_room(model: Model) -> dict[Room, list[Aperture]]:
 
 
 def _run(model: Model) -> None:
-    if not (model.wants(*METHODS) or model.wants_kind("corridor")):
+    if not (model.wants(*MEASURES) or model.wants_kind("corridor")):
         return
     rooms = model.shared(Rooms)
     for product, element in listed(model, "space"):
@@ -174,4 +209,4 @@ _MEASURING = {
     "space.turning_diameter": _turning_diameter,
     "corridor.width": _corridor_width,
 }
-SURVEYOR = Surveyor("Room plans", METHODS, _run)
+STAGE = Stage(_run, MEASURES, needs=(inventory.STAGE,))

@@ -12,11 +12,13 @@ from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.plans import polyline
 from clausecheck.extractors.building.measures.exits import escaping_cells
 from clausecheck.extractors.building.measures.readings import between
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition import exposure
 from clausecheck.extractors.building.recognition.routes.network import Network
 from clausecheck.extractors.building.recognition.routes.places import Cell
 from clausecheck.extractors.building.recognition.routes.walking import Distances, Walks
 from clausecheck.extractors.building.recognition.spaces import SAME_LEVEL, sample_points
+from clausecheck.extractors.building.stages import Declaration, Stage, declare
 from clausecheck.reasoning.elements import Sketch
 
 TRAVEL, COMMON_PATH = "space.travel_distance", "space.common_path"
@@ -28,14 +30,35 @@ _EDGE_SAMPLES = 150
 _INNER_SAMPLES = 60
 _FINEST = 0.25
 
-METHODS = {
-    TRAVEL: "The shortest walk from the most remote point, round walls and columns, through doors "
-    "and open boundaries, and along stairs; furniture is ignored. At most to an external door at "
-    "ground level or a declared exit; at least to anything that may be one, such as the door of an "
-    "enclosed stair or a gap in the model. No reading where no route is found.",
-    COMMON_PATH: "At least to the first room with two ways on; at most to where the walks to the "
-    "two nearest exits part, or the whole travel distance where only one is reached.",
-}
+MEASURES = declare(
+    Declaration(
+        TRAVEL,
+        "m",
+        "travel distance",
+        meaning="The longest walk from any point of a space to the nearest exit, which may be an "
+        "enclosed stair.",
+        plausible=(2, 200),
+        words="travel distance; exit access travel distance; distance of travel; distance to the "
+        "nearest exit",
+        method="The shortest walk from the most remote point, round walls and columns, through "
+        "doors and open boundaries, and along stairs; furniture is ignored. At most to an "
+        "external door at ground level or a declared exit; at least to anything that may be one, "
+        "such as the door of an enclosed stair or a gap in the model. No reading where no route "
+        "is found.",
+    ),
+    Declaration(
+        COMMON_PATH,
+        "m",
+        "common path of travel",
+        meaning="How far one must walk from a space before there is a choice of two ways to "
+        "separate exits.",
+        plausible=(2, 80),
+        words="common path of egress travel; travel in one direction only; single direction; "
+        "point of choice",
+        method="At least to the first room with two ways on; at most to where the walks to the "
+        "two nearest exits part, or the whole travel distance where only one is reached.",
+    ),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +98,7 @@ def most_remote(walks: Walks, cell: Cell, to_goal: Floats, sampled: bool) -> Rem
 
 
 def _run(model: Model) -> None:
-    if not model.wants(*METHODS) or not (cells := escaping_cells(model, METHODS)):
+    if not model.wants(*MEASURES) or not (cells := escaping_cells(model, MEASURES)):
         return
     network, walks = model.shared(Network), model.shared(Walks)
     sure = walks.towards(walks.nodes_of(network.exits))
@@ -86,7 +109,7 @@ def _run(model: Model) -> None:
         element = cell.room.element
         longest = most_remote(walks, cell, sure.to_goal, len(network.sure_ways[cell]) > 1)
         if longest.distance == np.inf:
-            for measure in METHODS:
+            for measure in MEASURES:
                 model.gap(
                     element, measure, "part of its floor has no route to an exit in the model"
                 )
@@ -155,4 +178,4 @@ class _CommonPaths:
         return length - sum(portal.width for portal in portals)
 
 
-SURVEYOR = Surveyor("Travel", METHODS, _run)
+STAGE = Stage(_run, MEASURES, needs=(exposure.STAGE,))

@@ -14,7 +14,8 @@ from clausecheck.extractors.building.measures.headroom import least_headroom
 from clausecheck.extractors.building.measures.readings import lacks_shape
 from clausecheck.extractors.building.measures.recording import record_all
 from clausecheck.extractors.building.measures.stored_sizes import compare_stored
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition import inventory
 from clausecheck.extractors.building.recognition.inventory import settle
 from clausecheck.extractors.building.recognition.walkways.flights import Flight
 from clausecheck.extractors.building.recognition.walkways.runs import Landing, Run, Walkway
@@ -26,9 +27,10 @@ from clausecheck.extractors.building.recognition.walkways.walkways import (
     kind_of,
     wholes,
 )
+from clausecheck.extractors.building.stages import Stage
 from clausecheck.reasoning.elements import Element, Polyline
 
-_METHODS = {"stair": stairs.METHODS, "ramp": ramps.METHODS}
+_MEASURES = {"stair": stairs.MEASURES, "ramp": ramps.MEASURES}
 _NOTHING_FOUND = {"stair": "no steps were found in its shape", "ramp": "its shape has no slope"}
 _NEARBY = 0.5
 
@@ -48,7 +50,7 @@ def _run(model: Model) -> None:
         for product, runs in walkway.flights.items():
             element = model.add(product, [walkway.kind])
             if model.wants_kind(walkway.kind):
-                with model.attempt(product, _METHODS[walkway.kind]):
+                with model.attempt(product, _MEASURES[walkway.kind]):
                     _measure(model, element, walkway, runs)
     if model.wants_kind("landing"):
         _measure_landings(model, slabs, walkways)
@@ -67,9 +69,9 @@ def _landing_slabs(model: Model) -> list[Product]:
 def _measure(model: Model, element: Element, walkway: Walkway, runs: tuple[Run, ...]) -> None:
     product, kind = model.products[element.guid], walkway.kind
     if not runs and (walkway.mesh is None or model.scene.failed(product)):
-        lacks_shape(model, product, element, _METHODS[kind])
+        lacks_shape(model, product, element, _MEASURES[kind])
     elif not runs:
-        for measure in _METHODS[kind]:
+        for measure in _MEASURES[kind]:
             model.gap(element, measure, _NOTHING_FOUND[kind])
     elif kind == "stair":
         stairs.measure_flights(model, element, walkway, [r for r in runs if isinstance(r, Flight)])
@@ -106,15 +108,15 @@ def _measure_landings(model: Model, slabs: list[Product], walkways: list[Walkway
         found = landings.slab_landing(model, slab, [each for w in around for each in w.landings])
         if found:
             carried.add(found)
-            with model.attempt(slab, landings.METHODS):
+            with model.attempt(slab, landings.MEASURES):
                 _measure_landing(model, slab, [found], around)
         elif slab.predefined_type == "LANDING" and model.scene.mesh(slab):
             landings.measure_landings(model, model.elements[slab.guid], [], [])
         elif slab.predefined_type == "LANDING":
-            lacks_shape(model, slab, model.elements[slab.guid], landings.METHODS)
+            lacks_shape(model, slab, model.elements[slab.guid], landings.MEASURES)
     for walkway in walkways:
         if built_in := [each for each in walkway.landings if each not in carried]:
-            with model.attempt(walkway.product, landings.METHODS):
+            with model.attempt(walkway.product, landings.MEASURES):
                 _measure_landing(model, walkway.product, built_in, [walkway])
 
 
@@ -137,4 +139,4 @@ def _measure_landing(
     locate(model, element, list(at_height(middles, np.array([each.z for each in found]))), product)
 
 
-SURVEYOR = Surveyor("Stairs and ramps", stairs.METHODS | landings.METHODS | ramps.METHODS, _run)
+STAGE = Stage(_run, stairs.MEASURES | landings.MEASURES | ramps.MEASURES, needs=(inventory.STAGE,))

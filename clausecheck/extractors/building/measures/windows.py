@@ -10,10 +10,12 @@ from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.scene import FLOORS
 from clausecheck.extractors.building.measures.nominal_sizes import check_stored_size, nominal_size
 from clausecheck.extractors.building.measures.readings import between, lacks_shape
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition import inventory
 from clausecheck.extractors.building.recognition.apertures import PROBES, Aperture, find_windows
 from clausecheck.extractors.building.recognition.barriers import Levels
 from clausecheck.extractors.building.recognition.inventory import listed
+from clausecheck.extractors.building.stages import Declaration, Stage, declare
 from clausecheck.reasoning.elements import Element, Reading
 
 _HIGHEST_SILL = 12.0
@@ -21,23 +23,72 @@ _SKY = 50.0
 _SILL_BOARD = 0.1
 _CLEAR = "At most the nominal {}: how far a sash opens is not modelled."
 
-METHODS = {
-    "window.width": "The opening, along the wall, where the stored size or the body confirms it. "
-    "Without an opening element, the hole in the wall's own shape. Where that too is missing, or "
-    "the opening is shared, the stored size if the body fits it.",
-    "window.height": "As the width; up the slope for a skylight.",
-    "window.sill_height": "The bottom of the opening over the finished floor, found by ray on the "
-    "side that has a room or, without rooms, walls round it and a roof. From the room's base "
-    "where no slab is modelled. An interval where the two sides differ or the window is over a "
-    "void.",
-    "window.clear_width": _CLEAR.format("width"),
-    "window.clear_height": _CLEAR.format("height"),
-    "window.clear_area": _CLEAR.format("area"),
-}
+MEASURES = declare(
+    Declaration(
+        "window.width",
+        "m",
+        "width",
+        meaning="The nominal width of a window, not of what opens.",
+        plausible=(0.2, 5),
+        words="window width; nominal width",
+        method="The opening, along the wall, where the stored size or the body confirms it. "
+        "Without an opening element, the hole in the wall's own shape. Where that too is missing, "
+        "or the opening is shared, the stored size if the body fits it.",
+    ),
+    Declaration(
+        "window.height",
+        "m",
+        "height",
+        meaning="The nominal height of a window from its sill to its head, not of what opens.",
+        plausible=(0.2, 5),
+        words="window height; nominal height",
+        method="As the width; up the slope for a skylight.",
+    ),
+    Declaration(
+        "window.sill_height",
+        "m",
+        "sill height",
+        meaning="The height from the finished floor to the bottom of a window's opening.",
+        plausible=(0.1, 2.5),
+        words="sill height; cill height; bottom of the opening; bottom of the openable area; "
+        "above the floor",
+        method="The bottom of the opening over the finished floor, found by ray on the side that "
+        "has a room or, without rooms, walls round it and a roof. From the room's base where no "
+        "slab is modelled. An interval where the two sides differ or the window is over a void.",
+    ),
+    Declaration(
+        "window.clear_width",
+        "m",
+        "clear width",
+        meaning="The net clear width of a window or an escape and rescue opening when it is open.",
+        plausible=(0.08, 2),
+        words="net clear opening width; clear width; openable width; escape window",
+        method=_CLEAR.format("width"),
+    ),
+    Declaration(
+        "window.clear_height",
+        "m",
+        "clear height",
+        meaning="The net clear height of a window or an escape and rescue opening when it is open.",
+        plausible=(0.08, 2),
+        words="net clear opening height; clear height; openable height; escape window",
+        method=_CLEAR.format("height"),
+    ),
+    Declaration(
+        "window.clear_area",
+        "m2",
+        "clear opening area",
+        meaning="The net clear area of one window or escape and rescue opening when it is open.",
+        plausible=(0.05, 5),
+        words="net clear opening; openable area; unobstructed openable area; clear opening area; "
+        "escape window",
+        method=_CLEAR.format("area"),
+    ),
+)
 
 
 def _run(model: Model) -> None:
-    if not model.wants(*METHODS):
+    if not model.wants(*MEASURES):
         return
     windows = model.shared(find_windows)
     for product, element in listed(model, "window"):
@@ -49,7 +100,7 @@ def _run(model: Model) -> None:
                 model,
                 product,
                 element,
-                METHODS if not (width and height) else ["window.sill_height"],
+                MEASURES if not (width and height) else ["window.sill_height"],
             )
         if width and height:
             check_stored_size(model, product, WIDTH, width)
@@ -137,4 +188,4 @@ def _floors_inside(
     return inside.tolist() + nominal, note + "the storey's level, with any finish"
 
 
-SURVEYOR = Surveyor("Windows", METHODS, _run)
+STAGE = Stage(_run, MEASURES, needs=(inventory.STAGE,))

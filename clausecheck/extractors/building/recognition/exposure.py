@@ -7,7 +7,8 @@ import numpy as np
 from clausecheck.extractors.building.geometry.scene import FLOORS
 from clausecheck.extractors.building.ifc.lookup import is_named, spellings, stored_flag
 from clausecheck.extractors.building.ifc.products import Product
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition import inventory
 from clausecheck.extractors.building.recognition.apertures import (
     PROBES,
     Aperture,
@@ -18,6 +19,7 @@ from clausecheck.extractors.building.recognition.barriers import Levels
 from clausecheck.extractors.building.recognition.inventory import listed, operation, settle
 from clausecheck.extractors.building.recognition.spaces import Room
 from clausecheck.extractors.building.recognition.storeys import ground_storey
+from clausecheck.extractors.building.stages import Stage
 
 AT_GRADE = 1.2
 """A door within this of the ground floor's level opens onto the ground or a few steps."""
@@ -211,4 +213,4 @@ def _in_toilets(door: Aperture) -> bool:
     return all(not room or set(room.element.uses) <= {"toilet", "bathroom"} for room in door.rooms)
 
 
-SURVEYOR = Surveyor("Exposure", {}, _run)
+STAGE = Stage(_run, needs=(inventory.STAGE,))

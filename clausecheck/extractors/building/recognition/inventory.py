@@ -12,8 +12,9 @@ from clausecheck.extractors.building.ifc.lookup import (
 )
 from clausecheck.extractors.building.ifc.products import Product, attribute, type_of
 from clausecheck.extractors.building.ifc.words import names_a, without_extras
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.uses import uses_of
+from clausecheck.extractors.building.stages import Stage
 from clausecheck.reasoning.elements import Element
 
 FIXTURE_CLASSES = ("IfcFlowTerminal", "IfcFurnishingElement", "IfcBuildingElementProxy")
@@ -203,4 +204,4 @@ def _list_lift_shafts(model: Model) -> None:
                 model.add(product, ["lift"])
 
 
-SURVEYOR = Surveyor("Elements", {}, _run)
+STAGE = Stage(_run)

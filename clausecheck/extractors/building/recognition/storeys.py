@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from clausecheck.extractors.building.ifc.lookup import spellings, stored_flag
 from clausecheck.extractors.building.ifc.products import Product
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
 from clausecheck.reasoning.elements import Element
 
 LOWEST_STOREY = 1.8
@@ -102,11 +102,9 @@ def whole_building(model: Model) -> Element:
     return element
 
 
-def _run(model: Model) -> None:
+def file_under_storeys(model: Model) -> None:
+    """Moves every element to its storey in the first file."""
     merged = {guid: each.element.guid for each in model.shared(find_storeys) for guid in each.guids}
     for element in model.elements.values():
         element.storey = merged.get(element.storey or "")
     model.shared(whole_building)
-
-
-SURVEYOR = Surveyor("Storeys", {}, _run)

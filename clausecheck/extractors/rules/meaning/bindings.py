@@ -38,7 +38,7 @@ from clausecheck.extractors.rules.syntax.amounts import Amount
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import Words
 from clausecheck.reasoning.clauses import Comparator, Limit
-from clausecheck.reasoning.measures import MEASURES, kind_of
+from clausecheck.reasoning.measures import kind_of
 
 _Choice = TypeVar("_Choice")
 
@@ -223,7 +223,7 @@ def _follows_negation(sentence: Sentence, index: int) -> bool:
 def _with_measures(sentence: Sentence, binding: Binding, wording: Wording) -> list[Binding]:
     amount, chances = binding.amount, binding.guess.measures
     cues = find_cues(sentence, amount, binding.span)
-    supports = {measure: support(measure, sentence, amount, cues) for measure in MEASURES}
+    supports = {measure: support(measure, sentence, amount, cues) for measure in MEASURE_WORDS}
     weights: dict[str | None, float] = {None: 1}
     for candidate, level in supports.items():
         if level is not Support.NONE:

@@ -120,7 +120,7 @@ def context_of(sentence: Sentence) -> Iterator[Words]:
 @cache
 def _attribute_words(dimension: str) -> Phrases:
     units = _UNITS_OF.get(dimension, (dimension,))
-    names = [MEASURE_WORDS[m.id].names for m in MEASURES.values() if m.unit in units]
+    names = [words.names for m, words in MEASURE_WORDS.items() if MEASURES[m].unit in units]
     return union([*names, *(ATTRIBUTES[family] for family in _FAMILIES.get(dimension, "").split())])
 
 

@@ -6,7 +6,7 @@ from clausecheck.extractors.rules.lexicon import ANY_MEASURE, MEASURE_WORDS, PLA
 from clausecheck.extractors.rules.meaning.cues import Cues
 from clausecheck.extractors.rules.meaning.support import Support, owner_kinds
 from clausecheck.extractors.rules.syntax.words import Words
-from clausecheck.reasoning.measures import MEASURES, kind_of
+from clausecheck.reasoning.measures import kind_of
 
 RECTANGLES = (
     ("landing.width", "landing.length"),
@@ -34,7 +34,7 @@ def sibling_measures(
         found += [side for pair in (*RECTANGLES, _OPENING) if measure in pair for side in pair]
     for word in _coordinated_attributes(measure, words, cues):
         fitting = (
-            m for m in MEASURES if kind_of(m) == kind and word in MEASURE_WORDS[m].attributes
+            m for m in MEASURE_WORDS if kind_of(m) == kind and word in MEASURE_WORDS[m].attributes
         )
         alike = [m for m in fitting if ("clear" in m) == ("clear" in measure)]
         found += [m for m in alike if supports[m] >= Support.FULL][:1]

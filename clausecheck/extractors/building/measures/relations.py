@@ -9,7 +9,9 @@ from shapely.geometry.base import BaseGeometry
 
 from clausecheck.extractors.building.geometry.meshes import Mesh
 from clausecheck.extractors.building.ifc.products import Product
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.measures import room_plans
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition import exposure
 from clausecheck.extractors.building.recognition.apertures import (
     Aperture,
     find_doors,
@@ -19,6 +21,7 @@ from clausecheck.extractors.building.recognition.apertures import (
 from clausecheck.extractors.building.recognition.exposure import external_doors
 from clausecheck.extractors.building.recognition.inventory import listed
 from clausecheck.extractors.building.recognition.spaces import SAME_LEVEL, Room, Rooms
+from clausecheck.extractors.building.stages import Stage
 from clausecheck.reasoning.elements import Element
 
 _LINING = 0.06  # A room may stop this short of its wall.
@@ -138,4 +141,4 @@ def _run(model: Model) -> None:
             _relate_to_walls(model, kind)
 
 
-SURVEYOR = Surveyor("Relations", {}, _run)
+STAGE = Stage(_run, needs=(exposure.STAGE, room_plans.STAGE))

@@ -1,4 +1,4 @@
-"""The surveyors, who fill the model in turn."""
+"""Takes every stage of the survey."""
 
 from collections.abc import Collection, Sequence
 from contextlib import closing
@@ -18,57 +18,64 @@ from clausecheck.extractors.building.measures import (
     massing,
     railing_survey,
     ratings,
+    relations,
     room_plans,
     travel,
+    untaken,
     walkway_survey,
     windows,
 )
-from clausecheck.extractors.building.model import Model, Surveyor
+from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.outlines import draw_outlines
-from clausecheck.extractors.building.recognition import exposure, inventory, relations, storeys
+from clausecheck.extractors.building.recognition.storeys import file_under_storeys
+from clausecheck.extractors.building.stages import Stage
 from clausecheck.progress import Progress
 from clausecheck.reasoning.elements import Building
 
-SURVEYORS: tuple[Surveyor, ...] = (
-    inventory.SURVEYOR,
-    walkway_survey.SURVEYOR,
-    railing_survey.SURVEYOR,
-    exposure.SURVEYOR,
-    doors.SURVEYOR,
-    clearances.SURVEYOR,
-    windows.SURVEYOR,
-    room_plans.SURVEYOR,
-    ceilings.SURVEYOR,
-    glazing.SURVEYOR,
-    travel.SURVEYOR,
-    exits.SURVEYOR,
-    dead_ends.SURVEYOR,
-    fabric.SURVEYOR,
-    fixtures.SURVEYOR,
-    massing.SURVEYOR,
-    ratings.SURVEYOR,
-    relations.SURVEYOR,
-    storeys.SURVEYOR,  # Last: it moves every element to its storey in the first file.
+STAGES: tuple[Stage, ...] = (
+    ceilings.STAGE,
+    clearances.STAGE,
+    dead_ends.STAGE,
+    doors.STAGE,
+    exits.STAGE,
+    fabric.STAGE,
+    fixtures.STAGE,
+    glazing.STAGE,
+    massing.STAGE,
+    railing_survey.STAGE,
+    ratings.STAGE,
+    relations.STAGE,
+    room_plans.STAGE,
+    travel.STAGE,
+    untaken.STAGE,
+    walkway_survey.STAGE,
+    windows.STAGE,
 )
+"""In any order: each stage names those that it needs."""
 _LARGE_BYTES = 5_000_000
 """A larger model is likely to have a shape that needs the kernel."""
 
 
 def survey(
-    sources: Sequence[Source], wanted: Collection[str] | None, drawings: bool, progress: Progress
+    sources: Sequence[Source],
+    wanted: Collection[str] | None,
+    exits: frozenset[str],
+    drawings: bool,
+    progress: Progress,
 ) -> Building:
-    model = Model(sources, wanted, drawings)
+    model = Model(sources, wanted, drawings, exits)
     # GEOS divides by zero on its way to a right answer, which numpy would print as a warning.
     with closing(model.scene.bodies.kernel), np.errstate(divide="ignore", invalid="ignore"):
         if (drawings or wanted is None) and sum(each.size for each in sources) > _LARGE_BYTES:
             model.scene.bodies.kernel.start()
-        for done, surveyor in enumerate(SURVEYORS):
-            progress("Measuring", done, len(SURVEYORS))
-            with model.attempt(None):
-                surveyor.run(model)
+        for done, stage in enumerate(STAGES):
+            progress("Measuring", done, len(STAGES))
+            model.shared(stage.take)
+        with model.attempt(None):
+            file_under_storeys(model)
         if drawings:
             draw_outlines(model)
-    progress("Measuring", len(SURVEYORS), len(SURVEYORS))
+    progress("Measuring", len(STAGES), len(STAGES))
     _report_losses(model)
     return Building(
         tuple(source.identity for source in sources), model.elements, tuple(model.faults)
