@@ -14,6 +14,7 @@ import click
 from clausecheck import __version__
 from clausecheck.errors import InputError
 from clausecheck.pipeline import statuses
+from clausecheck.pipeline.terminal import harmless, progress_bars
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _FILE = click.Path(path_type=Path, readable=False)
@@ -55,6 +56,19 @@ def tagger_options(command: _Command) -> _Command:
     return tagger(device_option(command))
 
 
+def _show(result: object) -> None:
+    click.echo(harmless(str(result)))
+
+
+def _complain(message: object) -> None:
+    click.echo(harmless(f"clausecheck: {message}"), err=True)
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        _complain(self.format(record))
+
+
 class _Commands(click.Group):
     """Left to click, every mishap would exit with 1, which means that breaches were found."""
 
@@ -64,16 +78,16 @@ class _Commands(click.Group):
             sys.stdout.flush()
         except (click.ClickException, click.exceptions.Exit):
             raise
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, click.Abort):
             ctx.exit(statuses.INTERRUPTED)
         except InputError as error:
-            click.echo(f"clausecheck: {error}", err=True)
+            _complain(error)
             ctx.exit(statuses.BAD_INPUT)
         except OSError as error:
             sys.stdout = io.StringIO()  # or the unwritten output would be tried again at exit
             if isinstance(error, BrokenPipeError):
                 ctx.exit(statuses.PIPE_CLOSED)
-            click.echo(f"clausecheck: {error.filename or 'output'}: {error.strerror}", err=True)
+            _complain(f"{error.filename or 'output'}: {error.strerror or error}")
             ctx.exit(statuses.BAD_INPUT)
         except Exception:
             logging.exception("internal error; please report it")
@@ -92,7 +106,7 @@ def main() -> None:
 
     Exit status: 0 done; 1 a fail or review was found; 2 bad input; 3 nothing could be checked.
     """
-    logging.basicConfig(format="clausecheck: %(message)s")
+    logging.basicConfig(format="%(message)s", handlers=[_Messages()])
     # A job builds millions of objects and few cycles, so collecting often only costs time.
     gc.set_threshold(200_000, 20, 100)
     atexit.register(gc.freeze)  # Nor need they be taken apart one by one at the end.
@@ -134,12 +148,11 @@ def check(
     from clausecheck.pipeline.extract import NetworkChoice
     from clausecheck.pipeline.reporting import check_and_report
     from clausecheck.pipeline.reports.summary import summary
-    from clausecheck.pipeline.terminal import progress_bars
 
     choice = NetworkChoice(tagger, device)
     with progress_bars() as progress:
         assessment = check_and_report(models, codes, project, reports, baseline, choice, progress)
-    click.echo(summary(assessment))
+    _show(summary(assessment))
     sys.exit(exit_status(assessment, fail_on))
 
 
@@ -150,11 +163,10 @@ def check(
 def extract(codes: tuple[Path, ...], output: Path, tagger: str, device: str) -> None:
     """Read codes into a rulebook, to keep, share or check against."""
     from clausecheck.pipeline.extract import NetworkChoice, describe_rulebook, extract_to_file
-    from clausecheck.pipeline.terminal import progress_bars
 
     with progress_bars() as progress:
         rulebooks = extract_to_file(codes, output, NetworkChoice(tagger, device), progress)
-    click.echo("\n".join(map(describe_rulebook, rulebooks)))
+    _show("\n".join(map(describe_rulebook, rulebooks)))
 
 
 @main.command()
@@ -165,7 +177,6 @@ def rules(code: Path, form: str, tagger: str, device: str) -> None:
     """List the numeric limits of a code, checkable or not."""
     from clausecheck.pipeline.extract import NetworkChoice, extract_code
     from clausecheck.pipeline.listings import RULE_COLUMNS, limit_rows, write_rows
-    from clausecheck.pipeline.terminal import progress_bars
 
     with progress_bars() as progress:
         rulebooks = extract_code(code, NetworkChoice(tagger, device), progress)
@@ -179,7 +190,6 @@ def measure(models: tuple[Path, ...], form: str) -> None:
     """List every reading of a building, as an interval in SI units."""
     from clausecheck.pipeline.listings import READING_COLUMNS, reading_rows, write_rows
     from clausecheck.pipeline.measure import measure_models
-    from clausecheck.pipeline.terminal import progress_bars
 
     with progress_bars() as progress:
         building = measure_models(models, drawings=False, progress=progress)
@@ -197,11 +207,10 @@ def init(
     """Start a project file with the open questions, the most useful first."""
     from clausecheck.pipeline.check import start_project
     from clausecheck.pipeline.extract import NetworkChoice
-    from clausecheck.pipeline.terminal import progress_bars
 
     with progress_bars() as progress:
         questions = start_project(models, codes, output, NetworkChoice(tagger, device), progress)
-    click.echo(f"{output}: {questions} questions")
+    _show(f"{output}: {questions} questions")
 
 
 @main.command()
@@ -212,7 +221,7 @@ def explain(sentence: str, tagger: str, device: str) -> None:
     from clausecheck.pipeline.explanation import explanation
     from clausecheck.pipeline.extract import NetworkChoice, explain_text
 
-    click.echo(explanation(explain_text(sentence, NetworkChoice(tagger, device))))
+    _show(explanation(explain_text(sentence, NetworkChoice(tagger, device))))
 
 
 @main.command()
@@ -249,12 +258,11 @@ def diff(
     """Show what a new edition of a code changes, whatever its numbering."""
     from clausecheck.pipeline.diff.run import compare_editions
     from clausecheck.pipeline.extract import NetworkChoice
-    from clausecheck.pipeline.terminal import progress_bars
 
     choice = NetworkChoice(tagger, device)
     with progress_bars() as progress:
         difference = compare_editions(old, new, models, project, reports, choice, progress)
-    click.echo(difference)
+    _show(difference)
 
 
 @main.command()
@@ -268,15 +276,14 @@ def batch(
 ) -> None:
     """Check many buildings against many codes. A rerun does only what is left."""
     from clausecheck.pipeline.batch.run import run_batch
-    from clausecheck.pipeline.terminal import progress_bars
 
     if jobs and scheduler:
         raise click.UsageError("Give --jobs or --scheduler, not both.")
     with progress_bars() as progress:
         overview = run_batch(jobs_file, output, jobs, scheduler, progress)
-    for error in overview.errors:
-        click.echo(f"clausecheck: {error}", err=True)
-    click.echo(overview)
+    for trouble in (*overview.unread, *overview.errors):
+        _complain(trouble)
+    _show(overview)
     sys.exit(overview.exit_status(fail_on))
 
 
@@ -288,9 +295,9 @@ def show_cache(clear: bool) -> None:
 
     if clear:
         cache.clear()
-    click.echo(cache.folder())
+    _show(cache.folder())
     lines = [f"{kind}: {n} ({size / 1e6:.1f} MB)" for kind, (n, size) in cache.contents().items()]
-    click.echo("\n".join(lines) or "empty")
+    _show("\n".join(lines) or "empty")
 
 
 @main.command()
@@ -319,7 +326,6 @@ def train(recipe: Path, output: Path, device: str) -> None:
     """Train a tagger by a recipe. Run it again to resume."""
     from clausecheck.extractors.language.learning import experiments
     from clausecheck.pipeline.evaluation import write_outcomes
-    from clausecheck.pipeline.terminal import progress_bars
 
     with progress_bars() as progress:
         outcomes = experiments.train(recipe, output, device, progress)

@@ -1,5 +1,6 @@
 """Reading a user's file, with errors that name it and the cause."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,11 @@ def blaming(path: Path) -> Iterator[None]:
         raise InputError(path, error.strerror or str(error)) from None
     except UnicodeDecodeError:
         raise InputError(path, "is not UTF-8 text; save it with the UTF-8 encoding") from None
+
+
+def legible(name: str) -> str:
+    """A file's name as text that any report can hold: a byte that is no UTF-8 is spelt %FC."""
+    return re.sub("[\udc80-\udcff]", lambda byte: f"%{ord(byte[0]) & 0xFF:X}", name)
 
 
 def read_text(path: Path) -> str:

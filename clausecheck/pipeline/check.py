@@ -16,10 +16,11 @@ from clausecheck.pipeline.project.file import Project, ProjectError, read_projec
 from clausecheck.pipeline.project.selection import Selector
 from clausecheck.pipeline.project.template import project_template
 from clausecheck.pipeline.statuses import status_of
+from clausecheck.pipeline.unread import unread_parts, without_unproven_passes
 from clausecheck.progress import Progress, silent
 from clausecheck.reasoning.elements import Building
 from clausecheck.reasoning.evaluation import assess
-from clausecheck.reasoning.findings import Assessment
+from clausecheck.reasoning.findings import Assessment, Outcome
 from clausecheck.reasoning.measures import relation_name
 from clausecheck.reasoning.needs import needs_of
 from clausecheck.reasoning.rules import Rulebook
@@ -64,7 +65,7 @@ def assess_project(
     for warning in unused_answers(project, rules):
         _log.warning("%s: %s", project_file, warning)
     assessment = assess(rulebooks, building, facts)
-    findings = decided(assessment.findings, project.decisions)
+    findings = decided(without_unproven_passes(assessment), project.decisions)
     described = describe_facts(project)
     return replace(assessment, findings=findings, facts=described, superseded=superseded)
 
@@ -85,8 +86,11 @@ def start_project(
 
 
 def open_outcomes(assessment: Assessment) -> tuple[str, ...]:
-    """The outcomes of the findings that no decision accepts."""
-    return tuple(sorted({f.outcome.value for f in assessment.findings if not f.accepted}))
+    """The outcomes of the findings that no decision accepts. What was not read is to review."""
+    outcomes = {finding.outcome for finding in assessment.findings if not finding.accepted}
+    if unread_parts(assessment):
+        outcomes.add(Outcome.REVIEW)
+    return tuple(sorted(outcome.value for outcome in outcomes))
 
 
 def exit_status(assessment: Assessment, fail_on: str) -> int:

@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING
 
 from clausecheck.errors import InputError
 from clausecheck.pipeline import cache
-from clausecheck.pipeline.files import content_hash, write_atomically
+from clausecheck.pipeline.files import hashed_while_read, write_atomically
 from clausecheck.pipeline.rulebook_file import dump_rulebooks, load_rulebooks, read_rulebooks
+from clausecheck.pipeline.unread import unread_pages, warn_of
 from clausecheck.progress import Progress, silent
+from clausecheck.reading import legible
 from clausecheck.reasoning.rules import Rulebook
 
 if TYPE_CHECKING:
@@ -35,6 +37,14 @@ class NetworkChoice:
 DEFAULT_NETWORKS = NetworkChoice()
 
 
+@dataclass(frozen=True, slots=True)
+class CodeAsRead:
+    """It is `provisional` where OCR broke down, so that another run may read more."""
+
+    rulebooks: list[Rulebook]
+    provisional: bool = False
+
+
 def is_rulebook(code: Path) -> bool:
     return code.suffix.lower() == ".json"
 
@@ -43,15 +53,26 @@ def extract_code(
     code: Path, choice: NetworkChoice = DEFAULT_NETWORKS, progress: Progress = silent
 ) -> list[Rulebook]:
     """A document gives one rulebook; a rulebook file may hold several."""
+    rulebooks = read_code(code, choice, progress).rulebooks
+    warn_of(unread_pages(rulebooks))
+    return rulebooks
+
+
+def read_code(code: Path, choice: NetworkChoice, progress: Progress = silent) -> CodeAsRead:
+    """As `extract_code`, but it leaves the unread pages to its caller."""
     if is_rulebook(code):
-        return read_rulebooks(code)
-    sha256 = content_hash(code)
-    name = cache.key("rulebook", code.name, sha256, reader_identity(choice))
-    if stored := cache.load(name):
-        return load_rulebooks(stored)
-    rulebook = replace(_read(code, choice, progress), sha256=sha256)
-    cache.store(name, dump_rulebooks([rulebook], indent=None))
-    return [rulebook]
+        return CodeAsRead(read_rulebooks(code))
+    load_builder = functools.cache(lambda: _builder(choice))
+    with hashed_while_read([code]) as (sha256,):
+        name = cache.key("rulebook", code.name, sha256, reader_identity(choice))
+        if stored := cache.load(name):
+            return CodeAsRead(load_rulebooks(stored))
+        document = _document(code, progress, meanwhile=load_builder)
+    rulebook = load_builder()(replace(document, name=legible(code.name)), progress=progress)
+    rulebooks = [replace(rulebook, sha256=sha256)]
+    if not document.provisional:
+        cache.store(name, dump_rulebooks(rulebooks, indent=None))
+    return CodeAsRead(rulebooks, document.provisional)
 
 
 def extract_one_code(code: Path, choice: NetworkChoice, progress: Progress = silent) -> Rulebook:
@@ -107,12 +128,6 @@ def reader_identity(choice: NetworkChoice) -> object:
     program = cache.program_hash(_PACKAGES, _LIBRARIES)
     encoder = os.environ.get("CLAUSECHECK_ENCODER")
     return choice, own_tagger, encoder, program, bool(shutil.which("tesseract"))
-
-
-def _read(code: Path, choice: NetworkChoice, progress: Progress) -> Rulebook:
-    load_builder = functools.cache(lambda: _builder(choice))
-    document = _document(code, progress, meanwhile=load_builder)
-    return load_builder()(document, progress=progress)
 
 
 def _document(code: Path, progress: Progress, meanwhile: Callable[[], object]) -> "Document":

@@ -5,8 +5,8 @@ import re
 import secrets
 import stat
 import tomllib
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -35,6 +35,23 @@ def content_hash(path: Path) -> str:
     require_file(path)
     with blaming(path), path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def edition_of(path: Path) -> tuple[int, ...]:
+    """Differs after any edit, even one that is undone again."""
+    with blaming(path):
+        status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+@contextmanager
+def hashed_while_read(paths: Iterable[Path]) -> Iterator[list[str]]:
+    """The files' hashes. Unless they are those of the bytes read in the block, it raises."""
+    before = [(path, edition_of(path), content_hash(path)) for path in paths]
+    yield [sha256 for _, _, sha256 in before]
+    for path, edition, _ in before:
+        if edition_of(path) != edition:
+            raise InputError(path, "changed while it was being read; run again")
 
 
 def read_toml(path: Path) -> dict[str, Any]:

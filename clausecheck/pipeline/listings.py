@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import TextIO, TypeAlias
 
+from clausecheck.pipeline.terminal import harmless
 from clausecheck.reasoning.elements import Building
 from clausecheck.reasoning.measures import MEASURES
 from clausecheck.reasoning.notation import format_clause
@@ -75,13 +76,15 @@ def write_rows(rows: Sequence[Row], form: str, columns: Sequence[str], out: Text
 
 def inert(value: object) -> object:
     """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
-    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if is_formula else value
+    if not isinstance(value, str):
+        return value
+    text = harmless(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def _cell(value: object) -> str:
     text = f"{value:.6g}" if isinstance(value, float) else "" if value is None else str(value)
-    text = " ".join(text.split())
+    text = " ".join(harmless(text).split())
     return text if len(text) <= _WIDEST_COLUMN else text[: _WIDEST_COLUMN - 3] + "..."
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from clausecheck.pipeline import cache
-from clausecheck.pipeline.files import content_hash
+from clausecheck.pipeline.files import content_hash, hashed_while_read
+from clausecheck.pipeline.unread import warn_of
 from clausecheck.progress import Progress, silent
 from clausecheck.reasoning.elements import Building
 
@@ -28,27 +29,46 @@ def measure_models(
 
     `exits` are the guids of the stairs, stair rooms and doors that the user says are exits.
     """
-    identity = _identity(models), sorted(exits)
-    name = cache.key("building", identity, None if wanted is None else sorted(wanted), drawings)
-    if stored := cache.load(name) or cache.load(cache.key("building", identity, None, True)):
-        return load_building(stored)
+    building = read_building(models, wanted, exits=exits, drawings=drawings, progress=progress)
+    warn_of(building.unread)
+    return building
+
+
+def read_building(
+    models: Sequence[Path],
+    wanted: Collection[str] | None = None,
+    *,
+    exits: frozenset[str] = frozenset(),
+    drawings: bool = True,
+    progress: Progress = silent,
+) -> Building:
+    """As `measure_models`, but it leaves the unread records to its caller."""
+    asked = (None if wanted is None else sorted(wanted), drawings, sorted(exits))
+    identity = _identity(models, list(map(content_hash, models)))
+    for enough in (asked, (None, True, sorted(exits))):
+        if stored := cache.load(cache.key("building", identity, *enough)):
+            return load_building(stored)
 
     from clausecheck.extractors.building.survey import measure_building
 
     building = measure_building(models, wanted, exits=exits, drawings=drawings, progress=progress)
-    cache.store(name, dump_building(building))
+    if not building.provisional:
+        # By the bytes that were measured: a model may have been saved again since it was hashed.
+        identity = _identity(models, [file.sha256 for file in building.files])
+        cache.store(cache.key("building", identity, *asked), dump_building(building))
     return building
 
 
 def select_guids(models: Sequence[Path], selector: str) -> list[str]:
     """The elements that an IfcOpenShell selector finds. A faulty one raises ValueError."""
-    name = cache.key("selection", _identity(models), selector)
-    if stored := cache.load(name):
-        return list(json.loads(stored))
+    with hashed_while_read(models) as hashes:
+        name = cache.key("selection", _identity(models, hashes), selector)
+        if stored := cache.load(name):
+            return list(json.loads(stored))
 
-    from clausecheck.extractors.building.selectors import select
+        from clausecheck.extractors.building.selectors import select
 
-    guids = select(models, selector)
+        guids = select(models, selector)
     cache.store(name, json.dumps(guids).encode())
     return guids
 
@@ -66,5 +86,5 @@ def measuring_identity() -> object:
     return cache.program_hash(_PACKAGES, _LIBRARIES)
 
 
-def _identity(models: Sequence[Path]) -> object:
-    return [(model.name, content_hash(model)) for model in models], measuring_identity()
+def _identity(models: Sequence[Path], hashes: list[str]) -> object:
+    return [model.name for model in models], hashes, measuring_identity()

@@ -13,6 +13,7 @@ from clausecheck.errors import InputError
 from clausecheck.extractors.document.sentences import split_sentences
 from clausecheck.extractors.language.tagger import load_tagger
 from clausecheck.extractors.language.tokens import words_of
+from clausecheck.pipeline.terminal import harmless
 from clausecheck.reading import blaming
 
 SENTENCES_AT_ONCE = 5000
@@ -30,7 +31,7 @@ def tag_text(file: Path | None, tokenized: bool, tagger: str, device: str, out: 
     for start in range(0, len(sentences), SENTENCES_AT_ONCE):
         for each in tag(sentences[start : start + SENTENCES_AT_ONCE]):
             rows = zip(each.words, each.pos, each.elements, each.phrases, strict=True)
-            out.write("\n".join(map("\t".join, rows)) + "\n\n")
+            out.write(harmless("\n".join(map("\t".join, rows))) + "\n\n")
 
 
 def tag_stream(file: Path | None, tokenized: bool, tagger: str, device: str, out: TextIO) -> None:
@@ -39,7 +40,7 @@ def tag_stream(file: Path | None, tokenized: bool, tagger: str, device: str, out
     for words in _arriving_lines(file, tokenized):
         tagged = False
         for row in stream(words):
-            print(*row, sep="\t", file=out, flush=True)
+            print(harmless("\t".join(row)), file=out, flush=True)
             tagged = True
         if tagged:
             print(file=out, flush=True)

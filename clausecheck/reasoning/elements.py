@@ -86,8 +86,14 @@ class ModelFile:
 
 @dataclass(slots=True)
 class Building:
-    """`elements`, by guid, hold the storeys from the lowest up, and one of kind "building"."""
+    """`elements`, by guid, hold the storeys from the lowest up, and one of kind "building".
+
+    `unread` has a sentence for each file with records that could not be read. A `provisional`
+    building met a fault that may pass, such as a crashed kernel, so another run may measure more.
+    """
 
     files: tuple[ModelFile, ...]
     elements: dict[str, Element]
     faults: tuple[Fault, ...] = ()
+    unread: tuple[str, ...] = ()
+    provisional: bool = False

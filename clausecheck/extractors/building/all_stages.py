@@ -78,7 +78,18 @@ def survey(
     progress("Measuring", len(STAGES), len(STAGES))
     _report_losses(model)
     return Building(
-        tuple(source.identity for source in sources), model.elements, tuple(model.faults)
+        tuple(source.identity for source in sources),
+        model.elements,
+        tuple(model.faults),
+        unread=tuple(_unread(source) for source in sources if source.errors),
+        provisional=model.scene.bodies.kernel.broke_down,
+    )
+
+
+def _unread(source: Source) -> str:
+    cause = source.errors[0]
+    return (
+        f"{source.identity.name}: records could not be read ({cause}), so elements may be missing"
     )
 
 

@@ -122,6 +122,7 @@ class Document:
     """`sections` has an edge from each section's number to its subsections', in printed order.
 
     `references` has an edge from a section to each section or table that it cites.
+    It is `provisional` where OCR broke down on a page, so that another run may read more.
     """
 
     name: str
@@ -131,3 +132,4 @@ class Document:
     sections: "nx.DiGraph[str]" = field(default_factory=nx.DiGraph)
     references: "nx.DiGraph[str]" = field(default_factory=nx.DiGraph)
     unreadable_pages: tuple[int, ...] = ()
+    provisional: bool = False

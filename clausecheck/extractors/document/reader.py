@@ -1,6 +1,7 @@
 """Read a code from a file."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from clausecheck.errors import InputError
@@ -40,7 +41,8 @@ def read_plain_text(text: str, name: str) -> Document:
 def _read_pdf(path: Path, progress: Progress) -> Document:
     from clausecheck.extractors.document.pdf.pages import pdf_blocks
 
-    return build_document(path.name, *pdf_blocks(path, progress))
+    blocks, title, unreadable, provisional = pdf_blocks(path, progress)
+    return replace(build_document(path.name, blocks, title, unreadable), provisional=provisional)
 
 
 def _read_text(path: Path, size: int) -> Document:

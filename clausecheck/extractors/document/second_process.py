@@ -1,7 +1,6 @@
 """Read a code in a second process, which leaves this one free for other work."""
 
 import gc
-import pickle
 import sys
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from clausecheck.errors import InputError
-from clausecheck.processes import start_module
+from clausecheck.processes import ChildProcess, ProcessEndedError, to_parent
 from clausecheck.progress import Progress
 
 if TYPE_CHECKING:
@@ -36,27 +35,19 @@ def read_apart(
 
 
 def _messages(path: Path) -> Generator[Any, None, None]:
-    ended = suppress(OSError, EOFError, pickle.UnpicklingError)
-    with ended, start_module(__name__, str(path)) as process:
-        try:
-            while process.stdout:
-                yield pickle.load(process.stdout)
-        finally:
-            process.kill()
-
-
-def _send(message: object) -> None:
-    sys.stdout.buffer.write(pickle.dumps(message))
-    sys.stdout.buffer.flush()
+    with suppress(OSError, ProcessEndedError), closing(ChildProcess(__name__, str(path))) as reader:
+        while True:
+            yield reader.receive()
 
 
 def _serve(path: Path) -> None:
     from clausecheck.extractors.document.reader import read_document
 
+    send = to_parent().send
     try:
-        _send(read_document(path, lambda *step: _send(step)))
+        send(read_document(path, lambda *step: send(step)))
     except InputError as error:
-        _send(error)
+        send(error)
 
 
 if __name__ == "__main__":

@@ -41,13 +41,21 @@ class Overview:
 
     @property
     def errors(self) -> list[str]:
-        results = (*(row.result for row in self.codes), *(row.result for row in self.pairs))
-        return list(dict.fromkeys(result.error for result in results if result.error))
+        return list(dict.fromkeys(result.error for result in self._results if result.error))
+
+    @property
+    def unread(self) -> list[str]:
+        return list(dict.fromkeys(part for result in self._results for part in result.unread))
+
+    @property
+    def _results(self) -> list[Result]:
+        return [*(row.result for row in self.codes), *(row.result for row in self.pairs)]
 
     def exit_status(self, fail_on: str) -> int:
         if self.errors:
             return BAD_INPUT
         outstanding = [outcome for row in self.pairs for outcome in row.result.outstanding]
+        outstanding += [Outcome.REVIEW] if self.unread else []
         checked = not self.pairs or any(not row.result.remark for row in self.pairs)
         return status_of(outstanding, fail_on, checked=checked)
 
@@ -65,7 +73,13 @@ def write_overview(overview: Overview) -> None:
     folder = overview.folder
     codes = [_row(row, _CODE_COUNTS, folder) for row in overview.codes]
     pairs = [{"building": r.building} | _row(r, _PAIR_COUNTS, folder) for r in overview.pairs]
-    summary = {"kind": "clausecheck batch", "format": FORMAT, "codes": codes, "checks": pairs}
+    summary = {
+        "kind": "clausecheck batch",
+        "format": FORMAT,
+        "unread": overview.unread,
+        "codes": codes,
+        "checks": pairs,
+    }
     write_atomically(folder / "summary.json", json.dumps(summary, indent=1).encode() + b"\n")
     table = io.StringIO()
     write_rows(pairs or codes, "csv", (), table)
@@ -73,6 +87,7 @@ def write_overview(overview: Overview) -> None:
     page = render_page(
         "batch.html",
         codes=codes,
+        unread=overview.unread,
         errors=overview.errors,
         buildings=list(dict.fromkeys(row.building for row in overview.pairs)),
         columns=list(dict.fromkeys(row.code for row in overview.pairs)),
@@ -90,4 +105,5 @@ def _row(row: CodeRow | PairRow, counts: Sequence[str], folder: Path) -> Row:
         "file": file.relative_to(folder).as_posix() if file and not result.error else None,
         "remark": result.remark,
         "error": result.error,
+        "unread": "; ".join(result.unread) or None,
     }

@@ -14,6 +14,7 @@ from clausecheck.pipeline.extract import NetworkChoice
 from clausecheck.pipeline.files import read_toml, validated
 from clausecheck.pipeline.project.file import Names, Settings
 from clausecheck.pipeline.reports.formats import format_of
+from clausecheck.reading import legible
 
 FORMAT = 1
 
@@ -129,7 +130,8 @@ class _Finder:
         if dot and suffix.isalpha():
             suffix = "".join(f"[{letter.lower()}{letter.upper()}]" for letter in suffix)
         names = glob.glob(stem + dot + suffix, root_dir=self._folder, recursive=True)  # noqa: PTH207
-        files = [file for file in map(self.path, sorted(names)) if file.is_file()]
+        found = ((self._folder / name).resolve() for name in sorted(names))
+        files = [file for file in found if file.is_file()]
         if not files:
             raise InputError(self._jobs_file, f'"{pattern}" matches no file')
         return files
@@ -139,7 +141,8 @@ def _distinct_names(paths: Sequence[Path]) -> list[str]:
     """Stems; where two are alike, with their folder's name, and then with a number."""
     stems = Counter(path.stem.casefold() for path in paths)
     names = [
-        p.stem if stems[p.stem.casefold()] == 1 else f"{p.parent.name}-{p.stem}" for p in paths
+        legible(p.stem if stems[p.stem.casefold()] == 1 else f"{p.parent.name}-{p.stem}")
+        for p in paths
     ]
     taken: dict[str, str] = {}
     for name in names:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from clausecheck.pipeline.batch.executors import cluster_executor, local_executor
@@ -79,8 +80,10 @@ def _complete(
 
     def finish(task: Task, result: Result) -> None:
         results[task] = result
+        if any(results[need].provisional for need in _needs(task) if need in results):
+            results[task] = result = replace(result, provisional=True)
         if not result.error:
-            return receipts.keep(task, result)
+            return None if result.provisional else receipts.keep(task, result)
         for stale in task.outputs:  # an earlier run's report would pass for this one's
             with suppress(OSError):
                 stale.unlink()
@@ -89,9 +92,7 @@ def _complete(
     while waiting or running:
         blocked = []
         for task in waiting:
-            needs = (
-                [results.get(need) for need in task.needs] if isinstance(task, Comparison) else []
-            )
+            needs = [results.get(need) for need in _needs(task)]
             if failed := next((need for need in needs if need and need.error), None):
                 finish(task, failed)
             elif all(needs):
@@ -104,6 +105,10 @@ def _complete(
             task = running.pop(future)
             finish(task, _result_of(future, task))
     return results
+
+
+def _needs(task: Task) -> Sequence[Task]:
+    return task.needs if isinstance(task, Comparison) else ()
 
 
 def _result_of(future: Future[Result], task: Task) -> Result:

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from clausecheck.errors import InputError
 from clausecheck.pipeline.check import assess_project, open_outcomes
-from clausecheck.pipeline.extract import NetworkChoice, distinct_codes, extract_code
+from clausecheck.pipeline.extract import NetworkChoice, distinct_codes, read_code
 from clausecheck.pipeline.files import write_atomically
-from clausecheck.pipeline.measure import dump_building, load_building, measure_models
+from clausecheck.pipeline.measure import dump_building, load_building, read_building
 from clausecheck.pipeline.project.file import read_project
 from clausecheck.pipeline.reports.formats import write_reports
 from clausecheck.pipeline.rulebook_file import dump_rulebooks, load_rulebooks
-from clausecheck.reading import blaming
+from clausecheck.pipeline.unread import unread_pages, unread_parts
+from clausecheck.reading import blaming, legible
 
 # PDFium is not safe in threads, and a Dask worker may have several.
 _ONE_AT_A_TIME = threading.Lock()
@@ -21,12 +22,17 @@ _ONE_AT_A_TIME = threading.Lock()
 
 @dataclass(frozen=True)
 class Result:
-    """`outstanding` are the outcomes that no decision accepts. `remark` is no error."""
+    """`outstanding` are the outcomes that no decision accepts. `remark` is no error.
+
+    A `provisional` result met a fault that may pass, so the task is done again in the next run.
+    """
 
     counts: dict[str, int] = field(default_factory=dict)
     outstanding: tuple[str, ...] = ()
     remark: str | None = None
     error: str | None = None
+    unread: tuple[str, ...] = ()
+    provisional: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,13 +46,15 @@ class Extraction:
         return (self.code,)
 
     def run(self) -> Result:
-        books = extract_code(self.code, self.choice)
+        code = read_code(self.code, self.choice)
+        books = code.rulebooks
         write_atomically(self.outputs[0], dump_rulebooks(books))
         statuses = Counter(entry.status for book in books for entry in book.ledger)
         rules = sum(len(book.rules) for book in books)
         counts = {"rules": rules, "requirements": statuses.total(), "manual": statuses["manual"]}
-        unreadable = ", ".join(str(page) for book in books for page in book.unreadable_pages)
-        return Result(counts, remark=f"unreadable pages: {unreadable}" if unreadable else None)
+        unread = tuple(unread_pages(books))
+        remark = "; ".join(unread) or None
+        return Result(counts, remark=remark, unread=unread, provisional=code.provisional)
 
 
 @dataclass(frozen=True)
@@ -55,9 +63,9 @@ class Measurement:
     outputs: tuple[Path]
 
     def run(self) -> Result:
-        building = measure_models(self.inputs)
+        building = read_building(self.inputs)
         write_atomically(self.outputs[0], dump_building(building))
-        return Result({"elements": len(building.elements)})
+        return Result({"elements": len(building.elements)}, provisional=building.provisional)
 
 
 @dataclass(frozen=True)
@@ -83,7 +91,12 @@ class Comparison:
         models = self.measurement.inputs
         assessment = assess_project(books, building, models, project, self.project)
         write_reports(assessment, self.outputs, [task.code for task in self.extractions])
-        return Result(assessment.counts, open_outcomes(assessment), assessment.why_nothing_checked)
+        return Result(
+            assessment.counts,
+            open_outcomes(assessment),
+            assessment.why_nothing_checked,
+            unread=tuple(unread_parts(assessment)),
+        )
 
 
 Task = Extraction | Measurement | Comparison
@@ -94,7 +107,7 @@ def perform(task: Task) -> Result:
         with _ONE_AT_A_TIME:
             return task.run()
     except InputError as error:
-        return Result(error=str(error))
+        return Result(error=legible(str(error)))
 
 
 def _made(task: Extraction | Measurement) -> bytes:

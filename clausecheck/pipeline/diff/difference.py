@@ -27,6 +27,7 @@ class Difference:
     changes: Sequence[Change]
     provisions: Sequence[ProvisionChange]
     effects: Sequence[Effect] | None
+    unread: Sequence[str] = ()
 
     @property
     def counts(self) -> dict[str, int]:
@@ -47,6 +48,7 @@ def as_json(difference: Difference) -> bytes:
     content = {
         "kind": "clausecheck diff",
         "format": FORMAT,
+        "unread": difference.unread,
         "old": _edition(difference.old),
         "new": _edition(difference.new),
         "rewrite": difference.rewrite,

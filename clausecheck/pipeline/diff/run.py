@@ -12,6 +12,7 @@ from clausecheck.pipeline.extract import NetworkChoice, extract_one_code
 from clausecheck.pipeline.files import refuse_overwriting, write_atomically
 from clausecheck.pipeline.measure import measure_models
 from clausecheck.pipeline.project.file import read_project
+from clausecheck.pipeline.unread import unread_pages
 from clausecheck.progress import Progress
 
 _RENDERERS = {".html": as_html, ".json": as_json}
@@ -35,12 +36,14 @@ def compare_editions(
     project = read_project(project_file)
     old, new = (extract_one_code(code, choice, progress) for code in (old_code, new_code))
     changes, found = demand_changes(old, new), None
+    unread = unread_pages((old, new))
     if models:
         building = measure_models(models, progress=progress)
         checks = (assess_project([b], building, models, project, project_file) for b in (old, new))
         found = effects(changes, *checks)
+        unread += building.unread
     provisions = provision_changes(old, new)
-    difference = Difference(old, new, is_rewrite(old, new), changes, provisions, found)
+    difference = Difference(old, new, is_rewrite(old, new), changes, provisions, found, unread)
     for report in reports:
         write_atomically(report, _RENDERERS[report.suffix.lower()](difference))
     return difference

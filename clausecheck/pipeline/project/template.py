@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterable
 
 from clausecheck.pipeline.project.file import FORMAT
+from clausecheck.pipeline.terminal import harmless
 from clausecheck.reasoning.findings import Finding, Question
 from clausecheck.reasoning.measures import MEASURES
 
@@ -46,8 +47,9 @@ def _remark(question: Question) -> str:
     sections += ", ..." if len(question.sections) > _SECTIONS_SHOWN else ""
     counts = f"{question.reviews} to review, {question.others} more"
     text = f"{', '.join(question.kinds)}: {counts}; sections {sections}"
-    return textwrap.fill(text, 100, initial_indent="## ", subsequent_indent="## ")
+    return textwrap.fill(harmless(text), 100, initial_indent="## ", subsequent_indent="## ")
 
 
 def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+    """TOML's strings are JSON's, except that they may not hold a raw DEL."""
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -5,7 +5,7 @@ import math
 import uuid
 import zipfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from lxml import etree
@@ -16,6 +16,7 @@ from clausecheck.pipeline.reports.places import global_id, name_of, storey_of
 from clausecheck.pipeline.reports.plans import storey_plans
 from clausecheck.pipeline.reports.snapshots import PlanPicture
 from clausecheck.pipeline.reports.xml_nodes import add, serialised
+from clausecheck.pipeline.unread import HEADING
 from clausecheck.reasoning.elements import Building, Element
 from clausecheck.reasoning.findings import Outcome
 
@@ -39,9 +40,12 @@ def render(report: Report) -> bytes:
     version = etree.Element("Version", VersionId="2.1")
     add(version, "DetailedVersion", "2.1")
     files = {"bcf.version": serialised(version)}
-    for index, cause in enumerate(report.breaches):
+    if report.unread:
+        topic = _guid("unread", "topic")
+        files[f"{topic}/markup.bcf"] = _unread_markup(topic, report.unread)
+    for index, cause in enumerate(report.breaches, bool(report.unread)):
         storey, shown = _busiest_storey(cause)
-        topic, colour = _guid(cause, "topic"), _COLOURS[cause.first.outcome]
+        topic, colour = _guid(cause.id, "topic"), _COLOURS[cause.first.outcome]
         drawn = [element for element in shown if element.outline]
         files[f"{topic}/markup.bcf"] = _markup(cause, index, building)
         files[f"{topic}/{_VIEWPOINT}"] = _viewpoint(cause, shown, building)
@@ -59,9 +63,9 @@ def _zipped(files: dict[str, bytes]) -> bytes:
     return out.getvalue()
 
 
-def _guid(cause: Cause, part: str) -> str:
+def _guid(subject: str, part: str) -> str:
     """The same in every run, so that importing a later file updates a topic, not copies it."""
-    return str(uuid.uuid5(uuid.NAMESPACE_URL, f"clausecheck:{cause.id}:{part}"))
+    return str(uuid.uuid5(uuid.NAMESPACE_URL, f"clausecheck:{subject}:{part}"))
 
 
 def _busiest_storey(cause: Cause) -> tuple[str | None, list[Element]]:
@@ -70,8 +74,24 @@ def _busiest_storey(cause: Cause) -> tuple[str | None, list[Element]]:
     return storey, [element for element in elements if storey_of(element) == storey]
 
 
+def _unread_markup(guid: str, unread: Sequence[str]) -> bytes:
+    root = etree.Element("Markup")
+    topic = add(root, "Topic", Guid=guid, TopicType="Error", TopicStatus="Open")
+    add(topic, "Title", f"{HEADING}: this check is incomplete")
+    add(topic, "Priority", "High")
+    add(topic, "Index", 0)
+    _add_description(topic, unread)
+    return serialised(root)
+
+
+def _add_description(topic: etree._Element, lines: Iterable[str]) -> None:
+    add(topic, "CreationDate", f"{today().isoformat()}Z")
+    add(topic, "CreationAuthor", _AUTHOR)
+    add(topic, "Description", "\n".join(lines))
+
+
 def _markup(cause: Cause, index: int, building: Building) -> bytes:
-    first, created = cause.first, f"{today().isoformat()}Z"
+    first = cause.first
     failed = first.outcome is Outcome.FAIL
     root = etree.Element("Markup")
     header = add(root, "Header")
@@ -80,7 +100,7 @@ def _markup(cause: Cause, index: int, building: Building) -> bytes:
     topic = add(
         root,
         "Topic",
-        Guid=_guid(cause, "topic"),
+        Guid=_guid(cause.id, "topic"),
         TopicType="Error" if failed else "Warning",
         TopicStatus="Closed" if first.accepted else "Open",
     )
@@ -89,10 +109,8 @@ def _markup(cause: Cause, index: int, building: Building) -> bytes:
     add(topic, "Index", index)
     add(topic, "Labels", first.outcome)
     add(topic, "Labels", first.rule.clause.kind)
-    add(topic, "CreationDate", created)
-    add(topic, "CreationAuthor", _AUTHOR)
-    add(topic, "Description", "\n".join(_description(cause)))
-    views = add(root, "Viewpoints", Guid=_guid(cause, "view"))
+    _add_description(topic, _description(cause))
+    views = add(root, "Viewpoints", Guid=_guid(cause.id, "view"))
     add(views, "Viewpoint", _VIEWPOINT)
     add(views, "Snapshot", _SNAPSHOT)
     return serialised(root)
@@ -116,7 +134,7 @@ def _description(cause: Cause) -> Iterator[str]:
 def _viewpoint(cause: Cause, shown: Sequence[Element], building: Building) -> bytes:
     elements = [entry.finding.element for entry in cause.entries]
     guids = dict.fromkeys(filter(None, (global_id(element.guid) for element in elements)))
-    root = etree.Element("VisualizationInfo", Guid=_guid(cause, "view"))
+    root = etree.Element("VisualizationInfo", Guid=_guid(cause.id, "view"))
     components = add(root, "Components")
     rooms = any(element.ifc_class == "IfcSpace" for element in elements)
     add(components, "ViewSetupHints", SpacesVisible=str(rooms).lower())

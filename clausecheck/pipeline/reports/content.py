@@ -9,6 +9,7 @@ from pathlib import Path
 from clausecheck.pipeline.reports.accounts import BREACHES, Narrator
 from clausecheck.pipeline.reports.causes import Cause, Entry, group_by_cause
 from clausecheck.pipeline.reports.places import Place, place_of
+from clausecheck.pipeline.unread import unread_parts
 from clausecheck.reasoning.findings import Assessment, Finding
 from clausecheck.reasoning.rules import Source
 
@@ -19,6 +20,11 @@ class Report:
 
     assessment: Assessment
     code_files: Sequence[Path] = ()
+
+    @cached_property
+    def unread(self) -> list[str]:
+        """Every format opens with these."""
+        return unread_parts(self.assessment)
 
     @cached_property
     def entries(self) -> list[Entry]:

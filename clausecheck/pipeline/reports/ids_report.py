@@ -12,6 +12,7 @@ from lxml import etree
 from clausecheck.pipeline.reports.content import Report
 from clausecheck.pipeline.reports.places import global_id
 from clausecheck.pipeline.reports.xml_nodes import add, serialised
+from clausecheck.pipeline.unread import HEADING
 from clausecheck.reasoning.elements import Building, Element
 from clausecheck.reasoning.findings import Finding, Outcome
 from clausecheck.reasoning.measures import MEASURES
@@ -70,7 +71,7 @@ def render(report: Report) -> bytes:
                     lack.guids.add(guid)
                     lack.sections[finding.rule.source.section] = None
     root = etree.Element(f"{{{_IDS}}}ids", nsmap={None: _IDS, "xs": _XS})
-    _add_info(root, building, unaskable)
+    _add_info(root, report, unaskable)
     specifications = add(root, "specifications")
     for (ifc_class, request), lack in lacks.items():
         _add_specification(specifications, ifc_class, request, lack)
@@ -111,10 +112,12 @@ def _term_holders(phrase: str, finding: Finding, building: Building) -> tuple[st
     return "", []
 
 
-def _add_info(root: etree._Element, building: Building, unaskable: Iterable[str]) -> None:
+def _add_info(root: etree._Element, report: Report, unaskable: Iterable[str]) -> None:
+    building = report.assessment.building
     info = add(root, "info")
     add(info, "title", f"Properties lacking in {', '.join(file.name for file in building.files)}")
-    description = "Each of these properties would help to settle a finding that is unknown."
+    description = "".join(f"{HEADING}: {part}. " for part in report.unread)
+    description += "Each of these properties would help to settle a finding that is unknown."
     if shapes := "; ".join(map(describe_missing, unaskable)):
         description += f" No property can give the following, which must be modelled: {shapes}."
     add(info, "description", description)

@@ -31,6 +31,7 @@ def render(report: Report) -> bytes:
         kind=KIND,
         format=FORMAT,
         version=__version__,
+        unread=report.unread,
         models=[asdict(file) for file in assessment.building.files],
         codes=[_code(book) for book in books],
         counts=assessment.counts,

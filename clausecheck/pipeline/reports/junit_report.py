@@ -14,6 +14,14 @@ _TOTALS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipp
 
 def render(report: Report) -> bytes:
     root = etree.Element("testsuites", name="clausecheck")
+    errors = {f"input {n} is read whole": part for n, part in enumerate(report.unread, 1)}
+    if why := report.assessment.why_nothing_checked:
+        errors["something is checked"] = f"Nothing could be checked: {why}"
+    if errors:
+        suite = add(root, "testsuite", name="clausecheck")
+        for name, message in errors.items():
+            case = add(suite, "testcase", classname="clausecheck", name=name)
+            add(case, "error", message=message)
     books = report.assessment.rulebooks
     suites = {book.name: add(root, "testsuite", name=book.name) for book in books}
     for cause in report.causes:
@@ -21,10 +29,6 @@ def render(report: Report) -> bytes:
             _add_finding(suites[entry.finding.code], cause, entry)
     for book in books:
         _add_unchecked(suites[book.name], book)
-    if why := report.assessment.why_nothing_checked:
-        suite = add(root, "testsuite", name="clausecheck")
-        case = add(suite, "testcase", classname="clausecheck", name="something is checked")
-        add(case, "error", message=f"Nothing could be checked: {why}")
     for group in (root, *root):
         for total, tag in _TOTALS.items():
             group.set(total, str(sum(1 for _ in group.iter(tag))))
@@ -38,7 +42,8 @@ def _add_finding(suite: etree._Element, cause: Cause, entry: Entry) -> None:
     if finding.accepted:
         add(case, "skipped", message=f"accepted: {finding.accepted}")
     elif finding.outcome is Outcome.UNKNOWN:
-        add(case, "skipped", message=f"unknown; needed: {'; '.join(account.needs)}")
+        why = f"needed: {'; '.join(account.needs)}" if account.needs else account.note
+        add(case, "skipped", message=f"unknown; {why}")
     elif finding.outcome is not Outcome.PASS:
         lines = [quotation(finding.rule.source), str(place), *account.sentences()]
         add(

@@ -39,7 +39,10 @@ FINDING_COLUMNS = {
 
 
 def finding_rows(report: Report) -> Iterator[tuple[str | int | None, ...]]:
-    """The worst come first. Of several comparisons, a row shows the one that tells most."""
+    """What was not read comes first, then the worst. A row shows the comparison that tells most."""
+    for part in report.unread:
+        cells = {"outcome": "unread", "cause": part}
+        yield tuple(cells.get(column) for column in FINDING_COLUMNS)
     cells_of = cache(_account_cells)
     for cause in report.causes:
         for finding, account, place in cause.entries:

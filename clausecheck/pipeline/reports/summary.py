@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from clausecheck.pipeline.reports.changes import changes_of
 from clausecheck.pipeline.reports.content import Report
 from clausecheck.pipeline.reports.phrases import counted
+from clausecheck.pipeline.terminal import one_line
+from clausecheck.pipeline.unread import HEADING
 from clausecheck.reasoning.findings import Assessment
 
 _LINES_SHOWN = 10
@@ -13,9 +15,10 @@ _LONGEST_TITLE = 120
 
 
 def summary(assessment: Assessment) -> str:
-    lines = [*_breaches(Report(assessment)), count_line(assessment), *_remarks(assessment)]
-    # A name in a model may hold line breaks, or codes that a terminal would obey.
-    return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+    report = Report(assessment)
+    lines = [f"{HEADING}: {part}." for part in report.unread]
+    lines += [*_breaches(report), count_line(assessment), *_remarks(assessment)]
+    return "\n".join(map(one_line, lines))
 
 
 def count_line(assessment: Assessment) -> str:

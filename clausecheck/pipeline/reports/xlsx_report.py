@@ -13,6 +13,7 @@ from clausecheck.pipeline.project.template import answer_line
 from clausecheck.pipeline.reports.changes import changes_of
 from clausecheck.pipeline.reports.content import Report, quotation, today
 from clausecheck.pipeline.reports.rows import FINDING_COLUMNS, finding_rows
+from clausecheck.pipeline.unread import HEADING
 from clausecheck.reasoning.findings import Assessment
 
 Row: TypeAlias = Sequence[str | int | None]
@@ -37,7 +38,7 @@ def render(report: Report) -> bytes:
     assessment = report.assessment
     with Workbook(out, {"in_memory": True}) as workbook:
         workbook.set_properties({"created": today()})
-        _add(workbook, "Summary", _SUMMARY, _summary(assessment))
+        _add(workbook, "Summary", _SUMMARY, _summary(report))
         _add(workbook, "Findings", FINDING_COLUMNS, finding_rows(report))
         _add(workbook, "Questions", _QUESTIONS, _questions(assessment))
         faults = assessment.building.faults
@@ -46,7 +47,9 @@ def render(report: Report) -> bytes:
     return out.getvalue()
 
 
-def _summary(assessment: Assessment) -> Iterator[Row]:
+def _summary(report: Report) -> Iterator[Row]:
+    assessment = report.assessment
+    yield from ((HEADING.lower(), part) for part in report.unread)
     yield "checked with", f"clausecheck {__version__}"
     yield from (("model", file.name, file.sha256) for file in assessment.building.files)
     yield from (("code", book.name, book.sha256) for book in assessment.rulebooks)

@@ -13,7 +13,9 @@ from tempfile import TemporaryDirectory
 import ifcopenshell
 
 from clausecheck.errors import InputError
+from clausecheck.extractors.building.ifc.lost_records import lost_records
 from clausecheck.extractors.building.ifc.properties import PropertyIndex
+from clausecheck.reading import legible
 from clausecheck.reasoning.elements import ModelFile
 
 MAX_BYTES = 2 * 1024**3
@@ -30,6 +32,7 @@ _BACKSLASH = re.compile(r"\\(\\|X[24]\\[0-9A-Fa-f]*\\X0\\|X\\[0-9A-Fa-f]{2}|S\\.
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _LOGGED_ERROR = re.compile(r"^\[error\] (?:\[[^]]*\] )*(.*?)(?: at offset \d+)?$", re.MULTILINE)
 _HEADER_BYTES = 1 << 16
+_IFCXML = "ifcXML is not read: export the model as .ifc (IFC-SPF)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +61,7 @@ def open_source(path: Path) -> Source:
         raise InputError(path, ": ".join(("the IFC file is damaged", *errors[:1])))
     if not ifc.by_type("IfcProject"):
         raise InputError(path, "the IFC file holds no project")
+    errors = errors or tuple(lost_records(step, ifc))
     try:
         units = PropertyIndex(ifc).project_factors
     except MALFORMED as error:
@@ -65,7 +69,7 @@ def open_source(path: Path) -> Source:
     scale = units.get("LENGTHUNIT") or 0.0
     if not scale > 0:
         raise InputError(path, "the model declares no unit of length")
-    identity = ModelFile(path.name, hashlib.sha256(stored).hexdigest(), declared)
+    identity = ModelFile(legible(path.name), hashlib.sha256(stored).hexdigest(), declared)
     return Source(identity, ifc, scale, units.get("PLANEANGLEUNIT") or 1.0, errors, len(step))
 
 
@@ -109,6 +113,8 @@ def _unzip(path: Path) -> bytes:
                 if member.filename.lower().endswith(".ifc")
                 and not member.filename.startswith("__MACOSX/")
             ]
+            if not members and any(n.lower().endswith(".ifcxml") for n in archive.namelist()):
+                raise InputError(path, _IFCXML)
             if len(members) != 1:
                 raise InputError(path, f"the archive holds {len(members)} .ifc files, not one")
             _check_size(path, members[0].file_size)
@@ -126,6 +132,8 @@ def _check_whole(path: Path, step: bytes) -> None:
     """IfcOpenShell reads a truncated file without complaint, so look for its last line."""
     if not step.strip():
         raise InputError(path, "the file is empty")
+    if step.startswith(b"<") and re.search(rb"(?i)ifcxml|iso_10303_28", step[:_HEADER_BYTES]):
+        raise InputError(path, _IFCXML)
     if not _START.match(step[:_HEADER_BYTES]):
         raise InputError(path, "not an IFC file: it does not start with ISO-10303-21")
     if b"END-ISO-10303-21" not in step[-_HEADER_BYTES:]:

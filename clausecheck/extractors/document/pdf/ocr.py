@@ -24,6 +24,10 @@ _SPECKS = "|_~‘’`"
 _LINES = "//*[*[@class='ocrx_word']]"
 
 
+class BreakdownError(Exception):
+    """Tesseract crashed or lacks its data. That says nothing about the page."""
+
+
 @cache
 def is_available() -> bool:
     if not find_spec("pytesseract"):
@@ -51,8 +55,8 @@ def recognise(page: pdfium.PdfPage) -> tuple[list[Piece], int] | None:
         config = f"--psm 4 --dpi {round(72 * scale)}"
         try:
             found = pytesseract.image_to_pdf_or_hocr(image, extension="hocr", config=config)
-        except pytesseract.TesseractError:
-            return None
+        except pytesseract.TesseractError as error:
+            raise BreakdownError from error
         pieces, confidence = _words(found, image, scale)
         if confidence >= LEAST_CONFIDENCE:
             return _with_even_sizes(pieces), turns

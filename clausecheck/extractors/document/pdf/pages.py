@@ -22,13 +22,16 @@ FEWEST_WITH_COVER = 8  # pages
 MOST_COVER_WORDS = 120
 
 
-def pdf_blocks(path: Path, progress: Progress) -> tuple[list[Block], str, list[int]]:
-    """The blocks, the title and the pages that could not be read."""
+def pdf_blocks(path: Path, progress: Progress) -> tuple[list[Block], str, list[int], bool]:
+    """The blocks, the title, the pages that could not be read, and whether OCR broke down."""
     sheets: list[Sheet] = []
-    unreadable = []
+    unreadable, broke_down = [], False
     with open_pdf(path) as document:
         for number in range(1, len(document) + 1):
-            read = _read(document, number)
+            try:
+                read = _read(document, number)
+            except ocr.BreakdownError:
+                read, broke_down = None, True
             if read is None:
                 unreadable.append(number)
             sheets += read or []
@@ -37,7 +40,7 @@ def pdf_blocks(path: Path, progress: Progress) -> tuple[list[Block], str, list[i
         cure = "OCR could not read them" if ocr.is_available() else f"for OCR, {ocr.CURE}"
         raise InputError(path, f"the pages have no usable text (a scan, or unmapped fonts); {cure}")
     blocks = flow_blocks(sheets)
-    return _with_cover_set_aside(blocks, sheets), _title(blocks), unreadable
+    return _with_cover_set_aside(blocks, sheets), _title(blocks), unreadable, broke_down
 
 
 def _with_cover_set_aside(blocks: list[Block], sheets: list[Sheet]) -> list[Block]:

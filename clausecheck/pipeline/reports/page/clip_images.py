@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TypeAlias
 
 from clausecheck.pipeline import cache
-from clausecheck.pipeline.files import content_hash
+from clausecheck.pipeline.files import content_hash, hashed_while_read
 from clausecheck.pipeline.reports.accounts import BREACHES
 from clausecheck.pipeline.reports.content import Report
+from clausecheck.reading import legible
 from clausecheck.reasoning.rules import Box, Rule, Rulebook
 
 # Each costs the rendering of a page and some kilobytes, so a whole code cannot have them all.
@@ -62,7 +63,7 @@ def _pdf_of(book: Rulebook, code_files: Sequence[Path]) -> Path | None:
     name = Path(book.name).name
     if not name.lower().endswith(".pdf"):
         return None
-    candidates = (code.with_name(name) for code in code_files)
+    candidates = (c if legible(c.name) == book.name else c.with_name(name) for c in code_files)
     return next((c for c in candidates if c.is_file() and content_hash(c) == book.sha256), None)
 
 
@@ -74,7 +75,9 @@ def _clips(pdf: Path, sha256: str, regions: Iterable[Region]) -> dict[Region, by
     if uncut := [region for region, png in pngs.items() if png is None]:
         from clausecheck.extractors.document.clips import clip_regions
 
-        for region, png in zip(uncut, clip_regions(pdf, uncut), strict=True):
+        with hashed_while_read([pdf]) as hashes:
+            cut = list(clip_regions(pdf, uncut)) if hashes == [sha256] else []
+        for region, png in zip(uncut, cut, strict=False):
             cache.store(names[region], png)
             pngs[region] = png
     return {region: png or b"" for region, png in pngs.items()}

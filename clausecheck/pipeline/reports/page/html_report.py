@@ -45,6 +45,7 @@ def render(report: Report) -> bytes:
     return render_page(
         "report/report.html",
         assessment=assessment,
+        unread=report.unread,
         counts=assessment.counts,
         building_name=next((e.name for e in elements if "building" in e.kinds), ""),
         date=today(),

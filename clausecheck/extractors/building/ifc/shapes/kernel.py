@@ -3,12 +3,7 @@
 Each request holds the STEP text of one item, so the model is not read a second time.
 """
 
-import contextlib
-import os
-import pickle
 import re
-import subprocess
-import sys
 import threading
 from typing import Any
 
@@ -17,7 +12,7 @@ from ifcopenshell import entity_instance
 from numpy.typing import NDArray
 
 from clausecheck.extractors.building.ifc.opening import Source
-from clausecheck.processes import start_module
+from clausecheck.processes import ChildProcess, ProcessEndedError, to_parent
 
 TIME_LIMIT = 30.0
 """Seconds for one item. It halves each time that it is reached, down to `_SHORTEST_LIMIT`."""
@@ -35,11 +30,15 @@ class ShapeError(Exception):
 
 
 class Kernel:
-    """The process starts when first needed, and again after a crash."""
+    """The process starts when first needed, and again after a crash.
+
+    It `broke_down` if it ever crashed or ran out of time, which may not happen in another run.
+    """
 
     def __init__(self, time_limit: float = TIME_LIMIT) -> None:
         self._time_limit = time_limit
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: ChildProcess | None = None
+        self.broke_down = False
 
     def triangles(self, item: entity_instance, source: Source) -> NDArray[np.float64]:
         """In the file's unit."""
@@ -54,28 +53,26 @@ class Kernel:
             raise ShapeError(f"{item.is_a()} #{item.id()}: {answer}")
         return answer / source.scale
 
-    def start(self) -> subprocess.Popen[bytes]:
+    def start(self) -> ChildProcess:
         """It is ready a third of a second later."""
-        self._process = self._process or start_module(__name__)
+        self._process = self._process or ChildProcess(__name__)
         return self._process
 
     def close(self) -> None:
         if self._process:
-            self._process.kill()
-            with contextlib.suppress(OSError), self._process:
-                self._process = None
+            self._process.close()
+            self._process = None
 
     def _ask(self, request: tuple[str, int]) -> NDArray[np.float64] | str:
         process = self.start()
-        assert process.stdin and process.stdout
         watchdog = threading.Timer(self._time_limit, process.kill)
         watchdog.start()
         try:
-            pickle.dump(request, process.stdin)
-            process.stdin.flush()
-            answer: NDArray[np.float64] | str = pickle.load(process.stdout)
+            process.send(request)
+            answer: NDArray[np.float64] | str = process.receive()
             return answer
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except ProcessEndedError:
+            self.broke_down = True
             watchdog.join(0.1)
             self.close()
             if watchdog.is_alive():
@@ -90,19 +87,17 @@ def _serve() -> None:
     import ifcopenshell.geom
 
     settings = ifcopenshell.geom.settings()
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # The kernel prints; keep that out of the answers.
+    parent = to_parent()
     answer: NDArray[np.float64] | str
     while True:
-        step, number = pickle.load(sys.stdin.buffer)
+        step, number = parent.receive()
         try:
             ifc = ifcopenshell.file.from_string(step)
             shape: Any = ifcopenshell.geom.create_shape(settings, ifc.by_id(number))
             answer = np.reshape(shape.verts, (-1, 3))[np.array(shape.faces, int).reshape(-1, 3)]
         except RuntimeError:
             answer = "the geometry kernel cannot build it"
-        pickle.dump(answer, answers)
-        answers.flush()
+        parent.send(answer)
 
 
 if __name__ == "__main__":
