@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from clausecheck.errors import InputError
 from clausecheck.pipeline import cache
 from clausecheck.pipeline.files import hashed_while_read, write_atomically
+from clausecheck.pipeline.outputs import refuse_overwriting
 from clausecheck.pipeline.rulebook_file import dump_rulebooks, load_rulebooks, read_rulebooks
 from clausecheck.pipeline.unread import unread_pages, warn_of
 from clausecheck.progress import Progress, silent
@@ -102,6 +103,7 @@ def extract_to_file(
 ) -> list[Rulebook]:
     if not is_rulebook(output):
         raise InputError(output, "a rulebook's name must end in .json")
+    refuse_overwriting([output], codes, "rulebook")
     rulebooks = extract_codes(codes, choice, progress)
     write_atomically(output, dump_rulebooks(rulebooks))
     return rulebooks

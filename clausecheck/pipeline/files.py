@@ -82,13 +82,6 @@ def validated(model: type[_Model], content: object, path: Path, version: int) ->
         raise InputError(path, f"{place}: {cause}" if place else cause) from None
 
 
-def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
-    sources = {path.resolve() for path in inputs}
-    for output in outputs:
-        if output.resolve() in sources:
-            raise InputError(output, "is an input too, and would be lost; choose another name")
-
-
 def write_atomically(path: Path, content: bytes) -> None:
     """Readers see the old file or the whole new one, never a part."""
     draft = path.with_name(f".{secrets.token_hex(8)}.part")

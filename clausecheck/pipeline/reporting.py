@@ -5,7 +5,7 @@ from pathlib import Path
 
 from clausecheck.pipeline.check import check_models
 from clausecheck.pipeline.extract import NetworkChoice
-from clausecheck.pipeline.files import refuse_overwriting
+from clausecheck.pipeline.outputs import refuse_overwriting
 from clausecheck.pipeline.reports.baseline import compared, read_baseline
 from clausecheck.pipeline.reports.formats import format_of, write_reports
 from clausecheck.progress import Progress
@@ -22,8 +22,8 @@ def check_and_report(
     progress: Progress,
 ) -> Assessment:
     """The baseline may also be one of the reports: it is read first, and then replaced."""
-    refuse_overwriting(reports, (*models, *codes))
     formats = [format_of(report) for report in reports]
+    refuse_overwriting(reports, (*models, *codes, *filter(None, [project])), "report")
     earlier = read_baseline(baseline) if baseline else None
     drawings = any(form.needs_drawings for form in formats)
     assessment = check_models(

@@ -46,6 +46,35 @@ def test_stream_answers_before_the_next_word_is_sent():
             job.stdin.close()
 
 
+def test_training_again_keeps_edited_corrections(recipe, tmp_path):
+    folder, rule = tmp_path / "tagger", "pos: NN -> JJ if word[0] = clear\n"
+    run("train", recipe(epochs=1), "-o", folder)
+    (folder / "corrections.txt").write_text(rule, encoding="utf-8")
+    for epochs in (2, 3):
+        assert run("train", recipe(epochs=epochs), "-o", folder).exit_code == 0
+    assert [path.read_text(encoding="utf-8") for path in folder.glob("*.kept-*")] == [rule]
+
+
+@pytest.mark.parametrize("name", ["weights.safetensors", "checkpoint.safetensors", "outcome.json"])
+def test_training_replaces_no_file_of_the_user(recipe, tmp_path, name):
+    (tmp_path / name).write_bytes(b"mine")
+    done = run("train", recipe(), "-o", tmp_path)
+    assert (done.exit_code, name in done.stderr, (tmp_path / name).read_bytes()) == (
+        2,
+        True,
+        b"mine",
+    )
+
+
+def test_training_does_not_replace_its_teacher(recipe, tmp_path):
+    run("train", recipe(epochs=1), "-o", tmp_path / "first")
+    (tmp_path / "text.txt").write_text("Doors shall be wide .", encoding="utf-8")
+    taught = recipe(
+        corpora='text = { files = ["text.txt"], teacher = "first" }', mix="{ text = 1 }"
+    )
+    assert "is an input too" in run("train", taught, "-o", tmp_path / "first").stderr
+
+
 def test_train_then_evaluate_on_a_users_own_file(recipe, tmp_path):
     folder = tmp_path / "my tagger"
     assert f"--tagger {folder}" in run("train", recipe(), "-o", folder).stdout

@@ -1,5 +1,7 @@
 import json
+import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -13,6 +15,9 @@ from clausecheck.pipeline.batch.jobs import read_jobs
 from clausecheck.pipeline.batch.run import run_batch
 
 BUILDINGS = ("a", "b", "c", "d")
+LOOPBACK = (
+    "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0 --scheduler-file".split()
+)
 
 
 @pytest.fixture(scope="module")
@@ -122,15 +127,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_findings(
     folder, local_reports, tmp_path, fresh_cache
 ):
     contact, output = tmp_path / "scheduler.json", tmp_path / "out"
-    loopback = (
-        "--host",
-        "127.0.0.1",
-        "--no-dashboard",
-        "--dashboard-address",
-        "127.0.0.1:0",
-        "--scheduler-file",
-        contact,
-    )
+    loopback = (*LOOPBACK, contact)
     processes = [start("distributed.cli.dask_scheduler", *loopback, "--port", 0)]
     try:
         processes += [
@@ -164,6 +161,53 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_findings(
                 process.kill()
             process.wait()
     assert reports(output) == local_reports
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it signals a process group")
+@pytest.mark.parametrize("moment", [".work/written.json", "rulebooks/*.json", ".work/*.building"])
+def test_ctrl_c_ends_a_batch_quietly(folder, tmp_path, fresh_cache, moment):
+    batch = subprocess.Popen(
+        [sys.executable, "-m", "clausecheck", "batch", folder / "jobs.toml", "-o", tmp_path],
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    wait_for(lambda: list(tmp_path.glob(moment)))
+    os.killpg(batch.pid, signal.SIGINT)
+    assert (batch.communicate(timeout=120)[1], batch.returncode) == (b"", 130)
+
+
+@pytest.mark.parametrize("lost", ["scheduler", "workers"])
+def test_a_lost_cluster_is_named_and_the_index_says_so(
+    folder, tmp_path, fresh_cache, monkeypatch, lost
+):
+    contact = tmp_path / "scheduler.json"
+    options = (*LOOPBACK, contact)
+    cluster = {
+        "scheduler": start("distributed.cli.dask_scheduler", *options, "--port", 0),
+        "workers": start("distributed.cli.dask_worker", *options, "--nthreads", 1, "--no-nanny"),
+    }
+
+    def lose(*_):
+        monkeypatch.setattr("clausecheck.pipeline.batch.executors._CONNECT_SECONDS", 1)
+        if cluster[lost].poll() is None:
+            cluster[lost].kill()
+
+    try:
+        wait_for(contact.exists)
+        with Client(scheduler_file=str(contact)) as client:
+            client.wait_for_workers(1, timeout=120)
+            address = client.scheduler.address
+        overview = run_batch(folder / "jobs.toml", tmp_path, scheduler=address, progress=lose)
+    finally:
+        for process in cluster.values():
+            if process.poll() is None:
+                process.kill()
+            process.wait()
+    (error,) = overview.errors
+    assert address in error and lost in error
+    assert overview.exit_status("never") == 2
+    assert error in (tmp_path / "index.html").read_text(encoding="utf-8")
 
 
 def test_files_of_one_name_get_reports_of_their_own(write):

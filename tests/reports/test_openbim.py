@@ -7,10 +7,13 @@ import zipfile
 
 import ifcopenshell
 import pytest
+from hypothesis import given, strategies
 from ifcopenshell.api import context, project, pset, root, unit
 from lxml import etree
 from PIL import Image
 
+from clausecheck.extractors.building.ifc.fire_ratings import parse_fire_rating
+from clausecheck.pipeline.reports.ids_report import FIRE_RATINGS
 from tests.reasoning import tiny
 from tests.reports.flat import assessed, door, guid, placed
 
@@ -119,6 +122,38 @@ def test_a_model_that_satisfies_the_ids_settles_the_findings(check, tmp_path):
     assert not any(run_ids(request, mended).values())
     check(mended, book, "-o", report)
     assert json.loads(report.read_bytes())["counts"]["pass"] == 6
+
+
+def test_no_placeholder_satisfies_the_ids(check, tmp_path):
+    book = tiny.rulebook(
+        "for every wall require wall.fire_rating >= 60 min",
+        "for every wall require wall.u_value <= 0.3 W/m2K",
+    )
+    placeholders = {"a": ("0", 0.0), "b": ("TBD 30", 99.0), "c": ("Class 1", 0.001)}
+    stored = {n: {"FireRating": f, "ThermalTransmittance": u} for n, (f, u) in placeholders.items()}
+    model = walls(tmp_path / "a.ifc", **stored)
+    check(model, book, "-o", tmp_path / "request.ids")
+    assert list(run_ids(tmp_path / "request.ids", model).values()) == [["a", "b", "c"]] * 2
+
+
+@pytest.mark.parametrize(("stated", "failing"), [(False, ["D"]), (True, [])])
+def test_the_ids_wants_more_than_a_default_of_false(written, tmp_path, stated, failing):
+    request = written(
+        assessed(door("D", 0, 0.9), clauses=['for every door require "self-closing"']), ".ids"
+    )
+    model = project.create_file("IFC4")
+    root.create_entity(model, "IfcProject")
+    leaf = root.create_entity(model, "IfcDoor", name="D")
+    leaf.GlobalId = guid("D")
+    group = pset.add_pset(model, leaf, "Pset_DoorCommon")
+    pset.edit_pset(model, group, properties={"SelfClosing": stated})
+    model.write(tmp_path / "door.ifc")
+    assert run_ids(request, tmp_path / "door.ifc") == {"SelfClosing of IfcDoor": failing}
+
+
+@given(strategies.from_regex(FIRE_RATINGS, fullmatch=True))
+def test_every_fire_rating_that_the_ids_accepts_can_be_read(rating):
+    assert parse_fire_rating(rating)
 
 
 def test_a_baseline_can_be_the_report_that_it_replaces(check, tmp_path):

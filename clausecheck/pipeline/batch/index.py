@@ -14,6 +14,7 @@ from clausecheck.pipeline.statuses import BAD_INPUT, status_of
 from clausecheck.reasoning.findings import Outcome
 
 FORMAT = 1
+OVERVIEW_FILES = ("index.html", "summary.json", "summary.csv")
 _PAIR_COUNTS = (*(outcome.value for outcome in Outcome), "not_applicable", "not_checked")
 _CODE_COUNTS = ("rules", "requirements", "manual")
 
@@ -71,6 +72,7 @@ class Overview:
 
 def write_overview(overview: Overview) -> None:
     folder = overview.folder
+    page_file, json_file, csv_file = (folder / name for name in OVERVIEW_FILES)
     codes = [_row(row, _CODE_COUNTS, folder) for row in overview.codes]
     pairs = [{"building": r.building} | _row(r, _PAIR_COUNTS, folder) for r in overview.pairs]
     summary = {
@@ -80,10 +82,10 @@ def write_overview(overview: Overview) -> None:
         "codes": codes,
         "checks": pairs,
     }
-    write_atomically(folder / "summary.json", json.dumps(summary, indent=1).encode() + b"\n")
+    write_atomically(json_file, json.dumps(summary, indent=1).encode() + b"\n")
     table = io.StringIO()
     write_rows(pairs or codes, "csv", (), table)
-    write_atomically(folder / "summary.csv", table.getvalue().encode("utf-8-sig"))
+    write_atomically(csv_file, table.getvalue().encode("utf-8-sig"))
     page = render_page(
         "batch.html",
         codes=codes,
@@ -93,7 +95,7 @@ def write_overview(overview: Overview) -> None:
         columns=list(dict.fromkeys(row.code for row in overview.pairs)),
         cells={(row["building"], row["code"]): row for row in pairs},
     )
-    write_atomically(folder / "index.html", page)
+    write_atomically(page_file, page)
 
 
 def _row(row: CodeRow | PairRow, counts: Sequence[str], folder: Path) -> Row:

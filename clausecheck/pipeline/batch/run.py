@@ -2,13 +2,24 @@
 
 import os
 from collections.abc import Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import suppress
+from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
 
-from clausecheck.pipeline.batch.executors import cluster_executor, local_executor
-from clausecheck.pipeline.batch.index import CodeRow, Overview, PairRow, write_overview
+from clausecheck.pipeline.batch.executors import (
+    ClusterLostError,
+    Workers,
+    cluster_workers,
+    local_workers,
+)
+from clausecheck.pipeline.batch.folder import WORK_FOLDER, OutputFolder
+from clausecheck.pipeline.batch.index import (
+    OVERVIEW_FILES,
+    CodeRow,
+    Overview,
+    PairRow,
+    write_overview,
+)
 from clausecheck.pipeline.batch.jobs import Jobs, read_jobs
 from clausecheck.pipeline.batch.receipts import Receipts
 from clausecheck.pipeline.batch.tasks import (
@@ -19,10 +30,10 @@ from clausecheck.pipeline.batch.tasks import (
     Task,
     perform,
 )
-from clausecheck.pipeline.files import refuse_overwriting
+from clausecheck.pipeline.outputs import Kind
 from clausecheck.progress import Progress, silent
+from clausecheck.reading import legible
 
-_WORK_FOLDER = ".work"
 _MOST_WORKERS_BY_DEFAULT = 4
 """A worker may need a gigabyte."""
 
@@ -38,17 +49,27 @@ def run_batch(
     extractions, pairs = _plan(jobs)
     measurements = dict.fromkeys(pair.measurement for pair in pairs.values())
     tasks: list[Task] = [*extractions.values(), *measurements, *pairs.values()]
-    refuse_overwriting((path for task in tasks for path in task.outputs), jobs.codes)
+    overview_files = [jobs.output / name for name in OVERVIEW_FILES]
+    outputs: dict[Path, Kind] = dict.fromkeys(overview_files, "batch")
+    outputs |= {path: "rulebook" for task in extractions.values() for path in task.outputs}
+    outputs |= {path: "report" for task in pairs.values() for path in task.outputs}
+    inputs = [jobs_file, *dict.fromkeys(path for task in tasks for path in task.inputs)]
     workers = workers or min(os.cpu_count() or 1, _MOST_WORKERS_BY_DEFAULT)
-    receipts = Receipts(jobs.output / _WORK_FOLDER, jobs.choice)
-    with cluster_executor(scheduler) if scheduler else local_executor(workers) as executor:
-        results = _complete(tasks, executor, receipts, progress)
-    overview = Overview(
-        jobs.output,
-        [CodeRow(jobs.codes[code], t.outputs, results[t]) for code, t in extractions.items()],
-        [PairRow(*names, task.outputs, results[task]) for names, task in pairs.items()],
-    )
-    write_overview(overview)
+    with (
+        cluster_workers(scheduler) if scheduler else local_workers(workers) as pool,
+        OutputFolder.taken(jobs.output, jobs_file, outputs, inputs) as folder,
+    ):
+        folder.remove(overview_files)  # If we are stopped, it must not pass for this run's.
+        receipts = Receipts(jobs.output / WORK_FOLDER, jobs.choice)
+        results = _complete(tasks, pool, receipts, folder, progress)
+        overview = Overview(
+            jobs.output,
+            [CodeRow(jobs.codes[code], t.outputs, results[t]) for code, t in extractions.items()],
+            [PairRow(*names, task.outputs, results[task]) for names, task in pairs.items()],
+        )
+        folder.claim(overview_files)
+        write_overview(overview)
+        folder.record(overview_files)
     return overview
 
 
@@ -60,7 +81,7 @@ def _plan(jobs: Jobs) -> tuple[dict[Path, Extraction], dict[tuple[str, str], Com
     measurements: dict[tuple[Path, ...], Measurement] = {}
     pairs = {}
     for site in jobs.sites:
-        measured = Measurement(site.models, (jobs.output / _WORK_FOLDER / f"{site.name}.building",))
+        measured = Measurement(site.models, (jobs.output / WORK_FOLDER / f"{site.name}.building",))
         measurement = measurements.setdefault(site.models, measured)
         for codes in site.code_sets:
             name = "+".join(jobs.codes[code] for code in codes)
@@ -72,38 +93,48 @@ def _plan(jobs: Jobs) -> tuple[dict[Path, Extraction], dict[tuple[str, str], Com
 
 
 def _complete(
-    tasks: Sequence[Task], executor: Executor, receipts: Receipts, progress: Progress
+    tasks: Sequence[Task],
+    workers: Workers,
+    receipts: Receipts,
+    folder: OutputFolder,
+    progress: Progress,
 ) -> dict[Task, Result]:
     results = {task: result for task in tasks if (result := receipts.find(task))}
     waiting = [task for task in tasks if task not in results]
     running: dict[Future[Result], Task] = {}
+    folder.record(path for task in results for path in _published(task))
+    folder.claim(path for task in waiting for path in _published(task))
 
     def finish(task: Task, result: Result) -> None:
-        results[task] = result
         if any(results[need].provisional for need in _needs(task) if need in results):
-            results[task] = result = replace(result, provisional=True)
-        if not result.error:
-            return None if result.provisional else receipts.keep(task, result)
-        for stale in task.outputs:  # an earlier run's report would pass for this one's
-            with suppress(OSError):
-                stale.unlink()
-        return None
+            result = replace(result, provisional=True)
+        results[task] = result
+        if result.error:
+            folder.remove(_published(task))  # an earlier run's report would pass for this one's
+            return
+        folder.record(_published(task))
+        if not result.provisional:
+            receipts.keep(task, result)
 
-    while waiting or running:
-        blocked = []
-        for task in waiting:
-            needs = [results.get(need) for need in _needs(task)]
-            if failed := next((need for need in needs if need and need.error), None):
-                finish(task, failed)
-            elif all(needs):
-                running[executor.submit(perform, task)] = task
-            else:
-                blocked.append(task)
-        waiting = blocked
-        progress("Running jobs", len(results), len(tasks))
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            task = running.pop(future)
-            finish(task, _result_of(future, task))
+    try:
+        while waiting or running:
+            blocked = []
+            for task in waiting:
+                needs = [results.get(need) for need in _needs(task)]
+                if failed := next((need for need in needs if need and need.error), None):
+                    finish(task, failed)
+                elif all(needs):
+                    running[workers.submit(perform, task)] = task
+                else:
+                    blocked.append(task)
+            waiting = blocked
+            progress("Running jobs", len(results), len(tasks))
+            for future in workers.finished(running):
+                task = running.pop(future)
+                finish(task, _result_of(future, task))
+    except ClusterLostError as lost:
+        for task in (task for task in tasks if task not in results):
+            finish(task, Result(error=str(lost)))
     return results
 
 
@@ -111,9 +142,14 @@ def _needs(task: Task) -> Sequence[Task]:
     return task.needs if isinstance(task, Comparison) else ()
 
 
+def _published(task: Task) -> Sequence[Path]:
+    """A measured building lies in the work folder, where nothing is the user's."""
+    return () if isinstance(task, Measurement) else task.outputs
+
+
 def _result_of(future: Future[Result], task: Task) -> Result:
     try:
         return future.result()
     except Exception as error:  # whatever went wrong, the other jobs go on
         names = ", ".join(path.name for path in task.inputs)
-        return Result(error=f"{names}: {error or type(error).__name__}")
+        return Result(error=legible(f"{names}: {str(error) or type(error).__name__}"))

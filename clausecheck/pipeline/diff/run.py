@@ -9,8 +9,9 @@ from clausecheck.pipeline.diff.changes import demand_changes, is_rewrite, provis
 from clausecheck.pipeline.diff.difference import Difference, as_html, as_json
 from clausecheck.pipeline.diff.effects import effects
 from clausecheck.pipeline.extract import NetworkChoice, extract_one_code
-from clausecheck.pipeline.files import refuse_overwriting, write_atomically
+from clausecheck.pipeline.files import write_atomically
 from clausecheck.pipeline.measure import measure_models
+from clausecheck.pipeline.outputs import refuse_overwriting
 from clausecheck.pipeline.project.file import read_project
 from clausecheck.pipeline.unread import unread_pages
 from clausecheck.progress import Progress
@@ -27,10 +28,11 @@ def compare_editions(
     choice: NetworkChoice,
     progress: Progress,
 ) -> Difference:
-    refuse_overwriting(reports, (old_code, new_code))
     for report in reports:
         if report.suffix.lower() not in _RENDERERS:
             raise InputError(report, f"a diff's name must end in {' or '.join(_RENDERERS)}")
+    inputs = (old_code, new_code, *models, *filter(None, [project_file]))
+    refuse_overwriting(reports, inputs, "diff")
     if project_file and not models:
         raise InputError(project_file, "a project file describes a building; give its --model too")
     project = read_project(project_file)

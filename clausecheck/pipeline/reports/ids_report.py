@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from importlib.resources import files
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -22,10 +23,44 @@ from clausecheck.reasoning.vocabulary import Trait, Use, meaning
 _IDS = "http://standards.buildingsmart.org/IDS"
 _XS = "http://www.w3.org/2001/XMLSchema"
 _SCHEMAS = "IFC2X3 IFC4 IFC4X3_ADD2"
-# An exporter's placeholder ("Fire Rating", 0) must not satisfy the request.
+_PERIOD = "(15|20|30|45|60|90|120|180|240|360)"
+FIRE_RATINGS = (
+    f"((REI|EI|EW|RE|R|E|FD|F|T) ?{_PERIOD}(-?[CS])?|{_PERIOD}( ?(min|MIN|minutes))?"
+    f"|(1|1\\.5|2|3|4) ?(h|hr|HR|hours?)|(-|{_PERIOD})/{_PERIOD}/{_PERIOD})"
+)
+
+
+class _Demand(NamedTuple):
+    """The values that would settle a finding. "TBC 60", 0 and a default of false do not."""
+
+    instructions: str
+    base: str
+    facets: tuple[tuple[str, str], ...]
+
+
 _DEMANDS = {
-    "digit": ("xs:string", "pattern", ".*[0-9].*"),
-    "positive": ("xs:double", "minExclusive", "0"),
+    "rating": _Demand(
+        "Give the period as REI 60, FD30, 90 min, 2 hr or -/60/60.",
+        "xs:string",
+        (("pattern", FIRE_RATINGS),),
+    ),
+    "positive": _Demand("Give a value above 0.", "xs:double", (("minExclusive", "0"),)),
+    "share": _Demand(
+        "Give a value between 0 and 1.", "xs:double", (("minExclusive", "0"), ("maxExclusive", "1"))
+    ),
+    "u_value": _Demand(
+        "Give the U-value in W/m2K.",
+        "xs:double",
+        (("minInclusive", "0.02"), ("maxInclusive", "7.2")),
+    ),
+    "words": _Demand(
+        "Name the room's use in words.", "xs:string", (("pattern", r"(.*[^0-9 ._\-]{2}.*)"),)
+    ),
+    "true": _Demand(
+        "Set it to true where that is so. Exporters write false by default, so it settles nothing.",
+        "xs:boolean",
+        (),
+    ),
 }
 
 
@@ -132,19 +167,21 @@ def _add_specification(
     )
     attribute = add(_add_applicability(specification, ifc_class), "attribute")
     _add_simple(attribute, "name", "GlobalId")
-    _add_restriction(attribute, "xs:string", "enumeration", *sorted(lack.guids))
+    _add_restriction(attribute, "xs:string", [("enumeration", g) for g in sorted(lack.guids)])
     requirements = add(specification, "requirements")
-    if not request.set:
-        _add_simple(add(requirements, "attribute", cardinality="required"), "name", request.name)
-        return
-    facet = add(requirements, "property", cardinality="required")
+    facet = add(requirements, "property" if request.set else "attribute", cardinality="required")
     if request.type:
         facet.set("dataType", request.type)
-    family = re.sub(r"^Ifc|(Standard|Elemented)Case$", "", ifc_class)
-    _add_simple(facet, "propertySet", request.set.format(family))
-    _add_simple(facet, "baseName", request.name)
-    if request.demand:
-        _add_restriction(facet, *_DEMANDS[request.demand])
+    if request.set:
+        family = re.sub(r"^Ifc|(Standard|Elemented)Case$", "", ifc_class)
+        _add_simple(facet, "propertySet", request.set.format(family))
+    _add_simple(facet, "baseName" if request.set else "name", request.name)
+    if demand := _DEMANDS.get(request.demand):
+        facet.set("instructions", demand.instructions)
+        if demand.facets:
+            _add_restriction(facet, demand.base, demand.facets)
+        else:
+            _add_simple(facet, "value", request.demand)
 
 
 def _add_applicability(specification: etree._Element, ifc_class: str) -> etree._Element:
@@ -158,7 +195,7 @@ def _add_simple(parent: etree._Element, tag: str, value: str) -> None:
     add(add(parent, tag), "simpleValue", value)
 
 
-def _add_restriction(parent: etree._Element, base: str, facet: str, *values: str) -> None:
+def _add_restriction(parent: etree._Element, base: str, facets: Iterable[tuple[str, str]]) -> None:
     restriction = add(add(parent, "value"), f"{{{_XS}}}restriction", base=base)
-    for value in values:
+    for facet, value in facets:
         add(restriction, f"{{{_XS}}}{facet}", value=value)

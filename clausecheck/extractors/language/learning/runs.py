@@ -14,16 +14,27 @@ from clausecheck.extractors.language.conll import Layer
 from clausecheck.extractors.language.learning.corpora import Corpora, tagger_beside
 from clausecheck.extractors.language.learning.distillation import Teaching, teach
 from clausecheck.extractors.language.learning.fitting import Fitting, History
+from clausecheck.extractors.language.learning.folders import (
+    CHECKPOINT,
+    OUTCOME,
+    corrections_hash,
+    keep_edited_corrections,
+    refuse_losses,
+)
 from clausecheck.extractors.language.learning.initial import continued_network, new_network
 from clausecheck.extractors.language.learning.lessons import Lesson
 from clausecheck.extractors.language.learning.recipes import Recipe
 from clausecheck.extractors.language.learning.rule_learning import learn_corrections
 from clausecheck.extractors.language.learning.scores import Scores, score
 from clausecheck.extractors.language.network.assembly import Network
-from clausecheck.extractors.language.tagger import WEIGHTS, Tagger, choose_device, load_tagger
+from clausecheck.extractors.language.tagger import (
+    SHIPPED,
+    WEIGHTS,
+    Tagger,
+    choose_device,
+    load_tagger,
+)
 from clausecheck.progress import Progress
-
-CHECKPOINT, OUTCOME = "checkpoint.safetensors", "outcome.json"
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,7 @@ class Outcome:
     rule_count: int
     without_rules: dict[str, Scores]
     scores: dict[str, Scores]
+    corrections_hash: str = ""
 
 
 OUTCOME_FILE = TypeAdapter(Outcome)
@@ -53,6 +65,8 @@ class Run:
 
     def outcome(self) -> Outcome:
         """Work that the folder holds from the same recipe, data and first weights is not redone."""
+        earlier = self._earlier()
+        refuse_losses(self.folder, self._inputs(), finished_before=earlier is not None)
         self.folder.mkdir(parents=True, exist_ok=True)
         lessons = {
             name: Lesson(self.corpora[name], self._teaching(name))
@@ -61,13 +75,15 @@ class Run:
         torch.manual_seed(self.recipe.seed)
         network = self._network(lessons)
         history = History(self._fingerprint(network, lessons))
-        if finished := self._finished(history.fingerprint):
-            return finished
-        (self.folder / OUTCOME).unlink(missing_ok=True)
+        same = earlier and earlier.history.fingerprint == history.fingerprint
+        if earlier and same and (self.folder / WEIGHTS).is_file():
+            return earlier
         self._place(network)
         checkpoint = self.folder / CHECKPOINT
         history = Fitting(network, self.recipe, lessons, checkpoint, history, self.progress).run()
         tagger = self._tagger(network)
+        keep_edited_corrections(self.folder, earlier.corrections_hash if earlier else "")
+        (self.folder / OUTCOME).unlink(missing_ok=True)
         tagger.save(self.folder)
         outcome = self._scored(tagger, history)
         (self.folder / OUTCOME).write_bytes(OUTCOME_FILE.dump_json(outcome, indent=1))
@@ -121,13 +137,20 @@ class Run:
                 digest.update(rows[0].numpy().tobytes())
         return digest.hexdigest()
 
-    def _finished(self, fingerprint: str) -> Outcome | None:
+    def _earlier(self) -> Outcome | None:
         try:
-            outcome = OUTCOME_FILE.validate_json((self.folder / OUTCOME).read_bytes())
+            return OUTCOME_FILE.validate_json((self.folder / OUTCOME).read_bytes())
         except (FileNotFoundError, ValidationError):
             return None
-        same = outcome.history.fingerprint == fingerprint
-        return outcome if same and (self.folder / WEIGHTS).is_file() else None
+
+    def _inputs(self) -> list[Path]:
+        corpora = self.recipe.corpora.values()
+        taggers = filter(None, (self.recipe.start, *(corpus.teacher for corpus in corpora)))
+        return [
+            self.path,
+            *(self.path.parent / name for corpus in corpora for name in corpus.files),
+            *(self.path.parent / name for name in taggers if name not in SHIPPED),
+        ]
 
     def _tagger(self, network: Network) -> Tagger:
         """Weights are rounded as they will be saved, so that rules and scores are of that."""
@@ -154,4 +177,6 @@ class Run:
             name: (len(examples), sum(len(example.words) for example in examples))
             for name, examples in self.corpora.items()
         }
-        return Outcome(history, sizes, len(tagger.corrections), bare, corrected)
+        return Outcome(
+            history, sizes, len(tagger.corrections), bare, corrected, corrections_hash(self.folder)
+        )
