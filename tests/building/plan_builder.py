@@ -190,8 +190,9 @@ class Plan:
         self.file.write(str(path))
         return path
 
-    def measure(self, folder, wanted=None):
-        return Measured(measure_building([self.write(folder / "plan.ifc")], wanted))
+    def measure(self, folder, wanted=None, exits=()):
+        named = frozenset(product.GlobalId for product in exits)
+        return Measured(measure_building([self.write(folder / "plan.ifc")], wanted, exits=named))
 
 
 class Measured:
@@ -199,10 +200,17 @@ class Measured:
 
     def __init__(self, building):
         self.faults = building.faults
+        self.elements = building.elements
         self.named = {element.name: element for element in building.elements.values()}
 
     def __getitem__(self, name):
         return self.named[name]
+
+    def of_kind(self, kind):
+        return [element for element in self.elements.values() if kind in element.kinds]
+
+    def related(self, name, relation):
+        return sorted(self.elements[guid].name for guid in self[name].related[relation])
 
     def ends(self, name, measure):
         (reading,) = self[name].readings[measure]

@@ -36,6 +36,12 @@ class Model:
         """Whether any of these measures, or relations such as "stair>handrail", is wanted."""
         return self._wanted is None or not self._wanted.isdisjoint(names)
 
+    def wants_any(self, *names: str) -> bool:
+        """Whether a measure, trait or relation is wanted of any kind: "exit" for "door.exit"."""
+        return self._wanted is None or any(
+            name.replace(">", ".").rpartition(".")[2] in names for name in self._wanted
+        )
+
     def wants_kind(self, *kinds: str) -> bool:
         """Whether any measure of these kinds is wanted, or any relation from or to them."""
         return self._wanted is None or any(
@@ -57,6 +63,18 @@ class Model:
         element.kinds = tuple(dict.fromkeys((*element.kinds, *kinds)))
         possible = dict.fromkeys((*element.possible_kinds, *possible_kinds))
         element.possible_kinds = tuple(kind for kind in possible if kind not in element.kinds)
+        return element
+
+    def derive(self, source: Element, name: str, kind: str, sure: bool = True) -> Element:
+        """Lists a thing that has no record of its own, such as a floor's edge, under its source."""
+        element = Element(
+            f"{source.guid}#{name}",
+            source.ifc_class,
+            (kind,) if sure else (),
+            () if sure else (kind,),
+            storey=source.storey,
+        )
+        self.elements[element.guid] = element
         return element
 
     def record(self, element: Element, measure: str, *readings: Reading) -> None:

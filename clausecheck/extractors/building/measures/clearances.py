@@ -137,7 +137,7 @@ def _measure(model: Model, door: Aperture, joinery: Joinery | None) -> None:
         Surroundings.around(level, door.to_local, s, radius) for s in (SURE, POSSIBLE)
     )
     edges = joinery.jambs if joinery else tuple(door.box[:, 0])
-    pull_sides, latch_sides = _handing(door, joinery)
+    pull_sides, latch_sides = handing(door, joinery)
     for name, sides in (("pull", pull_sides), ("push", [-side for side in pull_sides])):
         doubt = "" if len(sides) == 1 else "; either side may be the one"
         least, most = (
@@ -184,7 +184,7 @@ def _floor_in_front(door: Aperture, side: int, edges: tuple[float, float], depth
     return Sketch("area", polyline(door.to_world(at_height(corners[:-1], 0))))
 
 
-def _handing(door: Aperture, joinery: Joinery | None) -> tuple[list[int], list[int]]:
+def handing(door: Aperture, joinery: Joinery | None) -> tuple[list[int], list[int]]:
     """The signs that the pull side's y and the latch side's x may have.
 
     IFC has a door open towards its placement's y, and a left-hand one hinged at its least x.

@@ -4,16 +4,15 @@ from itertools import combinations
 
 import networkx as nx
 import numpy as np
-import shapely
 
 from clausecheck.extractors.building.geometry.meshes import Floats
-from clausecheck.extractors.building.geometry.plans import polygons_of
 from clausecheck.extractors.building.measures import room_plans
-from clausecheck.extractors.building.measures.exits import escaping_cells, is_proper_way
+from clausecheck.extractors.building.measures.exits import escaping_cells
 from clausecheck.extractors.building.measures.readings import between
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition import exposure
-from clausecheck.extractors.building.recognition.exposure import Way
+from clausecheck.extractors.building.recognition.routes.final_exits import Way
+from clausecheck.extractors.building.recognition.routes.forks import MOST_WAYS, is_ring
 from clausecheck.extractors.building.recognition.routes.network import Network
 from clausecheck.extractors.building.recognition.routes.places import Cell, Place, Portal
 from clausecheck.extractors.building.recognition.routes.walking import Walks
@@ -22,8 +21,8 @@ from clausecheck.extractors.building.stages import Declaration, Stage, declare
 MEASURE = "corridor.dead_end_length"
 MARGIN = 0.55
 """Codes measure to the middle of a doorway or of a junction, or to its near or far edge."""
-_MOST_WAYS = 16
-_ISLAND = 4.0  # m²: a corridor runs round something larger than a column.
+AT_A_DOOR = 0.35
+"""Where it ends at its only door, only the wall and the far corner are in doubt."""
 
 MEASURES = declare(
     Declaration(
@@ -48,20 +47,21 @@ def _run(model: Model) -> None:
     network, walks = model.shared(Network), model.shared(Walks)
     for group in _open_to_each_other(network, corridors):
         sure = _ways_out(group, network.sure_ways)
-        proper = [way for cell, way in sure if is_proper_way(network, cell, way)]
+        proper = [way for cell, way in sure if network.is_proper_way(cell, way)]
         possible = [way for _, way in _ways_out(group, network.possible_ways)]
         nodes = [node for cell in group for node in walks.of_place[cell]]
-        most = _detours(walks, nodes, proper[:_MOST_WAYS]) if proper else None
-        known = len(possible) <= _MOST_WAYS and not _is_ring(group)
+        most = _detours(walks, nodes, proper[:MOST_WAYS]) if proper else None
+        known = len(possible) <= MOST_WAYS and not is_ring(group)
         least = most if proper == possible and known else None
         if least is None and known and possible:
             least = _detours(walks, nodes, possible)
-        if len(proper) == 1 and not _ends_the_corridor(group, proper[0]):
+        if len(proper) == 1 and not _ends_the_corridor(network, group, proper[0]):
             most = None
+        margin = AT_A_DOOR if len(possible) == 1 and possible[0].door else MARGIN
         for cell in group:
             corners = np.isin(nodes, walks.corners[cell])
-            low = 0 if least is None else max(_longest(least[corners]) - MARGIN, 0)
-            high = None if most is None or not cell.whole else most[corners].max() + MARGIN
+            low = 0 if least is None else max(_longest(least[corners]) - margin, 0)
+            high = None if most is None or not cell.whole else most[corners].max() + margin
             if "corridor" in cell.room.element.kinds + cell.room.element.possible_kinds:
                 note = "its farthest corner to where there is a choice of ways, or to the way out"
                 model.record(
@@ -78,8 +78,8 @@ def _open_to_each_other(network: Network, corridors: list[Cell]) -> list[list[Ce
     graph.add_nodes_from(corridors)
     passages = {*corridors, *(cell for cell in network.cells.floors.values() if cell.circulation)}
     for portal in network.portals:
-        places = [side.place for side in portal.sides]
-        if not portal.is_door and len(places) == 2 and passages.issuperset(places):
+        places = portal.places
+        if not portal.door and len(places) == 2 and passages.issuperset(places):
             graph.add_edge(*places)
     order = {cell: rank for rank, cell in enumerate(graph)}
     wanted = set(corridors)
@@ -93,30 +93,17 @@ def _ways_out(group: list[Cell], ways: dict[Place, list[Portal]]) -> list[tuple[
     ]
 
 
-def _ends_the_corridor(group: list[Cell], way: Portal) -> bool:
+def _ends_the_corridor(network: Network, group: list[Cell], way: Portal) -> bool:
     beyond = [side.place for side in way.sides if side.place not in group]
-    return way.way is not Way.NO_EXIT or not any(isinstance(place, Cell) for place in beyond)
-
-
-def _is_ring(group: list[Cell]) -> bool:
-    floor = shapely.union_all([cell.area.buffer(MARGIN / 2, join_style="mitre") for cell in group])
-    holes = (ring for part in polygons_of(floor) for ring in part.interiors)
-    return any(shapely.Polygon(ring).area > _ISLAND for ring in holes)
+    leaves = way.way is not Way.NO_EXIT or way in network.possible.entries
+    return leaves or not any(isinstance(place, Cell) for place in beyond)
 
 
 def _detours(walks: Walks, nodes: list[int], ways: list[Portal]) -> Floats:
-    """For each node, half of what a walk from one way out to another grows by calling there."""
-    inside = set(nodes)
-    goals = [[node for node in walks.of_portal[way] if node in inside] for way in ways]
-    fields = [walks.towards(goal, inside).to_goal for goal in goals]
-    if len(ways) == 1:
-        return fields[0][nodes]
-    detours = [
-        (fields[a][nodes] + fields[b][nodes] - apart) / 2
-        for a, b in combinations(range(len(ways)), 2)
-        if (apart := fields[a][goals[b]].min()) < np.inf
-    ]
-    return np.min(detours, axis=0) if detours else np.full(len(nodes), np.inf)
+    """For each node, how far it lies from the only way out, or off the walk between two."""
+    if len(ways) > 1:
+        return walks.detours(nodes, combinations(ways, 2))
+    return walks.towards(set(nodes) & set(walks.of_portal[ways[0]]), nodes).to_goal[nodes]
 
 
 STAGE = Stage(_run, MEASURES, needs=(exposure.STAGE, room_plans.STAGE))

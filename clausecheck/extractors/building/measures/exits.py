@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from itertools import combinations
 
-import numpy as np
 import shapely
 
 from clausecheck.extractors.building.geometry.plans import polygons_of
@@ -11,11 +10,11 @@ from clausecheck.extractors.building.measures.readings import between, lacks_sha
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition import exposure
 from clausecheck.extractors.building.recognition.apertures import find_doors
-from clausecheck.extractors.building.recognition.exposure import Way, door_ways
 from clausecheck.extractors.building.recognition.inventory import listed
+from clausecheck.extractors.building.recognition.routes.final_exits import Way, door_ways
 from clausecheck.extractors.building.recognition.routes.network import Network
-from clausecheck.extractors.building.recognition.routes.places import Cell, Portal
-from clausecheck.extractors.building.recognition.spaces import SAME_LEVEL, Rooms
+from clausecheck.extractors.building.recognition.routes.places import ONE_DOORWAY, Cell, doorways
+from clausecheck.extractors.building.recognition.spaces import Rooms
 from clausecheck.extractors.building.recognition.storeys import whole_building
 from clausecheck.extractors.building.stages import Declaration, Stage, declare
 from clausecheck.reasoning.measures import kind_of
@@ -25,10 +24,6 @@ COUNT, SEPARATION, BUILDING_COUNT = (
     "space.exit_separation",
     "building.exit_count",
 )
-_NO_THOROUGHFARE = frozenset(
-    {"storage", "kitchen", "toilet", "bathroom", "bedroom", "plant", "laundry", "garage"}
-)
-_ONE_DOORWAY = 0.3  # Between the leaves of a pair that is modelled as two doors.
 _MOST_WAYS = 40
 
 MEASURES = declare(
@@ -81,25 +76,11 @@ def escaping_cells(model: Model, measures: Iterable[str]) -> list[Cell]:
         why = "no route to an exit was found: a door, stair or room on the way may not be modelled"
         if not cell:
             why = "it is a shaft, or a zone laid over other rooms"
-        elif not network.exits:
+        elif not network.sure.final:
             why = "no room has an external door at ground level"
         for measure in measures:
             model.gap(element, measure, why)
     return cells
-
-
-def is_proper_way(network: Network, cell: Cell, portal: Portal) -> bool:
-    """Whether codes commonly accept it as a way out of this room."""
-    beyond = portal.beyond(cell)
-    if portal.way is Way.EXIT or beyond is None:
-        return True
-    if not isinstance(beyond, Cell):  # A stair counts if it leads towards the ground.
-        halfway = (beyond.foot + beyond.head) / 2
-        return abs(halfway - network.ground) < abs(cell.z - network.ground) + SAME_LEVEL
-    if beyond.circulation:
-        return True
-    into_room = cell.circulation and portal.is_door
-    return not into_room and _NO_THOROUGHFARE.isdisjoint(beyond.room.element.uses)
 
 
 def _run(model: Model) -> None:
@@ -109,35 +90,22 @@ def _run(model: Model) -> None:
         return
     for cell in escaping_cells(model, [COUNT, SEPARATION]):
         network, element = model.shared(Network), cell.room.element
-        sure = _distinct(
-            [way for way in network.sure_ways[cell] if is_proper_way(network, cell, way)]
-        )
+        sure = [way for way in network.sure_ways[cell] if network.is_proper_way(cell, way)]
         possible = network.possible_ways[cell]
-        count = between(max(len(sure), 1), len(possible), "doorways that lead on to an exit")
+        most = len(doorways([way for way in possible if way.door])) + sum(
+            not way.door for way in possible
+        )
+        count = between(max(len(doorways(sure)), 1), most, "doorways that lead on to an exit")
         model.record(element, COUNT, count)
-        if len(possible) < 2:
+        if most < 2:
             model.gap(element, SEPARATION, "it has only one way out")
         elif model.wants(SEPARATION):
-            low = max((_apart(*pair, -1) for pair in combinations(sure[:_MOST_WAYS], 2)), default=0)
-            high = max(_apart(*pair, 1) for pair in combinations(possible[:_MOST_WAYS], 2))
+            low = max((a.apart(b, -1) for a, b in combinations(sure[:_MOST_WAYS], 2)), default=0)
+            high = max(a.apart(b, 1) for a, b in combinations(possible[:_MOST_WAYS], 2))
             bound = high if len(possible) <= _MOST_WAYS else None
             model.record(
                 element, SEPARATION, between(max(low, 0), bound, "its farthest two ways out")
             )
-
-
-def _apart(first: Portal, second: Portal, widths: int) -> float:
-    """Between their far edges for `widths` 1, and their near edges for -1."""
-    centres = float(np.linalg.norm(first.middle - second.middle))
-    return centres + widths * (first.width + second.width) / 2
-
-
-def _distinct(ways: list[Portal]) -> list[Portal]:
-    kept: list[Portal] = []
-    for way in ways:
-        if all(_apart(way, other, -1) > _ONE_DOORWAY for other in kept):
-            kept.append(way)
-    return kept
 
 
 def _count_building_exits(model: Model) -> None:
@@ -146,9 +114,11 @@ def _count_building_exits(model: Model) -> None:
     if not plans:
         model.gap(building, BUILDING_COUNT, "no external door was found at ground level")
         return
-    doorways = polygons_of(shapely.union_all(shapely.buffer(plans, _ONE_DOORWAY / 2)))
-    most = sum(way is not Way.NO_EXIT for way in ways.values())
-    model.record(building, BUILDING_COUNT, between(len(doorways), most, "external doorways"))
+    sure = polygons_of(shapely.union_all(shapely.buffer(plans, ONE_DOORWAY / 2)))
+    possible = [door for door, way in ways.items() if way is not Way.NO_EXIT]
+    # Doors of different storeys lie over each other in plan, so only the sure ones are paired.
+    most = len(sure) + len(possible) - len(plans)
+    model.record(building, BUILDING_COUNT, between(len(sure), most, "external doorways"))
 
 
 STAGE = Stage(_run, MEASURES, needs=(exposure.STAGE,))

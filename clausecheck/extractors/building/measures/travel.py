@@ -3,32 +3,37 @@
 from dataclasses import dataclass
 from functools import cache
 
-import networkx as nx
 import numpy as np
-import shapely
 
-from clausecheck.extractors.building.geometry.frames import at_height
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.plans import polyline
 from clausecheck.extractors.building.measures.exits import escaping_cells
 from clausecheck.extractors.building.measures.readings import between
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition import exposure
-from clausecheck.extractors.building.recognition.routes.network import Network
+from clausecheck.extractors.building.recognition.routes.forks import possible_forks, sure_forks
+from clausecheck.extractors.building.recognition.routes.network import Exits, Network
 from clausecheck.extractors.building.recognition.routes.places import Cell
+from clausecheck.extractors.building.recognition.routes.remoteness import most_remote
 from clausecheck.extractors.building.recognition.routes.walking import Distances, Walks
-from clausecheck.extractors.building.recognition.spaces import SAME_LEVEL, sample_points
+from clausecheck.extractors.building.recognition.spaces import SAME_LEVEL
 from clausecheck.extractors.building.stages import Declaration, Stage, declare
 from clausecheck.reasoning.elements import Sketch
 
 TRAVEL, COMMON_PATH = "space.travel_distance", "space.common_path"
-DOUBT = 0.02
-"""Of a walk's length: corners are simplified, and portals are crossed at a few points only."""
-STAIR_DOUBT = 0.5
-"""Metres for each metre climbed: flights are walked along their middle, and wells are not seen."""
-_EDGE_SAMPLES = 150
-_INNER_SAMPLES = 60
-_FINEST = 0.25
+FINAL = "space.final_exit_distance"
+SHORTER, LONGER = 0.015, 0.005
+"""The shares by which a walk may be shorter or longer than found.
+
+Portals are crossed at a few points only, which adds to it; corners are simplified, and the most
+remote point is found by sampling.
+"""
+INTO_THE_DOORWAY = 0.15
+"""A walk is found to the inner face of the wall, and may be taken to the door itself."""
+STAIR_DOUBT = 0.33
+"""Metres for each metre climbed: where a landing is crossed is a matter of taste."""
+_INTO_THE_CORRIDOR = 0.35
+"""Codes end a common path at the edge of a corridor that leads both ways, or within it."""
 
 MEASURES = declare(
     Declaration(
@@ -41,10 +46,10 @@ MEASURES = declare(
         words="travel distance; exit access travel distance; distance of travel; distance to the "
         "nearest exit",
         method="The shortest walk from the most remote point, round walls and columns, through "
-        "doors and open boundaries, and along stairs; furniture is ignored. At most to an "
-        "external door at ground level or a declared exit; at least to anything that may be one, "
-        "such as the door of an enclosed stair or a gap in the model. No reading where no route "
-        "is found.",
+        "doors and open boundaries, and along stairs; furniture is ignored. At most to an external "
+        "door at ground level, or to a stair or door that the model or the user says is an exit; "
+        "at least to anything that may be one, such as the door of an enclosed stair or a gap in "
+        "the model. No reading where no route is found.",
     ),
     Declaration(
         COMMON_PATH,
@@ -55,127 +60,127 @@ MEASURES = declare(
         plausible=(2, 80),
         words="common path of egress travel; travel in one direction only; single direction; "
         "point of choice",
-        method="At least to the first room with two ways on; at most to where the walks to the "
-        "two nearest exits part, or the whole travel distance where only one is reached.",
+        method="At most to the walk between two ways that lead to different exits without meeting "
+        "again, or the whole travel distance where there are none. At least to the first room with "
+        "two ways on, and in a corridor to the walk between them.",
+    ),
+    Declaration(
+        FINAL,
+        "m",
+        "distance to a final exit",
+        meaning="The longest walk from a space to the nearest door to the outside, stairs "
+        "included.",
+        plausible=(2, 400),
+        words="distance to a final exit; distance to open space; travel to the exit discharge; to "
+        "the outside",
+        method="As the travel distance, but on to an external door, along the middle of each "
+        "flight.",
     ),
 )
 
 
+_NO_ROUTE = "part of its floor has no route to an exit in the model"
+
+
 @dataclass(frozen=True, slots=True)
-class Remote:
-    """The most remote point of a cell, the node that it makes for, and its distance."""
+class _Walk:
+    length: float
+    route: Floats
 
-    point: Floats
-    node: int
-    distance: float
+    @property
+    def least(self) -> float:
+        return max(self.length * (1 - SHORTER) - self._on_stairs, 0)
+
+    @property
+    def most(self) -> float:
+        return self.length * (1 + LONGER) + self._on_stairs + INTO_THE_DOORWAY * bool(self.length)
+
+    @property
+    def _on_stairs(self) -> float:
+        return STAIR_DOUBT * float(np.abs(np.diff(self.route[:, 2])).sum())
 
 
-def most_remote(walks: Walks, cell: Cell, to_goal: Floats, sampled: bool) -> Remote:
-    """With one way in it is a corner. With several it may be anywhere, if `sampled`."""
-    corners = np.array(walks.corners[cell])
-    corner = int(corners[np.argmax(to_goal[corners])])
-    remote = Remote(walks.points[corner], corner, float(to_goal[corner]))
-    if not sampled or remote.distance == np.inf:
-        return remote
-    edge = cell.area.segmentize(max(_FINEST, cell.area.length / _EDGE_SAMPLES))
-    plan = np.concatenate([shapely.get_coordinates(edge), sample_points(cell.area, _INNER_SAMPLES)])
-    points, nodes = at_height(plan, cell.z), np.array(walks.of_place[cell])
-    totals = np.linalg.norm(points[:, None] - walks.points[nodes], axis=2) + to_goal[nodes]
-    # Each point tries its nodes from the best on, until it can see one.
-    choice = totals.argmin(axis=1)
-    unsettled = np.arange(len(points))
-    while len(unsettled):
-        hidden = ~walks.sees(cell, points[unsettled], walks.points[nodes[choice[unsettled]]])
-        unsettled = unsettled[hidden]
-        totals[unsettled, choice[unsettled]] = np.inf
-        choice[unsettled] = totals[unsettled].argmin(axis=1)
-        unsettled = unsettled[np.isfinite(totals[unsettled, choice[unsettled]])]
-    distances = np.nan_to_num(totals[np.arange(len(points)), choice], posinf=0)
-    best = int(distances.argmax())
-    if distances[best] <= remote.distance:
-        return remote
-    return Remote(points[best], int(nodes[choice[best]]), float(distances[best]))
+class _Routes:
+    """The longest walk from each room to the nearest of some exits."""
+
+    def __init__(self, walks: Walks, exits: Exits) -> None:
+        self._walks, self._exits = walks, exits
+        self._distances = walks.to_exits(exits)
+        self._found: dict[Cell, _Walk | None] = {}
+
+    def longest(self, cell: Cell) -> _Walk | None:
+        if cell not in self._found:
+            several = len(self._exits.ways.get(cell, ())) > 1
+            self._found[cell] = _longest(self._walks, cell, self._distances, several)
+        return self._found[cell]
+
+
+def _longest(walks: Walks, cell: Cell, distances: Distances, several: bool) -> _Walk | None:
+    remote = most_remote(walks, cell, distances.to_goal, several)
+    if remote.distance == np.inf:
+        return None
+    route = np.vstack([remote.point, walks.points[distances.path(remote.node)]])
+    return _Walk(remote.distance, route)
 
 
 def _run(model: Model) -> None:
     if not model.wants(*MEASURES) or not (cells := escaping_cells(model, MEASURES)):
         return
     network, walks = model.shared(Network), model.shared(Walks)
-    sure = walks.towards(walks.nodes_of(network.exits))
-    settled = len(network.possible_exits) == len(network.exits)
-    possible = sure if settled else walks.towards(walks.nodes_of(network.possible_exits))
-    common = _CommonPaths(network, walks) if model.wants(COMMON_PATH) else None
+    routes = cache(lambda exits: _Routes(walks, exits))
+    forks = cache(lambda find: walks.towards(find(network, walks)))
+
+    def walk(cell: Cell, exits: Exits, final: Exits) -> _Walk | None:
+        """A room that is reached only through an exit stairway walks on to a final exit."""
+        if cell in exits.within:
+            return _Walk(0.0, cell.nearest(np.zeros((1, 3))))
+        return routes(exits).longest(cell) or routes(final).longest(cell)
+
     for cell in cells:
-        element = cell.room.element
-        longest = most_remote(walks, cell, sure.to_goal, len(network.sure_ways[cell]) > 1)
-        if longest.distance == np.inf:
-            for measure in MEASURES:
-                model.gap(
-                    element, measure, "part of its floor has no route to an exit in the model"
-                )
+        if model.wants(FINAL):
+            sure, possible = routes(network.sure_final), routes(network.possible_final)
+            _record(model, cell, FINAL, possible.longest(cell), sure.longest(cell))
+        if not model.wants(TRAVEL, COMMON_PATH):
             continue
-        several = len(network.possible_ways[cell]) > 1
-        shortest = longest if settled else most_remote(walks, cell, possible.to_goal, several)
-        route = _route(walks, sure, longest)
-        high = _at_most(longest.distance, route) if cell.whole else None
-        low = _at_least(shortest.distance, _route(walks, possible, shortest))
-        note = "its most remote point to the nearest exit"
-        if shortest.distance < (1 - DOUBT) * longest.distance:
-            note += "; less if an enclosed stair, another door or a gap in the model is one"
-        sketch = Sketch("path", polyline(_on_its_floor(route))) if model.drawings else None
-        model.record(element, TRAVEL, between(low, high, note, sketch))
-        if common:
-            least, most = common.bounds(cell)
-            bound = high and min(high, _at_most(most, route))
+        shortest = walk(cell, network.possible, network.possible_final)
+        longest = walk(cell, network.sure, network.sure_final)
+        _record(model, cell, TRAVEL, shortest, longest)
+        if not (shortest and longest):
+            model.gap(cell.room.element, COMMON_PATH, _NO_ROUTE)
+        elif model.wants(COMMON_PATH):
+            to_possible, to_sure = (
+                _longest(walks, cell, forks(find), False) for find in (possible_forks, sure_forks)
+            )
+            low = min(shortest.least, to_possible.least if to_possible else np.inf)
+            high = min(longest.most, to_sure.most + _INTO_THE_CORRIDOR if to_sure else np.inf)
             note = "until there is a choice of ways out"
             model.record(
-                element, COMMON_PATH, between(min(low, _at_least(least, route)), bound, note)
+                cell.room.element, COMMON_PATH, between(low, high if cell.whole else None, note)
             )
 
 
-def _route(walks: Walks, distances: Distances, start: Remote) -> Floats:
-    return np.vstack([start.point, walks.points[distances.path(start.node)]])
+def _record(
+    model: Model, cell: Cell, measure: str, shortest: _Walk | None, longest: _Walk | None
+) -> None:
+    if not (shortest and longest):
+        model.gap(cell.room.element, measure, _NO_ROUTE)
+        return
+    note = f"its most remote point to the nearest {'external door' if measure == FINAL else 'exit'}"
+    if not longest.length:
+        note = "it is itself an exit"
+    elif shortest.length < (1 - SHORTER) * longest.length:
+        stair = "" if measure == FINAL else "an enclosed stair, "
+        note += f"; less if {stair}another door or a gap in the model is one"
+    drawn = model.drawings and longest.length
+    sketch = Sketch("path", polyline(_on_its_floor(longest.route))) if drawn else None
+    low, high = min(shortest.least, longest.least), longest.most if cell.whole else None
+    model.record(cell.room.element, measure, between(low, high, note, sketch))
 
 
 def _on_its_floor(route: Floats) -> Floats:
     """A plan shows one storey, so the line ends where the route leaves it."""
     elsewhere = np.flatnonzero(np.abs(route[:, 2] - route[0, 2]) > SAME_LEVEL)
     return route[: elsewhere[0] + 1] if len(elsewhere) else route
-
-
-def _at_most(distance: float, route: Floats) -> float:
-    return distance * (1 + DOUBT) + STAIR_DOUBT * np.abs(np.diff(route[:, 2])).sum()
-
-
-def _at_least(distance: float, route: Floats) -> float:
-    return max(distance * (1 - DOUBT) - STAIR_DOUBT * np.abs(np.diff(route[:, 2])).sum(), 0)
-
-
-class _CommonPaths:
-    def __init__(self, network: Network, walks: Walks) -> None:
-        self._network, self._walks = network, walks
-        choices = [place for place, ways in network.possible_ways.items() if len(ways) > 1]
-        forks = [node for place in choices for node in walks.of_place[place]]
-        self._to_fork = walks.towards(forks + walks.nodes_of(network.possible_exits)).to_goal
-        self._nearest = walks.two_nearest(network.exits)
-        self._between = cache(self._walk_between)
-
-    def bounds(self, cell: Cell) -> tuple[float, float]:
-        corners = self._walks.corners[cell]
-        return float(self._to_fork[corners].max()), max(map(self._shared_stretch, corners))
-
-    def _shared_stretch(self, node: int) -> float:
-        """Walking to one exit and to the other covers it twice, and the way between them once."""
-        exits = self._nearest[node]
-        if len(exits) < 2:
-            return np.inf
-        return (sum(exits.values()) - self._between(*sorted(exits))) / 2
-
-    def _walk_between(self, first: int, second: int) -> float:
-        portals = self._network.exits[first], self._network.exits[second]
-        start, end = (self._walks.of_portal[portal][0] for portal in portals)
-        length, _ = nx.bidirectional_dijkstra(self._walks.graph, start, end)
-        return length - sum(portal.width for portal in portals)
 
 
 STAGE = Stage(_run, MEASURES, needs=(exposure.STAGE,))

@@ -4,64 +4,6 @@ from clausecheck.extractors.building.stages import Declaration, Stage, declare
 
 MEASURES = declare(
     Declaration(
-        "door.occupants",
-        "count",
-        "occupants served",
-        meaning="The number of persons whose way out a door serves.",
-        plausible=(1, 50_000),
-        words="occupant load served; serving an occupant load; number of persons using the door; "
-        "per occupant",
-        method="Not taken from the model.",
-    ),
-    Declaration(
-        "stair.occupants",
-        "count",
-        "occupants served",
-        meaning="The number of persons whose way out a stair serves, from the fullest storey.",
-        plausible=(1, 50_000),
-        words="occupant load served; serving an occupant load; number of persons using the stair; "
-        "per occupant",
-        method="Not taken from the model.",
-    ),
-    Declaration(
-        "ramp.occupants",
-        "count",
-        "occupants served",
-        meaning="The number of persons whose way out a ramp serves.",
-        plausible=(1, 50_000),
-        words="occupant load served; serving an occupant load; number of persons using the ramp; "
-        "per occupant",
-        method="Not taken from the model.",
-    ),
-    Declaration(
-        "corridor.occupants",
-        "count",
-        "occupants served",
-        meaning="The number of persons whose way out a corridor serves.",
-        plausible=(1, 50_000),
-        words="occupant load served; serving an occupant load; number of persons using the "
-        "corridor; per occupant",
-        method="Not taken from the model.",
-    ),
-    Declaration(
-        "storey.occupant_load",
-        "count",
-        "occupant load",
-        meaning="The number of persons on one storey.",
-        plausible=(1, 100_000),
-        words="occupant load per story; persons on a storey; storey accommodates",
-        method="Not taken from the model.",
-    ),
-    Declaration(
-        "building.occupant_load",
-        "count",
-        "occupant load",
-        meaning="The number of persons in the whole building.",
-        plausible=(1, 200_000),
-        words="total occupant load; occupant load of the building; building accommodates",
-        method="Not taken from the model.",
-    ),
-    Declaration(
         "space.ventilation_ratio",
         "ratio",
         "ventilation ratio",
@@ -91,36 +33,6 @@ MEASURES = declare(
         method="Not taken from the model.",
     ),
     Declaration(
-        "storey.exit_count",
-        "count",
-        "number of exits",
-        meaning="The number of exits from one storey.",
-        plausible=(1, 12),
-        words="exits per story; number of exits from a storey; storey exits; escape routes from a "
-        "storey",
-        method="Not taken from the model.",
-    ),
-    Declaration(
-        "storey.elevation",
-        "m",
-        "height above ground",
-        meaning="The height of one storey's floor above or below the ground.",
-        plausible=(-60, 700),
-        words="floor above ground level; storey height above ground; above grade plane; below the "
-        "level of exit discharge",
-        method="Not taken from the model.",
-    ),
-    Declaration(
-        "building.top_floor_height",
-        "m",
-        "height of the top floor",
-        meaning="The height of a building's highest occupied floor above the ground.",
-        plausible=(2, 700),
-        words="height of the top storey; highest occupied floor; effective height; above the "
-        "lowest level of fire department vehicle access",
-        method="Not taken from the model.",
-    ),
-    Declaration(
         "building.footprint_area",
         "m2",
         "footprint area",
@@ -145,17 +57,6 @@ MEASURES = declare(
         meaning="The number of storeys within one dwelling.",
         plausible=(1, 8),
         words="storeys in a dwelling; multistory dwelling unit; two-storey house; maisonette",
-        method="Not taken from the model.",
-    ),
-    Declaration(
-        "space.final_exit_distance",
-        "m",
-        "distance to a final exit",
-        meaning="The longest walk from a space to the nearest door to the outside, stairs "
-        "included.",
-        plausible=(2, 400),
-        words="distance to a final exit; distance to open space; travel to the exit discharge; to "
-        "the outside",
         method="Not taken from the model.",
     ),
     Declaration(

@@ -9,7 +9,7 @@ import shapely
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.barriers import Barrier, Levels
-from clausecheck.extractors.building.recognition.exposure import AT_GRADE, Way
+from clausecheck.extractors.building.recognition.routes.final_exits import AT_GRADE, Way
 from clausecheck.extractors.building.recognition.routes.places import Cell, Cells, Portal, Side
 from clausecheck.extractors.building.recognition.spaces import SAME_LEVEL
 from clausecheck.extractors.building.recognition.storeys import ground_storey

@@ -1,9 +1,11 @@
 """The places that one walks through, and the portals between them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import TypeAlias
 
+import networkx as nx
 import numpy as np
 import shapely
 
@@ -12,15 +14,16 @@ from clausecheck.extractors.building.geometry.frames import at_height
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.plans import polygons_of
 from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition.apertures import Aperture
 from clausecheck.extractors.building.recognition.barriers import Barrier, Levels
-from clausecheck.extractors.building.recognition.exposure import Way
+from clausecheck.extractors.building.recognition.routes.final_exits import CIRCULATION, Way
 from clausecheck.extractors.building.recognition.spaces import SAME_LEVEL, Room, Rooms
 from clausecheck.extractors.building.recognition.walkways.runs import Run
 
+ONE_DOORWAY = 0.3
 _DETAIL = 0.02
 _SCRAP = 1.0  # m²: a part cut off that is smaller than this is a boxed-in corner.
 _COVERED = 0.5
-_CIRCULATION = frozenset({"corridor", "lobby", "stair"})
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -37,7 +40,7 @@ class Cell:
 
     @property
     def circulation(self) -> bool:
-        return not _CIRCULATION.isdisjoint(self.room.element.uses)
+        return not CIRCULATION.isdisjoint(self.room.element.uses)
 
     def nearest(self, points: Floats) -> Floats:
         """The points of its floor that are nearest to these."""
@@ -58,11 +61,18 @@ class Side:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Portal:
-    """A doorway, an open boundary or the end of a stair. With one side, it leaves the model."""
+    """A doorway, an open boundary or the end of a stair. With one side, it leaves the model.
+
+    `way` says whether it leads out of the building.
+    """
 
     sides: tuple[Side, ...]
     way: Way
-    is_door: bool = False
+    door: Aperture | None = None
+
+    @property
+    def places(self) -> list[Place]:
+        return [side.place for side in self.sides]
 
     def beyond(self, place: Place) -> Place | None:
         return next((side.place for side in self.sides if side.place is not place), None)
@@ -75,12 +85,32 @@ class Portal:
     def width(self) -> float:
         return float(np.linalg.norm(np.ptp(self.sides[0].points, axis=0)))
 
+    def apart(self, other: "Portal", widths: int) -> float:
+        """Between their far edges for `widths` 1, and their near edges for -1."""
+        centres = float(np.linalg.norm(self.middle - other.middle))
+        return centres + widths * (self.width + other.width) / 2
+
+    def adjoins(self, other: "Portal") -> bool:
+        """Whether the two are one doorway, as when a pair of leaves is modelled as two doors."""
+        return self.apart(other, -1) <= ONE_DOORWAY
+
+
+def doorways(portals: Sequence[Portal]) -> list[tuple[Portal, ...]]:
+    """The portals, with those that adjoin taken together."""
+    if not portals:
+        return []
+    middles = np.array([portal.middle for portal in portals])
+    widths = np.array([portal.width for portal in portals])
+    gaps = np.linalg.norm(middles[:, None] - middles, axis=2) - (widths[:, None] + widths) / 2
+    groups = nx.connected_components(nx.from_numpy_array(gaps <= ONE_DOORWAY))
+    return [tuple(portals[index] for index in sorted(group)) for group in groups]
+
 
 class Cells:
     def __init__(self, model: Model) -> None:
         self.rooms = model.shared(Rooms)
-        zones = _zones(self.rooms)
-        cells = (_floor_cell(model, room) for room in self.rooms.all if room not in zones)
+        self.zones = _zones(self.rooms)
+        cells = (_floor_cell(model, room) for room in self.rooms.all if room not in self.zones)
         self.floors = {cell.room: cell for cell in cells if cell}
         self._landings: dict[Room, list[Cell]] = {}
 

@@ -13,7 +13,13 @@ from clausecheck.extractors.building.geometry.scene import STAIRS
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.apertures import Aperture, find_doors
 from clausecheck.extractors.building.recognition.barriers import CUT_HEIGHT, Barrier, Level, Levels
-from clausecheck.extractors.building.recognition.exposure import Way, door_ways, is_doorway
+from clausecheck.extractors.building.recognition.exposure import is_doorway
+from clausecheck.extractors.building.recognition.routes.final_exits import (
+    Way,
+    door_ways,
+    is_blind,
+    leads_nowhere,
+)
 from clausecheck.extractors.building.recognition.routes.places import Cell, Cells, Portal, Side
 
 _JAMB = 0.03
@@ -36,14 +42,15 @@ def door_portals(model: Model, cells: Cells) -> Iterator[Portal]:
             and any(r and r.outdoor for r in door.rooms)
         ):
             way = Way.NO_EXIT  # Onto a balcony, whose own edges say whether it leads anywhere.
-        elif len(sides) == 1 and way is Way.NO_EXIT and not _into_shaft(door):
+        elif len(sides) == 1 and way is Way.NO_EXIT and not _into_shaft(model, door):
             way = Way.POSSIBLE_EXIT  # Into a part of the building that has no rooms.
         if sides:
-            yield Portal(sides, way, is_door=True)
+            yield Portal(sides, way, door)
 
 
-def _into_shaft(door: Aperture) -> bool:
-    return any(room and room.element.uses in (("lift",), ("shaft",)) for room in door.rooms)
+def _into_shaft(model: Model, door: Aperture) -> bool:
+    named = any(room and room.element.uses in (("lift",), ("shaft",)) for room in door.rooms)
+    return named or leads_nowhere(model, door)
 
 
 def _door_side(cells: Cells, door: Aperture, side: int) -> Side | None:
@@ -74,6 +81,9 @@ def open_portals(model: Model, cells: Cells) -> Iterator[Portal]:
                 continue
             seen.add((cell, other))
             across = points[[*indexes[:-1:_POINTS_APART], indexes[-1]]]
+            inner = at_height(across.mean(axis=0) + _PROBES[-1] * outwards[indexes[0]], cell.z)
+            if not other and is_blind(model, inner, shapely.LineString(across).buffer(_SPACING)):
+                continue  # A lift shaft with no door.
             sides = tuple(Side(each, each.nearest(across)) for each in (cell, other) if each)
             yield Portal(sides, Way.NO_EXIT if other else Way.POSSIBLE_EXIT)
 

@@ -2,11 +2,10 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from itertools import product
+from itertools import combinations, product
 
-import networkx as nx
 import numpy as np
 import shapely
 from numpy.typing import NDArray
@@ -15,7 +14,7 @@ from clausecheck.extractors.building.geometry.frames import at_height
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.passages import ring_edges
 from clausecheck.extractors.building.model import Model
-from clausecheck.extractors.building.recognition.routes.network import Network
+from clausecheck.extractors.building.recognition.routes.network import Exits, Network
 from clausecheck.extractors.building.recognition.routes.places import Cell, Place, Portal
 
 _BRUSHING = 0.005
@@ -30,11 +29,11 @@ class Distances:
     """From each node to the nearest goal, and the next node on the way there."""
 
     to_goal: Floats
-    onward: dict[int, list[int]]
+    onward: NDArray[np.intp]
 
     def path(self, node: int) -> list[int]:
         nodes = [node]
-        while (node := self.onward[node][0]) != _START:
+        while (node := int(self.onward[node])) != _START:
             nodes.append(node)
         return nodes
 
@@ -44,7 +43,6 @@ class Walks:
 
     def __init__(self, model: Model) -> None:
         network = model.shared(Network)
-        self.graph = nx.Graph()
         self.of_portal: dict[Portal, list[int]] = {}
         self.of_place: dict[Place, list[int]] = defaultdict(list)
         self.corners: dict[Cell, list[int]] = {}
@@ -58,52 +56,69 @@ class Walks:
         for cell in network.cells.all:
             self.corners[cell] = self._add(cell, at_height(ring_edges(cell.area)[:, 0], cell.z))
         self.points = np.array(self._points).reshape(-1, 3)
-        self.graph.add_nodes_from(range(len(self.points)))
-        self._link(np.array(crossings, dtype=np.intp).reshape(-1, 2))
+        edges = [self._straight(np.array(crossings, dtype=np.intp).reshape(-1, 2))]
         for place, nodes in self.of_place.items():
             if isinstance(place, Cell):
-                self._link(self._sight_lines(place, np.array(nodes)))
+                edges.append(self._straight(self._sight_lines(place, np.array(nodes))))
             else:
-                self._climb(place.line, nodes)
+                edges.append(self._climb(place.line, nodes))
+        self._link(*map(np.concatenate, zip(*edges, strict=True)))
 
-    def towards(self, goals: Iterable[int], within: Collection[int] | None = None) -> Distances:
-        self.graph.add_node(_START)
-        self.graph.add_edges_from(((_START, node) for node in goals), weight=0.0)
-        onward, reached = nx.dijkstra_predecessor_and_distance(
-            self.graph,
-            _START,
-            weight=lambda _, node, edge: (
-                edge["weight"] if within is None or node in within else None
-            ),
-        )
-        self.graph.remove_node(_START)
-        del reached[_START]
+    def towards(
+        self, goals: Iterable[int] | Mapping[int, float], within: Collection[int] | None = None
+    ) -> Distances:
+        """Each goal may map to a distance that is still to go from it."""
         to_goal = np.full(len(self.points), np.inf)
-        to_goal[list(reached)] = list(reached.values())
+        onward = np.full(len(self.points), _START)
+        starts = goals if isinstance(goals, Mapping) else dict.fromkeys(goals, 0.0)
+        to_goal[list(starts)] = list(starts.values())
+        allowed = np.full(len(self.points), within is None)
+        allowed[list(within or ())] = True
+        queue = sorted((distance, node) for node, distance in starts.items())
+        while queue:
+            distance, node = heapq.heappop(queue)
+            if distance > to_goal[node]:
+                continue
+            edges = slice(self._first_edge[node], self._first_edge[node + 1])
+            others, further = self._ends[edges], distance + self._lengths[edges]
+            better = (further < to_goal[others]) & allowed[others]
+            others, further = others[better], further[better]
+            to_goal[others], onward[others] = further, node
+            for pair in zip(further.tolist(), others.tolist(), strict=True):
+                heapq.heappush(queue, pair)
         return Distances(to_goal, onward)
 
-    def nodes_of(self, portals: Iterable[Portal]) -> list[int]:
-        return [node for portal in portals for node in self.of_portal[portal]]
+    def to_exits(self, exits: Exits) -> Distances:
+        """No walk passes through an exit stairway, whose own places are then out of reach."""
+        goals = [node for portal in exits.final for node in self.of_portal[portal]]
+        goals += [node for way, at in exits.entries.items() for node in self.side(way, at)]
+        return self.towards(goals, self.clear_of(exits.within))
 
-    def two_nearest(self, goals: list[Portal]) -> dict[int, dict[int, float]]:
-        """For each node, the distances to its two nearest goals, by their positions in the list."""
-        found: dict[int, dict[int, float]] = defaultdict(dict)
-        queue = [
-            (0.0, node, rank) for rank, goal in enumerate(goals) for node in self.of_portal[goal]
-        ]
-        heapq.heapify(queue)
-        neighbours = dict(self.graph.adjacency())
-        best: dict[tuple[int, int], float] = {}
-        while queue:
-            distance, node, rank = heapq.heappop(queue)
-            if len(found[node]) == 2 or rank in found[node]:
-                continue
-            found[node][rank] = distance
-            for other, edge in neighbours[node].items():
-                if (further := distance + edge["weight"]) < best.get((other, rank), np.inf):
-                    best[other, rank] = further
-                    heapq.heappush(queue, (further, other, rank))
-        return found
+    def clear_of(self, places: Collection[Place]) -> list[int]:
+        return [node for place, own in self.of_place.items() if place not in places for node in own]
+
+    def side(self, portal: Portal, place: Place) -> list[int]:
+        """The nodes of a portal that lie in one of its places."""
+        nodes, count = self.of_portal[portal], len(portal.sides[0].points)
+        return nodes[:count] if place is portal.sides[0].place else nodes[count:]
+
+    def detours(self, nodes: list[int], pairs: Iterable[tuple[Portal, Portal]]) -> Floats:
+        """For each node, half of what the walk between two ways out grows by calling there.
+
+        That is how far it lies off the walk, for the pair of ways that passes nearest.
+        """
+        inside = set(nodes)
+        fields: dict[Portal, Floats] = {}
+        least = np.full(len(nodes), np.inf)
+        for first, second in pairs:
+            for way in (first, second):
+                if way not in fields:
+                    goals = inside.intersection(self.of_portal[way])
+                    fields[way] = self.towards(goals, inside).to_goal[nodes]
+            via = fields[first] + fields[second]
+            if via.min() < np.inf:
+                least = np.minimum(least, (via - via.min()) / 2)
+        return least
 
     def sees(self, cell: Cell, starts: Floats, ends: Floats) -> NDArray[np.bool_]:
         if cell not in self._floors:
@@ -120,16 +135,20 @@ class Walks:
         self.of_place[place] += nodes
         return nodes
 
-    def _link(self, pairs: NDArray[np.intp]) -> None:
-        lengths = np.linalg.norm(self.points[pairs[:, 0]] - self.points[pairs[:, 1]], axis=1)
-        self.graph.add_weighted_edges_from(zip(*pairs.T.tolist(), lengths.tolist(), strict=True))
+    def _link(self, pairs: NDArray[np.intp], lengths: Floats) -> None:
+        """Lists each node's edges together, one to each neighbour."""
+        starts, ends = np.concatenate([pairs, pairs[:, ::-1]]).T
+        keys, edges = np.unique(starts * len(self.points) + ends, return_index=True)
+        self._ends, self._lengths = ends[edges], np.tile(lengths, 2)[edges]
+        self._first_edge = np.searchsorted(keys, np.arange(len(self.points) + 1) * len(self.points))
 
-    def _climb(self, line: Floats, nodes: list[int]) -> None:
-        length = float(np.linalg.norm(np.diff(line, axis=0), axis=1).sum())
-        for first, second in product(nodes, nodes):
-            if first < second:
-                apart = abs(self.points[first, 2] - self.points[second, 2]) > _BRUSHING
-                self.graph.add_edge(first, second, weight=length * apart)
+    def _climb(self, line: Floats, nodes: list[int]) -> tuple[NDArray[np.intp], Floats]:
+        pairs = np.array(list(combinations(nodes, 2)), dtype=np.intp).reshape(-1, 2)
+        apart = np.ptp(self.points[pairs, 2], axis=1) > _BRUSHING
+        return pairs, np.linalg.norm(np.diff(line, axis=0), axis=1).sum() * apart
+
+    def _straight(self, pairs: NDArray[np.intp]) -> tuple[NDArray[np.intp], Floats]:
+        return pairs, np.linalg.norm(self.points[pairs[:, 0]] - self.points[pairs[:, 1]], axis=1)
 
     def _sight_lines(self, cell: Cell, nodes: NDArray[np.intp]) -> NDArray[np.intp]:
         points = self.points[nodes]

@@ -1,0 +1,106 @@
+"""Which rooms each door, corridor, stair and ramp serves. Their loads are summed in the check."""
+
+from collections import defaultdict
+
+from clausecheck.extractors.building.measures import room_plans, walkway_survey
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition import exposure
+from clausecheck.extractors.building.recognition.inventory import listed
+from clausecheck.extractors.building.recognition.routes.flows import Flows, Node
+from clausecheck.extractors.building.recognition.routes.network import Network
+from clausecheck.extractors.building.recognition.walkways.walkways import find_walkways
+from clausecheck.extractors.building.stages import Declaration, Stage, declare
+
+MEASURES = declare(
+    Declaration(
+        "door.occupants",
+        "count",
+        "occupants served",
+        meaning="The number of persons whose way out a door serves.",
+        plausible=(1, 50_000),
+        words="occupant load served; serving an occupant load; number of persons using the door; "
+        "per occupant",
+        method="The sum of the occupant loads of the rooms whose every way out passes it, up to "
+        "that of the rooms that have a reasonable way out through it.",
+    ),
+    Declaration(
+        "stair.occupants",
+        "count",
+        "occupants served",
+        meaning="The number of persons whose way out a stair serves, from the fullest storey.",
+        plausible=(1, 50_000),
+        words="occupant load served; serving an occupant load; number of persons using the stair; "
+        "per occupant",
+        method="As for a door, storey by storey, taking the fullest.",
+    ),
+    Declaration(
+        "ramp.occupants",
+        "count",
+        "occupants served",
+        meaning="The number of persons whose way out a ramp serves.",
+        plausible=(1, 50_000),
+        words="occupant load served; serving an occupant load; number of persons using the ramp; "
+        "per occupant",
+        method="As for a door.",
+    ),
+    Declaration(
+        "corridor.occupants",
+        "count",
+        "occupants served",
+        meaning="The number of persons whose way out a corridor serves.",
+        plausible=(1, 50_000),
+        words="occupant load served; serving an occupant load; number of persons using the "
+        "corridor; per occupant",
+        method="As for a door, its own load included.",
+    ),
+    Declaration(
+        "storey.occupant_load",
+        "count",
+        "occupant load",
+        meaning="The number of persons on one storey.",
+        plausible=(1, 100_000),
+        words="occupant load per story; persons on a storey; storey accommodates",
+        method="The sum over its rooms.",
+    ),
+    Declaration(
+        "building.occupant_load",
+        "count",
+        "occupant load",
+        meaning="The number of persons in the whole building.",
+        plausible=(1, 200_000),
+        words="total occupant load; occupant load of the building; building accommodates",
+        method="The sum over its rooms.",
+    ),
+)
+
+
+def route_nodes(model: Model) -> dict[str, list[Node]]:
+    """The places and portals of each room, door and flight that is in the network."""
+    network = model.shared(Network)
+    nodes: dict[str, list[Node]] = defaultdict(list)
+    for portal in network.portals:
+        if portal.door:
+            nodes[portal.door.element.guid].append(portal)
+    for cell in network.cells.all:
+        nodes[cell.room.element.guid].append(cell)
+    for walkway in model.shared(find_walkways):
+        for flight, runs in walkway.flights.items():
+            nodes[flight.guid] += [run for run in runs if run in network.possible_ways]
+    return {guid: own for guid, own in nodes.items() if own}
+
+
+def _run(model: Model) -> None:
+    if not model.wants_any("occupants", "served", "may_serve"):
+        return
+    flows, nodes = model.shared(Flows), model.shared(route_nodes)
+    for kind in ("door", "corridor", "stair", "ramp"):
+        for _, element in listed(model, kind):
+            if own := nodes.get(element.guid):
+                model.relate(element, "served", flows.served(own))
+                if (rooms := flows.may_serve(own)) is not None:
+                    model.relate(element, "may_serve", rooms)
+            else:
+                model.gap(element, f"{kind}.occupants", "no route between rooms passes it")
+
+
+STAGE = Stage(_run, MEASURES, needs=(exposure.STAGE, room_plans.STAGE, walkway_survey.STAGE))
