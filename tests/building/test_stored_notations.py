@@ -7,14 +7,14 @@ from clausecheck.extractors.building.recognition.uses import uses_of
 
 RATINGS = {
     20: ["20 Minute", "1/3 HR", "E20"],
-    30: ["30", "0.5h", "REI30", "FD30S", "R 30", "T30-RS", "EI2 30-C5", "EI₂30", "CF 1/2h", "½ hr"],
+    30: ["30", "0.5h", "REI30", "FD30S", "T30-RS", "EI2 30-C5", "EI₂30", "CF 1/2h", "½ hr"],
     45: ["45 min", "3/4 HR", "45'"],
     60: [
         "1 HR",
         "1-HR",
         "EI 60",
         "-/60/60",
-        "–/60/–",
+        "–/60/60",
         "RF-60",
         "hochfeuerhemmend",
         "One hour",
@@ -91,3 +91,13 @@ def test_a_name_tells_the_use_or_nothing(name, uses):
 
 def test_the_first_name_that_tells_a_use_wins():
     assert uses_of(["101", "Kitchen", "Office"]) == ("kitchen",)
+
+
+@pytest.mark.parametrize("text", ["90/-/-", "-/90/-", "90/90/-", "R 90"])
+def test_a_wall_that_lacks_a_criterion_has_no_full_rating(text):
+    assert parse_fire_rating(text) == (0, 90)
+
+
+@pytest.mark.parametrize("text", ["90/-/-", "R 90"])
+def test_a_column_need_only_stand_up(text):
+    assert parse_fire_rating(text, separating=False) == (90, 90)

@@ -1,10 +1,11 @@
 """Takes every stage of the survey."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 
 import numpy as np
 
+from clausecheck.extractors.building.ifc.federation import federate
 from clausecheck.extractors.building.ifc.opening import Source
 from clausecheck.extractors.building.measures import (
     ceilings,
@@ -69,7 +70,7 @@ def survey(
     drawings: bool,
     progress: Progress,
 ) -> Building:
-    model = Model(sources, wanted, drawings, exits)
+    model = Model(federate(sources), wanted, drawings, exits)
     # GEOS divides by zero on its way to a right answer, which numpy would print as a warning.
     with closing(model.scene.bodies.kernel), np.errstate(divide="ignore", invalid="ignore"):
         if (drawings or wanted is None) and sum(each.size for each in sources) > _LARGE_BYTES:
@@ -87,20 +88,23 @@ def survey(
         tuple(source.identity for source in sources),
         model.elements,
         tuple(model.faults),
-        unread=tuple(_unread(source) for source in sources if source.errors),
+        unread=(*(each for source in sources for each in _unread(source)), *model.unmeasured),
         provisional=model.scene.bodies.kernel.broke_down,
     )
 
 
-def _unread(source: Source) -> str:
-    cause = source.errors[0]
-    return (
-        f"{source.identity.name}: records could not be read ({cause}), so elements may be missing"
-    )
+def _unread(source: Source) -> Iterator[str]:
+    name = source.identity.name
+    if source.errors:
+        yield f"{name}: records could not be read ({source.errors[0]}), so elements may be missing"
+    if not source.is_utf8:
+        yield f"{name}: letters in its names could not be read; save it with the UTF-8 encoding"
 
 
 def _report_losses(model: Model) -> None:
     for source in model.catalogue.sources:
+        for cause, detail in source.remarks:
+            model.fault(None, cause, detail)
         if source.errors:
             count, first = len(source.errors), source.errors[0]
             detail = f"{source.identity.name}: {first} (the first of {count})"

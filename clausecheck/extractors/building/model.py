@@ -1,20 +1,23 @@
 """What a measuring module works with: the model, what is wanted, and where results are written."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
 
-from shapely.errors import ShapelyError
+from ifcopenshell import entity_instance
 
 from clausecheck.extractors.building.geometry.scene import Scene
-from clausecheck.extractors.building.ifc.opening import MALFORMED, Source
+from clausecheck.extractors.building.ifc.opening import Source
 from clausecheck.extractors.building.ifc.products import Catalogue, Product, attribute
+from clausecheck.extractors.building.ifc.records import (
+    DEGENERATE,
+    MalformedRecordError,
+    reading_records,
+)
+from clausecheck.extractors.building.sharing import Sharing
 from clausecheck.reasoning.elements import Element, Fault, Reading
 
-T = TypeVar("T")
 
-
-class Model:
+class Model(Sharing):
     def __init__(
         self,
         sources: Sequence[Source],
@@ -22,6 +25,7 @@ class Model:
         drawings: bool,
         exits: frozenset[str] = frozenset(),
     ) -> None:
+        super().__init__()
         self.catalogue = Catalogue(sources)
         self.scene = Scene(self.catalogue)
         self.drawings = drawings
@@ -29,8 +33,8 @@ class Model:
         self.elements: dict[str, Element] = {}
         self.products: dict[str, Product] = {}
         self.faults: list[Fault] = []
+        self.unmeasured: list[str] = []
         self._wanted = None if wanted is None else frozenset(wanted)
-        self._shared: dict[Callable[[Model], Any], Any] = {}
 
     def wants(self, *names: str) -> bool:
         """Whether any of these measures, or relations such as "stair>handrail", is wanted."""
@@ -47,13 +51,6 @@ class Model:
         return self._wanted is None or any(
             kind in name.partition(".")[0].split(">") for name in self._wanted for kind in kinds
         )
-
-    def shared(self, work_out: Callable[["Model"], T]) -> T:
-        """The result of a function of the whole model, worked out once for all modules."""
-        if work_out not in self._shared:
-            self._shared[work_out] = work_out(self)
-        result: T = self._shared[work_out]
-        return result
 
     def add(
         self, product: Product, kinds: Sequence[str], possible_kinds: Sequence[str] = ()
@@ -96,15 +93,38 @@ class Model:
 
     @contextmanager
     def attempt(self, product: Product | None, measures: Iterable[str] = ()) -> Iterator[None]:
-        """A shape or a record that defeats a method costs only the readings not yet taken."""
+        """A malformed record or a degenerate shape costs only the readings not yet taken.
+
+        Any other error is a bug of ours, and is raised.
+        """
         try:
-            yield
-        except (*MALFORMED, ShapelyError) as error:
+            with reading_records(lambda: self._records(product)):
+                yield
+        except DEGENERATE as error:
             guid = product.guid if product else None
-            self.fault(guid, "Measuring failed", f"{type(error).__name__}: {error}")
+            if isinstance(error, MalformedRecordError):
+                cause, detail = "A record breaks the IFC schema", str(error)
+            else:
+                cause, detail = (
+                    "clausecheck failed to measure it",
+                    f"{type(error).__name__}: {error}",
+                )
+            self.fault(guid, cause, detail)
+            if product is None:
+                self.unmeasured.append(f"part of the model was not measured ({detail})")
             if element := self.elements.get(guid or ""):
                 for measure in (each for each in measures if each not in element.readings):
                     self.gap(element, measure, "measuring it failed")
+
+    def _records(self, product: Product | None) -> Iterator[entity_instance]:
+        """Those that describe a product, or else the whole model."""
+        if product is None:
+            for source in self.catalogue.sources:
+                yield from source.ifc
+            return
+        ifc = product.source.ifc
+        for record in (product.entity, *ifc.get_inverse(product.entity)):
+            yield from ifc.traverse(record)
 
     def _new_element(self, product: Product) -> Element:
         storey = self.catalogue.storey(product)

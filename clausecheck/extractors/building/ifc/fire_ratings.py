@@ -26,12 +26,14 @@ _CLASSED = re.compile(
 # Australian and New Zealand levels: adequacy / integrity / insulation.
 _LEVEL = rf"(-{{1,2}}|0|{_PERIODS})"
 _THREE_LEVELS = re.compile(rf"(?<![\d/]){_LEVEL} ?/ ?{_LEVEL} ?/ ?{_LEVEL}(?![\d/])")
+_BEARING_ONLY = re.compile(rf"(?:r|sf)[ _-]{{0,2}}{_PERIODS}")
 
 
-def parse_fire_rating(text: str) -> tuple[float, float] | None:
+def parse_fire_rating(text: str, separating: bool = True) -> tuple[float, float] | None:
     """The least and greatest period that the text names; None for a placeholder.
 
     They differ where the criteria do: "-/60/30" holds back flames for 60 minutes but heat for 30.
+    A `separating` element that only stands up for 90 minutes ("90/-/-", "R 90") holds back nothing.
     """
     if len(text) > _LONGEST_TEXT or find_words("rating_words", "denial", words_of(text)):
         return None
@@ -39,7 +41,14 @@ def parse_fire_rating(text: str) -> tuple[float, float] | None:
     periods = _named_periods(text) or _bare_period(text)
     if not periods or not SHORTEST_RATING <= min(periods) <= max(periods) <= LONGEST_RATING:
         return None
-    return min(periods), max(periods)
+    return 0 if separating and _lacks_a_criterion(text) else min(periods), max(periods)
+
+
+def _lacks_a_criterion(text: str) -> bool:
+    """Adequacy may be absent, as for a wall that bears no load; integrity and insulation not."""
+    if levels := _THREE_LEVELS.search(text):
+        return not all(level.strip("-0") for level in levels.groups()[1:])
+    return bool(_BEARING_ONLY.fullmatch(text))
 
 
 def _plain(text: str) -> str:

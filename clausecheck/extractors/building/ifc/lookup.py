@@ -20,8 +20,9 @@ def stored_values(model: Model, product: Product, *names: str) -> list[StoredVal
 
 def stored_flag(model: Model, product: Product, *names: str) -> bool | None:
     """A true-or-false property; None where it is absent, mere text, or stated both ways."""
-    flags = [v for v in stored_values(model, product, *names) if isinstance(v.value, bool)]
-    stated = {flag.value for flag in flags if flag.on_type == flags[0].on_type}
+    values = [v for v in stored_values(model, product, *names) if not v.is_blank]
+    nearest = [value.value for value in values if value.on_type == values[0].on_type]
+    stated = {value for value in nearest if isinstance(value, bool)}
     return stated.pop() if len(stated) == 1 else None
 
 

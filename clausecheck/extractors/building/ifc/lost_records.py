@@ -9,9 +9,9 @@ _COMMENT = re.compile(rb"\n\s*/\*.*?\*/|;[ \t]*/\*.*?\*/", re.DOTALL)
 _TAIL_BYTES = 1 << 17
 
 
-def lost_records(step: bytes, ifc: ifcopenshell.file) -> list[str]:
-    """A sentence for each record that is cut short, or opens a line and was not parsed."""
-    parsed = set(ifc.entity_names())
+def lost_records(step: bytes, ifc: ifcopenshell.file, reported: set[int]) -> list[str]:
+    """A sentence for each record that is cut short or was not parsed, unless it is `reported`."""
+    parsed = set(ifc.entity_names()) | reported
     if lost := _numbers(step) - parsed:
         lost &= _numbers(_COMMENT.sub(b"", step))
     errors = [f"record #{number} is incomplete" for number in sorted(lost)]

@@ -6,23 +6,24 @@ import zipfile
 import zlib
 from codecs import BOM_UTF8
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import ifcopenshell
+import numpy as np
+from numpy.typing import NDArray
 
 from clausecheck.errors import InputError
 from clausecheck.extractors.building.ifc.lost_records import lost_records
-from clausecheck.extractors.building.ifc.properties import PropertyIndex
+from clausecheck.extractors.building.ifc.records import DEGENERATE, reading_records
+from clausecheck.extractors.building.ifc.units import UnitError, angle_unit, length_unit
 from clausecheck.reading import legible
 from clausecheck.reasoning.elements import ModelFile
 
 MAX_BYTES = 2 * 1024**3
 """The largest model that is read, zipped or not."""
-
-MALFORMED = (AttributeError, ArithmeticError, LookupError, RuntimeError, TypeError, ValueError)
-"""What missing references, wrong types and cycles in a file raise when they are read."""
 
 _SCHEMA = re.compile(rb"FILE_SCHEMA\s*\(\s*\(\s*'([^']*)'")
 _SCHEMA_FAMILIES = (("IFC4X3", "IFC4X3_ADD2"), ("IFC4X1", "IFC4X1"), ("IFC4X2", "IFC4X2"))
@@ -31,6 +32,11 @@ _BACKSLASH = re.compile(r"\\(\\|X[24]\\[0-9A-Fa-f]*\\X0\\|X\\[0-9A-Fa-f]{2}|S\\.
 """A backslash, with the rest of the escape that it begins, if it begins one."""
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _LOGGED_ERROR = re.compile(r"^\[error\] (?:\[[^]]*\] )*(.*?)(?: at offset \d+)?$", re.MULTILINE)
+_LOGGED_LOSS = re.compile(r"Overwriting instance with name #\d+")
+_DANGLING = re.compile(r"Instance reference #(\d+)")
+_DAMAGED = re.compile(r"used by instance #(\d+)")
+_HARMLESS = re.compile(r"enumeration literal|Entity with name")
+"""An unknown record is also reported by the record that refers to it, or as incomplete."""
 _HEADER_BYTES = 1 << 16
 _IFCXML = "ifcXML is not read: export the model as .ifc (IFC-SPF)"
 
@@ -39,7 +45,9 @@ _IFCXML = "ifcXML is not read: export the model as .ifc (IFC-SPF)"
 class Source:
     """One opened file, with the metres in its unit of length and the radians in that of angle.
 
-    `errors` are the parser's, about records that it had to leave out. `size` is in bytes, unzipped.
+    `errors` are about records that had to be left out, and `damaged` numbers the records that lost
+    a part. `size` is in bytes, unzipped. `to_world` leads from its axes to those of the first file,
+    in metres. `remarks` are the causes and details of faults in the file as a whole.
     """
 
     identity: ModelFile
@@ -47,7 +55,20 @@ class Source:
     scale: float
     radians: float
     errors: tuple[str, ...]
+    damaged: frozenset[int]
     size: int
+    is_utf8: bool
+    remarks: tuple[tuple[str, str], ...]
+    to_world: NDArray[np.float64] = field(default_factory=lambda: np.eye(4))
+
+    @cached_property
+    def may_lack_elements(self) -> bool:
+        """Whether a record that was lost may have been an element, which could stand anywhere."""
+        holders = ("IfcRelContainedInSpatialStructure", "IfcRelDecomposes")
+        located = (_DAMAGED.search(error) or _HARMLESS.search(error) for error in self.errors)
+        return not all(located) or any(
+            self.ifc.by_id(number).is_a(name) for number in self.damaged for name in holders
+        )
 
 
 def open_source(path: Path) -> Source:
@@ -55,22 +76,34 @@ def open_source(path: Path) -> Source:
     step = (_unzip(path) if stored.startswith(b"PK") else stored).removeprefix(BOM_UTF8)
     _check_whole(path, step)
     declared, step = _with_known_schema(path, step)
-    ifc = _parsed(_escaped(step))
-    errors = tuple(_LOGGED_ERROR.findall(ifcopenshell.get_log()))
+    text = step.decode("utf-8", errors="replace")
+    ifc = _parsed(_escaped(text))
+    log = ifcopenshell.get_log()
+    errors = tuple(_LOGGED_ERROR.findall(log))
     if not ifc.good():
         raise InputError(path, ": ".join(("the IFC file is damaged", *errors[:1])))
-    if not ifc.by_type("IfcProject"):
+    if not (projects := ifc.by_type("IfcProject")):
         raise InputError(path, "the IFC file holds no project")
-    errors = errors or tuple(lost_records(step, ifc))
+    errors += tuple(_LOGGED_LOSS.findall(log))
+    errors += tuple(lost_records(step, ifc, set(map(int, _DANGLING.findall(log)))))
     try:
-        units = PropertyIndex(ifc).project_factors
-    except MALFORMED as error:
-        raise InputError(path, "the model's units are malformed") from error
-    scale = units.get("LENGTHUNIT") or 0.0
-    if not scale > 0:
-        raise InputError(path, "the model declares no unit of length")
-    identity = ModelFile(legible(path.name), hashlib.sha256(stored).hexdigest(), declared)
-    return Source(identity, ifc, scale, units.get("PLANEANGLEUNIT") or 1.0, errors, len(step))
+        with reading_records(lambda: ifc.traverse(projects[0])):
+            (scale, conflict), radians = length_unit(ifc), angle_unit(ifc)
+    except UnitError as error:
+        raise InputError(path, str(error)) from error
+    except DEGENERATE as error:
+        raise InputError(path, f"the model's units are malformed: {error}") from error
+    return Source(
+        ModelFile(legible(path.name), hashlib.sha256(stored).hexdigest(), declared),
+        ifc,
+        scale,
+        radians,
+        errors,
+        frozenset(map(int, _DAMAGED.findall(log))),
+        len(step),
+        is_utf8=text.isascii() or "\ufffd" not in text.partition("ENDSEC")[2],
+        remarks=(("The file declares several units of length", conflict),) if conflict else (),
+    )
 
 
 def _parsed(text: str) -> ifcopenshell.file:
@@ -84,9 +117,8 @@ def _parsed(text: str) -> ifcopenshell.file:
     return ifcopenshell.file.from_string(text)
 
 
-def _escaped(step: bytes) -> str:
+def _escaped(text: str) -> str:
     """IfcOpenShell drops unescaped letters such as "ü", and gives up at a lone backslash."""
-    text = step.decode("utf-8", errors="replace")
     if not all(_BACKSLASH.findall(text)):
         text = _BACKSLASH.sub(lambda match: match[0] if match[1] else r"\\", text)
     if text.isascii():

@@ -1,6 +1,8 @@
 """Measures that no shape can show: fire ratings, U-values, solar gain and occupant loads."""
 
+import math
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -8,7 +10,6 @@ from clausecheck.extractors.building.ifc.fire_ratings import parse_fire_rating
 from clausecheck.extractors.building.ifc.lookup import property_indexes, spellings, stored_values
 from clausecheck.extractors.building.ifc.products import Product
 from clausecheck.extractors.building.ifc.properties import StoredValue
-from clausecheck.extractors.building.ifc.words import find_words, words_of
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition import inventory
 from clausecheck.extractors.building.stages import Declaration, Stage, declare
@@ -21,41 +22,67 @@ GREATEST_U_VALUE = 7.2
 """Still air on the two faces alone resists 0.14 m²K/W, so nothing conducts more than this."""
 
 _BTU = UNITS["Btu/hft2F"][1]
+_WRITTEN_U_UNITS = {
+    **dict.fromkeys(("wm2k", "wm2c", "wsqmk", "wkm2"), 1.0),
+    **dict.fromkeys(("kwm2k", "kwm2c"), 1000.0),
+    **dict.fromkeys(("kcalhm2c", "kcalhm2k", "kcalm2hc", "kcalm2hk"), 1.163),
+    **dict.fromkeys(("wft2k", "wft2c"), 1 / UNITS["ft"][1] ** 2),
+}
+"""By the letters and squares of the unit. Any that begins with Btu is the usual one."""
 
 Span: TypeAlias = tuple[float, float]
-_Parser: TypeAlias = Callable[[StoredValue, float], Span | None]
+_Parser: TypeAlias = Callable[[StoredValue, Model, Product], Span | None]
 
-_WRITTEN_NUMBER = re.compile(
-    r"\s*(\d{0,4}[.,]?\d{1,12})\s*(W\s*/.{0,12}|Btu.{0,20})?", re.IGNORECASE
-)
+_WRITTEN_NUMBER = re.compile(r"\s*(?:U\w?[ =:-]*)?(\d{0,4}[.,]?\d{1,12})\s*(\D.{0,30})?")
 
 
-def _number(value: object) -> float | None:
+def _written(value: object) -> tuple[float, str]:
+    """A number and the text after it; zero where it is no number."""
     if isinstance(value, str) and (match := _WRITTEN_NUMBER.fullmatch(value)):
-        return float(match[1].replace(",", "."))
-    return float(value) if type(value) in (int, float) else None  # type: ignore[arg-type]
+        return float(match[1].replace(",", ".")), (match[2] or "").strip()
+    return float(value) if type(value) in (int, float) else 0.0, ""  # type: ignore[arg-type]
 
 
-def _fire_rating(stored: StoredValue, _: float) -> Span | None:
-    return None if isinstance(stored.value, bool) else parse_fire_rating(str(stored.value))
+def _fire_rating(stored: StoredValue, _: Model, product: Product) -> Span | None:
+    if isinstance(stored.value, bool):
+        return None
+    return parse_fire_rating(str(stored.value), not product.is_a("IfcColumn", "IfcBeam"))
 
 
-def _u_value(stored: StoredValue, file_factor: float) -> Span | None:
-    factor = file_factor if stored.to_si is None else stored.to_si
-    if isinstance(stored.value, str) and "/" in stored.value:
-        factor = _BTU if "btu" in stored.value.lower() else 1
-    value = (_number(stored.value) or 0) * factor
-    return (value, value) if LEAST_U_VALUE <= value <= GREATEST_U_VALUE else None
+def _u_value(stored: StoredValue, model: Model, product: Product) -> Span | None:
+    number, unit = _written(stored.value)
+    values = [number * factor for factor in _u_factors(stored, unit, model, product)]
+    values = [value for value in values if LEAST_U_VALUE <= value <= GREATEST_U_VALUE]
+    return (min(values), max(values)) if values else None
 
 
-def _solar_gain(stored: StoredValue, _: float) -> Span | None:
-    value = _number(stored.value) or 0
-    return (value, value) if 0 < value < 1 else None
+def _u_factors(stored: StoredValue, unit: str, model: Model, product: Product) -> list[float]:
+    """The factors to SI of the units that the value may be in."""
+    if unit:
+        letters = re.sub(r"[^a-z2]|deg", "", unicodedata.normalize("NFKC", unit).casefold())
+        factor = _BTU if letters.startswith("btu") else _WRITTEN_U_UNITS.get(letters)
+        return [factor] if factor else []
+    if stored.to_si is not None:
+        return [stored.to_si]
+    factors = model.shared(property_indexes)[product.source].project_factors
+    declared = factors.get("THERMALTRANSMITTANCEUNIT") or 1.0
+    if declared > 0 and not math.isclose(declared, 10 ** round(math.log10(declared))):
+        return [declared]
+    # Exporters declare units built on the millimetre but write SI, also in a file in feet. A plain
+    # number, though, is as its author typed it.
+    typed = stored.ifc_type != "IfcThermalTransmittanceMeasure"
+    imperial = any(math.isclose(product.source.scale, UNITS[name][1]) for name in ("ft", "in"))
+    return [1.0, _BTU if typed and imperial else declared]
 
 
-def _persons(stored: StoredValue, _: float) -> Span | None:
-    value = _number(stored.value) or 0
-    return (value, value) if value > 0 else None
+def _solar_gain(stored: StoredValue, *_: object) -> Span | None:
+    value, unit = _written(stored.value)
+    return (value, value) if 0 < value < 1 and not unit else None
+
+
+def _persons(stored: StoredValue, *_: object) -> Span | None:
+    value, unit = _written(stored.value)
+    return (value, value) if value > 0 and not unit else None
 
 
 _PARSERS: dict[str, _Parser] = {
@@ -67,11 +94,13 @@ _PARSERS: dict[str, _Parser] = {
 _GREATEST = {"wall.u_value": 5.9, "floor.u_value": 5.9}  # Their faces resist 0.17 m²K/W.
 _HOW = {
     "fire_rating": "Stored. Hours, minutes, European, German, British and Australian notations are "
-    "read; a bare number up to 4 is hours. Unequal criteria (-/60/30) give an interval. The "
-    "occurrence overrides its type; placeholders, zero and contradictions give no reading.",
-    "u_value": "Stored, in the property's own unit or else the file's. Zero and values beyond "
-    f"{GREATEST_U_VALUE} W/m²K (5.9 for walls and floors) give no reading. It is not worked out "
-    "from the layers.",
+    "read; a bare number up to 4 is hours. Unequal criteria (-/60/30) give an interval, "
+    "from zero where a wall, floor or door lacks one (90/-/-, R 90). The occurrence overrides "
+    "its type unless it is blank; placeholders, zero and contradictions give no reading.",
+    "u_value": "Stored, in the unit that is written beside it, the property's own or else the "
+    "file's. A plain number in a file in feet or inches reads from SI to Btu. Zero and values "
+    f"beyond {GREATEST_U_VALUE} W/m²K (5.9 for walls and floors) give no reading. It is not "
+    "worked out from the layers.",
     "shgc": "Stored, between 0 and 1.",
     "occupant_load": "Stored. No load factor is assumed.",
 }
@@ -209,13 +238,14 @@ def _run(model: Model) -> None:
 
 def _read(model: Model, product: Product, element: Element, measure: str) -> None:
     quantity = measure.partition(".")[2]
-    factors = model.shared(property_indexes)[product.source].project_factors
-    # Exporters declare all sorts of derived units, but write either SI or Btu.
-    factor = _BTU if abs((factors.get("THERMALTRANSMITTANCEUNIT") or 1) / _BTU - 1) < 0.01 else 1
     unusable: list[StoredValue] = []
     for values in _by_precedence(model, product, quantity):
-        parsed = {span: value for value in values if (span := _PARSERS[quantity](value, factor))}
-        spans = sorted(span for span in parsed if span[1] <= _GREATEST.get(measure, span[1]))
+        parsed = {
+            span: value for value in values if (span := _PARSERS[quantity](value, model, product))
+        }
+        spans = sorted(span for span in parsed if span[0] <= _GREATEST.get(measure, span[0]))
+        if quantity == "occupant_load":  # A room must serve its peak as well as its usual number.
+            spans = spans[-1:]
         if spans and not all(_agree(spans[0], span) for span in spans):
             detail = " and ".join(f"{value.name} = {value.value}" for value in parsed.values())
             model.fault(element.guid, "Stored values contradict each other", detail)
@@ -227,18 +257,13 @@ def _read(model: Model, product: Product, element: Element, measure: str) -> Non
             model.record(element, measure, Reading(spans[0][0], spans[-1][1], "stored", note))
             return
         unusable += [value for value in values if value.value != ""]
-        if any(_denies_rating(value) for value in values if quantity == "fire_rating"):
+        # Zero is an exporter's "not set", except as a fire rating.
+        if any(not v.is_blank and (v.value != 0 or quantity == "fire_rating") for v in values):
             break
     why = f"no {MEASURES[measure].label} is stored"
     if unusable:
         why += f": {unusable[0].name} is only “{unusable[0].value}”"
     model.gap(element, measure, why)
-
-
-def _denies_rating(stored: StoredValue) -> bool:
-    """An occurrence that says "0" or "not rated" must not inherit its type's rating."""
-    text = str(stored.value)
-    return text.startswith("0") or bool(find_words("rating_words", "denial", words_of(text)))
 
 
 def _by_precedence(model: Model, product: Product, quantity: str) -> list[list[StoredValue]]:

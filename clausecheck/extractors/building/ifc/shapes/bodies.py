@@ -1,15 +1,19 @@
 """Each product's own body, in world metres. A mapped representation is built once."""
 
 from dataclasses import dataclass
-from itertools import product as combinations
 
 import numpy as np
 from ifcopenshell import entity_instance
 
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
-from clausecheck.extractors.building.ifc.opening import MALFORMED, Source
+from clausecheck.extractors.building.ifc.opening import Source
 from clausecheck.extractors.building.ifc.products import Catalogue, Product, attribute
-from clausecheck.extractors.building.ifc.shapes.extents import rough_box
+from clausecheck.extractors.building.ifc.records import (
+    DEGENERATE,
+    MalformedRecordError,
+    reading_records,
+)
+from clausecheck.extractors.building.ifc.shapes.extents import CORNERS, rough_box
 from clausecheck.extractors.building.ifc.shapes.items import item_solids
 from clausecheck.extractors.building.ifc.shapes.kernel import Kernel, ShapeError
 from clausecheck.extractors.building.ifc.shapes.object_placements import relative_placement
@@ -18,19 +22,14 @@ from clausecheck.extractors.building.ifc.shapes.placements import (
     mapping_matrix,
     moved,
 )
+from clausecheck.extractors.building.ifc.shapes.representations import (
+    body_items,
+    is_only_a_reference,
+    outline_items,
+    solid_items,
+)
 from clausecheck.extractors.building.ifc.shapes.sheets import with_sheets_joined
 
-_BODY_NAMES = ("body", "facetation", "body-fallback", "reference", "model", "brep", "mesh", "")
-"""Representation identifiers, best first. The Reference View calls an opening's "Reference"."""
-_SOLID_CLASSES = (
-    "IfcSolidModel",
-    "IfcBooleanResult",
-    "IfcTessellatedItem",
-    "IfcFaceBasedSurfaceModel",
-    "IfcShellBasedSurfaceModel",
-    "IfcCsgPrimitive3D",
-    "IfcSectionedSpine",
-)
 _SHEET_CLASSES = (
     "IfcFaceBasedSurfaceModel",
     "IfcShellBasedSurfaceModel",
@@ -38,7 +37,9 @@ _SHEET_CLASSES = (
     "IfcPolygonalFaceSet",
 )
 _FARTHEST = 1e9
-_CORNERS = np.array(list(combinations((0, 1), repeat=3))), np.arange(3)
+_EVERYWHERE = 1e8
+_AROUND_STOREY = (-4.0, 10.0)
+"""How far under and over its storey's level a thing without a place is taken to reach."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,8 @@ class Bodies:
         self.kernel = Kernel()
         self._catalogue = catalogue
         self._items: dict[Product, list[entity_instance]] = {}
+        self._outlines: dict[Product, list[entity_instance]] = {}
+        self._unplaced: set[Product] = set()
         self._placed: dict[Product, list[_Piece]] = {}
         self._meshes: dict[Product, Mesh | None] = {}
         self._boxes: dict[Product, Floats] = {}
@@ -62,26 +65,47 @@ class Bodies:
         self._placements: dict[tuple[Source, int], Floats] = {}
 
     def has_body(self, product: Product) -> bool:
+        """Whether it has solids of its own, or a shape from which none could be built."""
         return bool(self._body_items(product)) or product in self.failures
 
     def frame(self, product: Product) -> Floats:
+        source, placement = product.source, product.entity.ObjectPlacement
         try:
-            matrix = self._placement(product.entity.ObjectPlacement, product.source).copy()
-        except MALFORMED:
-            self.failures.setdefault(product, "its placement cannot be worked out")
+            with reading_records(lambda: source.ifc.traverse(product.entity)):
+                matrix = self._placement(placement, source).copy()
+            _check_whole(placement, source)
+        except DEGENERATE as error:
+            self._lose_place(product, f"its placement cannot be worked out: {error}")
             return IDENTITY
-        matrix[:3, 3] *= product.source.scale
-        return matrix
+        matrix[:3, 3] *= source.scale
+        return source.to_world @ matrix
 
     def box(self, product: Product) -> Floats:
         if product not in self._boxes:
-            boxes = [(np.array([p.mesh.low, p.mesh.high]), p.matrix) for p in self._pieces(product)]
-            if not boxes:
-                rough = rough_box(self._body_items(product), product.source)
-                boxes = [(rough, self._to_world(product))]
-            corners = np.concatenate([moved(box[_CORNERS], matrix) for box, matrix in boxes])
+            corners = self.corners(product)
             self._boxes[product] = np.array([corners.min(axis=0), corners.max(axis=0)])
         return self._boxes[product]
+
+    def corners(self, product: Product) -> Floats:
+        """Of boxes that hold it and are turned with it, even where its shape fails."""
+        boxes = [(np.array([p.mesh.low, p.mesh.high]), p.matrix) for p in self._pieces(product)]
+        if product in self._unplaced:
+            boxes = [(self._anywhere(product), IDENTITY)]
+        elif not boxes:
+            items = self._body_items(product) or self._outlines.get(product, [])
+            rough = rough_box(items, product.source, upright=not product.is_a("IfcBeam"))
+            boxes = [(rough, self._to_world(product))]
+        return np.concatenate([moved(box[CORNERS, (0, 1, 2)], matrix) for box, matrix in boxes])
+
+    def _lose_place(self, product: Product, cause: str) -> None:
+        self._unplaced.add(product)
+        self.failures[product] = cause
+
+    def _anywhere(self, product: Product) -> Floats:
+        box = np.outer((-1, 1), np.full(3, _EVERYWHERE))
+        if storey := self._catalogue.storey(product):
+            box[:, 2] = self.frame(storey)[2, 3] + np.array(_AROUND_STOREY)
+        return box
 
     def mesh(self, product: Product) -> Mesh | None:
         if product not in self._meshes:
@@ -97,21 +121,39 @@ class Bodies:
             return []
         hosts = filter(None, (product, self._catalogue.whole(product)))
         openings = [
-            self._catalogue.product(product.source, relation.RelatedOpeningElement)
+            self._catalogue.product(product.source, opening)
             for host in hosts
             for relation in host.entity.HasOpenings
-            if relation.RelatedOpeningElement and relation.RelatedOpeningElement.is_a("IfcElement")
+            if (opening := relation.RelatedOpeningElement) and opening.is_a("IfcElement")
         ]
-        return [mesh for each in openings if self.has_body(each) and (mesh := self.mesh(each))]
+        return [
+            mesh
+            for each in openings
+            if self.has_body(each) and (mesh := self.mesh(each)) and _cuts(each.entity)
+        ]
 
     def _body_items(self, product: Product) -> list[entity_instance]:
         if product not in self._items:
+            entity, source = product.entity, product.source
+            self._items[product] = []
             try:
-                self._items[product] = _body_items(product.entity)
-            except MALFORMED:
-                self._items[product] = []
-                self.failures[product] = "its representation is malformed"
+                with reading_records(lambda: source.ifc.traverse(entity)):
+                    self._items[product] = body_items(entity)
+                    if not self._items[product]:
+                        self._note_outline(product)
+                _check_whole(entity.Representation, source)
+            except DEGENERATE as error:
+                self.failures[product] = f"its shape is malformed: {error}"
+            if entity.id() in source.damaged and product.is_a("IfcElement", "IfcProxy"):
+                self._lose_place(product, "its record is damaged")
         return self._items[product]
+
+    def _note_outline(self, product: Product) -> None:
+        """What is only drawn as a box or a line is there all the same."""
+        material = product.is_a("IfcElement", "IfcProxy") and not self._catalogue.parts(product)
+        if material and (items := outline_items(product.entity)):
+            self._outlines[product] = items
+            self.failures[product] = "it is only drawn as a box or as lines"
 
     def _to_world(self, product: Product) -> Floats:
         scale = product.source.scale
@@ -119,19 +161,20 @@ class Bodies:
 
     def _pieces(self, product: Product) -> list[_Piece]:
         if product not in self._placed:
+            items, source = self._body_items(product), product.source
             matrix, pieces = self._to_world(product), []
             try:
-                pieces = self._built(self._body_items(product), product.source)
+                with reading_records(lambda: source.ifc.traverse(product.entity)):
+                    pieces = self._built(items, source)
             except ShapeError as error:
-                self.failures[product] = str(error)
-            except MALFORMED:
-                self.failures[product] = "its representation is malformed"
+                self.failures.setdefault(product, str(error))
+            except DEGENERATE as error:
+                self.failures.setdefault(product, f"its shape is malformed: {error}")
             placed = [_Piece(piece.mesh, matrix @ piece.matrix) for piece in pieces]
             if not placed:
                 self.failures.setdefault(product, "its shape has no volume")
             elif not all(np.abs(piece.matrix).max() < _FARTHEST for piece in placed):
-                self.failures[product] = "it is placed impossibly far away"
-                self._boxes[product] = np.zeros((2, 3))
+                self._lose_place(product, "it is placed impossibly far away")
             self._placed[product] = [] if product in self.failures else placed
         return self._placed[product]
 
@@ -158,7 +201,7 @@ class Bodies:
         key = (source, representation.id())
         if key not in self._maps:
             try:
-                self._maps[key] = self._built(_solid_items(representation), source)
+                self._maps[key] = self._built(solid_items(representation), source)
             except ShapeError as error:
                 self._maps[key] = error
         if isinstance(pieces := self._maps[key], ShapeError):
@@ -175,22 +218,12 @@ class Bodies:
         return self._placements[key]
 
 
-def _body_items(entity: entity_instance) -> list[entity_instance]:
-    shape = attribute(entity, "Representation")
-    named = [
-        ((each.RepresentationIdentifier or "").lower(), each)
-        for each in (shape.Representations or () if shape else ())
-    ]
-    candidates = (each for best in _BODY_NAMES for name, each in named if name == best)
-    return next(filter(None, map(_solid_items, candidates)), [])
+def _cuts(opening: entity_instance) -> bool:
+    return bool(attribute(opening, "HasFillings")) or not is_only_a_reference(opening)
 
 
-def _solid_items(representation: entity_instance) -> list[entity_instance]:
-    """Without the curves and points that some bodies carry."""
-    return [item for item in representation.Items or () if _is_solid(item)]
-
-
-def _is_solid(item: entity_instance) -> bool:
-    if item.is_a() == "IfcMappedItem":
-        return any(map(_is_solid, item.MappingSource.MappedRepresentation.Items or ()))
-    return any(map(item.is_a, _SOLID_CLASSES))
+def _check_whole(record: entity_instance | None, source: Source) -> None:
+    """The parser drops a reference to a lost record, which leaves a valid but wrong shape."""
+    for each in source.ifc.traverse(record) if record and source.damaged else ():
+        if each.id() in source.damaged:
+            raise MalformedRecordError(f"{each.is_a()} #{each.id()} is damaged")

@@ -16,6 +16,8 @@ _WIDEST_STEP = math.tau / 16
 _MOST_CHORDS = 256
 _CHORDS_PER_CONTROL_POINT = 3
 _SAME_ANGLE = 1e-7
+_ROUNDED_TURN = 0.005
+"""Files round the radians in a degree, so that 360° is a little more or less than a full turn."""
 
 Trim = float | tuple[float, ...]
 """The end of an arc: a point, or an angle in the file's unit."""
@@ -45,8 +47,10 @@ def curve_points(curve: entity_instance, source: Source) -> Floats:
 
 def edge_points(edge: entity_instance, source: Source) -> list[tuple[float, ...]]:
     """An IfcEdgeCurve from its first vertex to its last."""
-    start = xyz(edge.get_argument(0).get_argument(0))
-    end = xyz(edge.get_argument(1).get_argument(0))
+    ends = [edge.get_argument(end).get_argument(0) for end in (0, 1)]
+    if edge.is_a() != "IfcEdgeCurve" or any(end.is_a() != "IfcCartesianPoint" for end in ends):
+        raise UnsupportedShapeError("an edge without a curve or without points")
+    start, end = map(xyz, ends)
     whole = curve = edge.get_argument(2)
     if curve.is_a() == "IfcTrimmedCurve":
         curve = curve.get_argument(0)
@@ -94,7 +98,7 @@ def _conic_arc(
 
     start, end = angle_of(one), angle_of(other)
     sweep = (end - start if forward else start - end) % math.tau
-    if sweep < _SAME_ANGLE:
+    if sweep < _SAME_ANGLE or abs(abs(end - start) - math.tau) < _ROUNDED_TURN:
         sweep = math.tau
     angles = _angles(start, sweep if forward else -sweep, max(first, second) * source.scale)
     flat = np.column_stack([first * np.cos(angles), second * np.sin(angles), np.zeros_like(angles)])
@@ -102,14 +106,16 @@ def _conic_arc(
 
 
 def _trimmed(curve: entity_instance, source: Source) -> Floats:
-    basis = curve.BasisCurve
+    basis, forward = curve.BasisCurve, curve.SenseAgreement
+    if basis.is_a() == "IfcTrimmedCurve":  # Its parameters are those of its own basis.
+        basis, forward = basis.BasisCurve, forward == basis.SenseAgreement
     trims = [
         next((xyz(each) for each in trim if each.is_a() == "IfcCartesianPoint"), None)
         or trim[0].wrappedValue
         for trim in (curve.Trim1, curve.Trim2)
     ]
     if basis.is_a("IfcConic"):
-        return _conic_arc(basis, trims[0], trims[1], curve.SenseAgreement, source)
+        return _conic_arc(basis, trims[0], trims[1], forward, source)
     if basis.is_a() != "IfcLine":
         raise UnsupportedShapeError(f"a trimmed {basis.is_a()}")
     direction = np.array(xyz(basis.Dir.Orientation))
@@ -118,6 +124,8 @@ def _trimmed(curve: entity_instance, source: Source) -> Floats:
 
 
 def _composite(curve: entity_instance, source: Source) -> Floats:
+    if not all(segment.is_a("IfcCompositeCurveSegment") for segment in curve.Segments):
+        raise UnsupportedShapeError("a curve of placed segments")
     pieces = [
         curve_points(segment.ParentCurve, source)[:: 1 if segment.SameSense else -1]
         for segment in curve.Segments

@@ -5,6 +5,7 @@ from ifcopenshell import entity_instance
 
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.ifc.opening import Source
+from clausecheck.extractors.building.ifc.records import DEGENERATE, reading_records
 from clausecheck.extractors.building.ifc.shapes.clipping import less_half_space
 from clausecheck.extractors.building.ifc.shapes.curves import UnsupportedShapeError
 from clausecheck.extractors.building.ifc.shapes.extrusions import extrusion
@@ -15,9 +16,12 @@ from clausecheck.extractors.building.ifc.shapes.surfaces import face_set, shell
 def item_solids(item: entity_instance, source: Source, kernel: Kernel) -> list[Floats]:
     """The triangles of each of its solids, in the file's unit. Raises `ShapeError`."""
     try:
-        with np.errstate(divide="raise", invalid="raise", over="raise"):
+        with (
+            np.errstate(divide="raise", invalid="raise", over="raise"),
+            reading_records(lambda: source.ifc.traverse(item)),
+        ):
             solids = direct_solids(item, source)
-    except Exception:  # Whatever is unusual or malformed, the kernel has the last word.
+    except DEGENERATE:  # On whatever is unusual or malformed, the kernel has the last word.
         solids = [kernel.triangles(item, source)]
     return [solid for solid in solids if len(solid)]
 

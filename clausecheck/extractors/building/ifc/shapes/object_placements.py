@@ -6,8 +6,11 @@ from ifcopenshell import entity_instance
 from clausecheck.extractors.building.geometry.frames import leftwards, unit
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.ifc.opening import Source
+from clausecheck.extractors.building.ifc.products import attribute
 from clausecheck.extractors.building.ifc.shapes.curves import curve_points
-from clausecheck.extractors.building.ifc.shapes.placements import placement_matrix, xyz
+from clausecheck.extractors.building.ifc.shapes.placements import placement_matrix, turned_to, xyz
+
+_ON_CURVE = 1e-6
 
 
 def relative_placement(
@@ -18,14 +21,35 @@ def relative_placement(
         return placement.PlacementRelTo, placement_matrix(placement.RelativePlacement)
     if placement.is_a() == "IfcGridPlacement":
         return _on_grid(placement, source)
-    if placement.CartesianPosition is None:
+    parent = attribute(placement, "PlacementRelTo")
+    if placement.CartesianPosition:
+        return parent, placement_matrix(placement.CartesianPosition)
+    return parent, _along_curve(attribute(placement, "RelativePlacement"), source)
+
+
+def _along_curve(axes: entity_instance | None, source: Source) -> Floats:
+    """An IfcAxis2PlacementLinear. By default x follows the curve, and z is square to it."""
+    if axes is None or not (place := axes.Location).is_a("IfcPointByDistanceExpression"):
         raise ValueError("a placement along an alignment, with no position worked out")
-    return placement.PlacementRelTo, placement_matrix(placement.CartesianPosition)
+    if place.DistanceAlong.is_a("IfcParameterValue"):
+        raise ValueError("a placement at a parameter of a curve")
+    points = curve_points(place.BasisCurve, source)
+    lengths = np.linalg.norm(np.diff(points, axis=0), axis=1)
+    beyond = np.cumsum(lengths) - place.DistanceAlong.wrappedValue
+    chord = int(np.flatnonzero((beyond >= -_ON_CURVE) & (lengths > 0))[0])
+    ahead = unit(points[chord + 1] - points[chord])
+    left = np.append(leftwards(unit(ahead[:2])), 0.0)
+    frame = np.column_stack([ahead, left, np.cross(ahead, left)])
+    offsets = (place.OffsetLongitudinal, place.OffsetLateral, place.OffsetVertical)
+    origin = points[chord + 1] - ahead * beyond[chord] + frame @ [each or 0 for each in offsets]
+    matrix = turned_to(tuple(origin), axes.Axis, axes.RefDirection)
+    matrix[:3, :3] = frame @ matrix[:3, :3]
+    return matrix
 
 
 def _on_grid(placement: entity_instance, source: Source) -> tuple[entity_instance, Floats]:
     axis = placement.PlacementLocation.IntersectingAxes[0]
-    grid = (axis.PartOfU or axis.PartOfV or axis.PartOfW)[0]
+    grid = (*axis.PartOfU, *axis.PartOfV, *axis.PartOfW)[0]
     matrix, towards = np.eye(4), placement.PlacementRefDirection
     matrix[:3, 3] = _crossing(placement.PlacementLocation, source)
     if towards:

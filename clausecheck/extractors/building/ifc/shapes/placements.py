@@ -25,8 +25,14 @@ def placement_matrix(placement: entity_instance | None) -> Floats:
     if placement is None:
         return IDENTITY
     axis = placement.Axis if placement.is_a() == "IfcAxis2Placement3D" else None
-    x, y, z = _axes(axis, placement.RefDirection)
-    return _matrix(x, y, z, xyz(placement.Location))
+    if placement.Location.is_a() != "IfcCartesianPoint":
+        raise ValueError(f"a placement at an {placement.Location.is_a()}")
+    return turned_to(xyz(placement.Location), axis, placement.RefDirection)
+
+
+def turned_to(origin: Vector, up: entity_instance | None, along: entity_instance | None) -> Floats:
+    x, y, z = _axes(up, along)
+    return _matrix(x, y, z, origin)
 
 
 def operator_matrix(operator: entity_instance) -> Floats:
@@ -37,8 +43,12 @@ def operator_matrix(operator: entity_instance) -> Floats:
     if operator.is_a().endswith("nonUniform"):
         scales[1] = operator.Scale2 or scales[0]
         scales[2] = (operator.Scale3 if solid else None) or scales[0]
-    second = xyz(operator.Axis2) if operator.Axis2 else None
-    if second and _dot(second, y) < 0:
+    # In space the second axis defaults to y, so that a first axis along -x alone is a mirror.
+    second = xyz(operator.Axis2) if operator.Axis2 else _Y if solid else y
+    if not solid and not operator.Axis1:
+        y = _unit(second)
+        x = _cross(y, z)
+    if _dot(second, y) < -1e-9:
         scales[1] = -scales[1]
     return _matrix(x, y, z, xyz(operator.LocalOrigin)) * (*scales, 1.0)
 

@@ -22,7 +22,8 @@ Chain = list[tuple[float, ...]]
 def face_set(item: entity_instance) -> Floats:
     """An IfcTriangulatedFaceSet or IfcPolygonalFaceSet."""
     points = np.array(item.Coordinates.CoordList)
-    if order := attribute(item, "PnIndex"):
+    order = attribute(item, "PnIndex")
+    if order and isinstance(order[0], int):  # The first IFC4 has triples of normals in its place.
         points = points[np.array(order) - 1]
     if item.is_a("IfcTriangulatedFaceSet"):
         return points[np.array(item.CoordIndex) - 1]
@@ -45,9 +46,12 @@ def shell(faces: Sequence[entity_instance], source: Source) -> Floats:
     edges: dict[int, Chain] = {}
     for face in faces:
         loops = [bound.get_argument(0) for bound in face.get_argument(0)]
-        if loops[0].is_a() == "IfcPolyLoop":
+        sorts = {loop.is_a() for loop in loops}
+        if sorts == {"IfcPolyLoop"}:
             flat.append([[p.get_argument(0) for p in loop.get_argument(0)] for loop in loops])
             continue
+        if sorts != {"IfcEdgeLoop"} or not face.is_a("IfcFaceSurface"):
+            raise UnsupportedShapeError("a face with unusual bounds")
         sides = [[_side(edge, edges, source) for edge in loop.get_argument(0)] for loop in loops]
         rings = [[point for side in loop for point in side[:-1]] for loop in sides]
         surface = face.get_argument(1)
