@@ -166,21 +166,21 @@ _SPIRAL_WELL = 0.35
 def measure_flights(
     model: Model, element: Element, walkway: Walkway, flights: list[Flight]
 ) -> None:
-    all_stages = [Steps(flight) for flight in flights]
+    all_steps = [Steps(flight) for flight in flights]
     floored = all(all(flight.floors) for flight in flights)
     for measure, (note, sizes_of) in _SIZES.items():
         if measure in _FROM_FLOORS and not floored:
             note += "; no floor is modelled at one end"
         readings = (
             between(*size, note, steps.section if model.drawings else None)
-            for steps in all_stages
+            for steps in all_steps
             for size in sizes_of(steps)
         )
         record_all(model, element, measure, readings, "the flight has too few treads")
-    widths = (_width(model, steps) for steps in all_stages)
+    widths = (_width(model, steps) for steps in all_steps)
     record_all(model, element, "stair.width", widths, "the flight has too few treads")
-    _set_traits(element, walkway, all_stages)
-    for steps in all_stages:
+    _set_traits(element, walkway, all_steps)
+    for steps in all_steps:
         _report_ends(model, element, steps)
 
 
@@ -199,12 +199,12 @@ def _width(model: Model, steps: Steps) -> Reading:
     return between(clear, high, "the treads, without and with their ends in the walls", sketch)
 
 
-def _set_traits(element: Element, walkway: Walkway, all_stages: list[Steps]) -> None:
+def _set_traits(element: Element, walkway: Walkway, all_steps: list[Steps]) -> None:
     def agreed(values: Iterable[bool | None]) -> bool | None:
         answers = set(values)
         return answers.pop() if len(answers) == 1 else None
 
-    flights = [steps.flight for steps in all_stages]
+    flights = [steps.flight for steps in all_steps]
     spiral = agreed(map(_is_spiral, flights))
     straight = all(flight.straight for flight in flights)
     mesh = walkway.mesh
@@ -213,7 +213,7 @@ def _set_traits(element: Element, walkway: Walkway, all_stages: list[Steps]) -> 
         spiral=spiral,
         straight=straight,
         winder=None if spiral else not straight,
-        open_risers=agreed(steps.open_risers(mesh) for steps in all_stages) if mesh else None,
+        open_risers=agreed(steps.open_risers(mesh) for steps in all_steps) if mesh else None,
     )
 
 
