@@ -66,7 +66,9 @@ def _complain(message: object) -> None:
 
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        _complain(self.format(record))
+        # Dask logs a traceback for each try to reach a lost scheduler; the batch names the cause.
+        if not record.name.startswith(("distributed", "tornado", "asyncio")):
+            _complain(self.format(record))
 
 
 class _Commands(click.Group):

@@ -5,6 +5,8 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import psutil
 import pytest
@@ -57,6 +59,27 @@ def wait_for(condition):
 def start(module, *arguments):
     line = [sys.executable, "-m", module, *map(str, arguments)]
     return psutil.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
+@contextmanager
+def dask_cluster(contact, workers=1):
+    """The scheduler's address, and the processes by name."""
+    options = (*LOOPBACK, contact)
+    processes = {"scheduler": start("distributed.cli.dask_scheduler", *options, "--port", 0)}
+    try:
+        for number in range(1, workers + 1):
+            worker = start("distributed.cli.dask_worker", *options, "--nthreads", 1, "--no-nanny")
+            processes[f"worker {number}"] = worker
+        wait_for(contact.exists)
+        with Client(scheduler_file=str(contact)) as client:
+            client.wait_for_workers(workers, timeout=120)
+            address = client.scheduler.address
+        yield address, processes
+    finally:
+        for process in processes.values():
+            if process.poll() is None:
+                process.kill()
+            process.wait()
 
 
 def test_a_batch_gives_what_check_gives_and_an_index(folder, local_reports, tmp_path):
@@ -126,40 +149,17 @@ def test_after_kill_9_no_worker_is_left_and_a_rerun_finishes(
 def test_a_cluster_that_loses_a_worker_gives_the_local_findings(
     folder, local_reports, tmp_path, fresh_cache
 ):
-    contact, output = tmp_path / "scheduler.json", tmp_path / "out"
-    loopback = (*LOOPBACK, contact)
-    processes = [start("distributed.cli.dask_scheduler", *loopback, "--port", 0)]
-    try:
-        processes += [
-            start("distributed.cli.dask_worker", *loopback, "--nthreads", 1, "--no-nanny")
-            for _ in range(2)
-        ]
-        wait_for(contact.exists)
-        with Client(scheduler_file=str(contact)) as client:
-            client.wait_for_workers(2, timeout=120)
-            address = client.scheduler.address
-            processes.append(
-                start(
-                    "clausecheck",
-                    "batch",
-                    folder / "jobs.toml",
-                    "-o",
-                    output,
-                    "--scheduler",
-                    address,
-                )
-            )
+    output = tmp_path / "out"
+    with dask_cluster(tmp_path / "scheduler.json", workers=2) as (address, cluster):
+        line = ("batch", folder / "jobs.toml", "-o", output, "--scheduler", address)
+        cluster["batch"] = start("clausecheck", *line)
+        with Client(address) as client:
             wait_for(
                 lambda: list(output.glob("rulebooks/*.json")) and all(client.processing().values())
             )
-        processes[1].kill()
+        cluster["worker 1"].kill()
         assert len(reports(output)) < len(BUILDINGS)
-        assert processes[-1].wait(180) == 1
-    finally:
-        for process in processes:
-            if process.poll() is None:
-                process.kill()
-            process.wait()
+        assert cluster["batch"].wait(180) == 1
     assert reports(output) == local_reports
 
 
@@ -177,37 +177,30 @@ def test_ctrl_c_ends_a_batch_quietly(folder, tmp_path, fresh_cache, moment):
     assert (batch.communicate(timeout=120)[1], batch.returncode) == (b"", 130)
 
 
-@pytest.mark.parametrize("lost", ["scheduler", "workers"])
-def test_a_lost_cluster_is_named_and_the_index_says_so(
-    folder, tmp_path, fresh_cache, monkeypatch, lost
+def test_a_batch_does_not_wait_for_ever_for_lost_workers(
+    folder, tmp_path, fresh_cache, monkeypatch
 ):
-    contact = tmp_path / "scheduler.json"
-    options = (*LOOPBACK, contact)
-    cluster = {
-        "scheduler": start("distributed.cli.dask_scheduler", *options, "--port", 0),
-        "workers": start("distributed.cli.dask_worker", *options, "--nthreads", 1, "--no-nanny"),
-    }
-
-    def lose(*_):
+    def lose_the_worker(*_):
         monkeypatch.setattr("clausecheck.pipeline.batch.executors._CONNECT_SECONDS", 1)
-        if cluster[lost].poll() is None:
-            cluster[lost].kill()
+        if cluster["worker 1"].poll() is None:
+            cluster["worker 1"].kill()
 
-    try:
-        wait_for(contact.exists)
-        with Client(scheduler_file=str(contact)) as client:
-            client.wait_for_workers(1, timeout=120)
-            address = client.scheduler.address
-        overview = run_batch(folder / "jobs.toml", tmp_path, scheduler=address, progress=lose)
-    finally:
-        for process in cluster.values():
-            if process.poll() is None:
-                process.kill()
-            process.wait()
-    (error,) = overview.errors
-    assert address in error and lost in error
+    with dask_cluster(tmp_path / "scheduler.json") as (address, cluster):
+        overview = run_batch(folder / "jobs.toml", tmp_path, None, address, lose_the_worker)
     assert overview.exit_status("never") == 2
-    assert error in (tmp_path / "index.html").read_text(encoding="utf-8")
+    assert "all workers were lost" in (tmp_path / "index.html").read_text(encoding="utf-8")
+
+
+def test_a_lost_scheduler_gives_one_line(command, folder, tmp_path, fresh_cache):
+    contact = tmp_path / "scheduler.json"
+    with dask_cluster(contact) as (address, cluster), ThreadPoolExecutor() as threads:
+        line = ("batch", folder / "jobs.toml", "-o", tmp_path, "--scheduler", address)
+        batch = threads.submit(command, *line)
+        wait_for((tmp_path / ".work/written.json").exists)
+        cluster["scheduler"].kill()
+        done = batch.result()
+    assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
+    assert f"{address}: the scheduler was lost" in done.stderr
 
 
 def test_files_of_one_name_get_reports_of_their_own(write):
