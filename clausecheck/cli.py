@@ -5,7 +5,8 @@ import gc
 import io
 import logging
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -71,13 +72,27 @@ class _Messages(logging.Handler):
             _complain(self.format(record))
 
 
+@contextmanager
+def _interrupts_unwrapped() -> Iterator[None]:
+    """Ctrl-C during an import or a clean-up can come out as another error, which it caused."""
+    try:
+        yield
+    except Exception as error:
+        cause: BaseException | None = error
+        while cause := cause and cause.__context__:
+            if isinstance(cause, KeyboardInterrupt):
+                raise cause from None
+        raise
+
+
 class _Commands(click.Group):
     """Left to click, every mishap would exit with 1, which means that breaches were found."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            super().invoke(ctx)
-            sys.stdout.flush()
+            with _interrupts_unwrapped():
+                super().invoke(ctx)
+                sys.stdout.flush()
         except (click.ClickException, click.exceptions.Exit):
             raise
         except (KeyboardInterrupt, click.Abort):

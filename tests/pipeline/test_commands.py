@@ -4,11 +4,15 @@ import csv
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+
+from clausecheck.cli import main
 
 
 def imported_by(*arguments):
@@ -151,6 +155,17 @@ def test_clearing_the_cache_spares_other_files(command, office, write, tmp_path)
     assert "building: 1" in command("cache", env=environment).stdout
     command("cache", "--clear", env=environment)
     assert list(tmp_path.iterdir()) == [mine]
+
+
+def test_ctrl_c_while_a_library_defines_a_class_is_no_internal_error():
+    class Interrupted:
+        def __set_name__(self, owner, name):
+            signal.default_int_handler(signal.SIGINT, None)
+
+    program = type(main)()
+    program.command("load")(lambda: type("Library", (), {"part": Interrupted()}))
+    done = CliRunner().invoke(program, ["load"])
+    assert (done.exit_code, done.stderr) == (130, "")
 
 
 def test_a_closed_pipe_ends_quietly(command, sample_rulebook):
