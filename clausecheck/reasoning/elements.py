@@ -34,6 +34,16 @@ class Reading:
     sketch: Sketch | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Whole:
+    """What an element is a part of, such as a flight's stair. To select it selects its parts."""
+
+    guid: str
+    name: str = ""
+    type_name: str = ""
+    mark: str = ""
+
+
 @dataclass(slots=True)
 class Element:
     """One thing in the model.
@@ -45,6 +55,10 @@ class Element:
     `related` maps a kind to the guids of all related elements of that kind, and lacks the kind
     where the model cannot tell. It need not list the building or the storey (`storey` is its guid),
     nor, for those two, what they hold. `gaps` says why a measure has no reading.
+
+    Two relations are no kinds: "served" holds the rooms whose every way out passes a door,
+    corridor, stair or ramp, and "may_serve" those with some reasonable way out through it.
+    A thing with no record of its own (a dwelling, a stall, an edge) has the guid "source#name".
     """
 
     guid: str
@@ -62,6 +76,9 @@ class Element:
     related: dict[str, tuple[str, ...]] = field(default_factory=dict)
     heights: tuple[tuple[float, float], ...] = ()
     """Of a room: (clear height, share of the floor with at least that height), highest first."""
+    tag: str = ""
+    """The authoring tool's own number for it, which is its `mark` where the drawings give none."""
+    whole: Whole | None = None
     outline: tuple[Polyline, ...] = ()
     """Rings in plan, filled by the even-odd rule; a wall's is cut through its openings."""
     bounds: tuple[float, float, float, float, float, float] | None = None

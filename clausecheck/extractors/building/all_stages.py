@@ -8,13 +8,19 @@ import numpy as np
 from clausecheck.extractors.building.ifc.federation import federate
 from clausecheck.extractors.building.ifc.opening import Source
 from clausecheck.extractors.building.measures import (
+    between_rails,
     ceilings,
     clearances,
     dead_ends,
+    door_approaches,
     doors,
+    dwellings,
+    enclosures,
+    envelope,
     escape_traits,
     exits,
     fabric,
+    fittings,
     fixtures,
     glazing,
     massing,
@@ -23,12 +29,14 @@ from clausecheck.extractors.building.measures import (
     ratings,
     relations,
     room_plans,
+    stalls,
     storey_exits,
     travel,
     untaken,
     walkway_survey,
     windows,
 )
+from clausecheck.extractors.building.measures.labels import label_elements
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.outlines import draw_outlines
 from clausecheck.extractors.building.recognition.storeys import file_under_storeys
@@ -37,13 +45,19 @@ from clausecheck.progress import Progress
 from clausecheck.reasoning.elements import Building
 
 STAGES: tuple[Stage, ...] = (
+    between_rails.STAGE,
     ceilings.STAGE,
     clearances.STAGE,
     dead_ends.STAGE,
+    door_approaches.STAGE,
     doors.STAGE,
+    dwellings.STAGE,
+    enclosures.STAGE,
+    envelope.STAGE,
     escape_traits.STAGE,
     exits.STAGE,
     fabric.STAGE,
+    fittings.STAGE,
     fixtures.STAGE,
     glazing.STAGE,
     massing.STAGE,
@@ -52,6 +66,7 @@ STAGES: tuple[Stage, ...] = (
     ratings.STAGE,
     relations.STAGE,
     room_plans.STAGE,
+    stalls.STAGE,
     storey_exits.STAGE,
     travel.STAGE,
     untaken.STAGE,
@@ -80,6 +95,7 @@ def survey(
             model.shared(stage.take)
         with model.attempt(None):
             file_under_storeys(model)
+            label_elements(model)
         if drawings:
             draw_outlines(model)
     progress("Measuring", len(STAGES), len(STAGES))

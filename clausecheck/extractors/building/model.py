@@ -40,6 +40,12 @@ class Model(Sharing):
         """Whether any of these measures, or relations such as "stair>handrail", is wanted."""
         return self._wanted is None or not self._wanted.isdisjoint(names)
 
+    @property
+    def wants_shapes(self) -> bool:
+        """False if all that is wanted is read from properties."""
+        stored = (".fire_rating", ".u_value", ".shgc")
+        return self._wanted is None or not all(name.endswith(stored) for name in self._wanted)
+
     def wants_any(self, *names: str) -> bool:
         """Whether a measure, trait or relation is wanted of any kind: "exit" for "door.exit"."""
         return self._wanted is None or any(
@@ -135,7 +141,7 @@ class Model(Sharing):
             (),
             name=product.name,
             type_name=product.type_name,
-            mark=tag if isinstance(tag, str) else "",
+            tag=tag if isinstance(tag, str) else "",
             storey=storey.guid if storey else None,
         )
         self.elements[product.guid] = element

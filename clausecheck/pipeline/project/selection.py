@@ -29,12 +29,12 @@ class Selector:
         if field == "selector":
             return self._by_selector(pattern)
         if field == "guids":
-            return iter({pattern} & self._elements.keys())
+            return (e.guid for e in self._elements.values() if pattern in _labels(e, "guid"))
         matches = _matcher(pattern)
         if field in ("rooms", "storeys"):
             return self._within("space" if field == "rooms" else "storey", matches)
         attribute = {"marks": "mark", "types": "type_name", "names": "name"}[field]
-        return (e.guid for e in self._elements.values() if matches(getattr(e, attribute)))
+        return (e.guid for e in self._elements.values() if any(map(matches, _labels(e, attribute))))
 
     def _by_selector(self, selector: str) -> Iterator[str]:
         try:
@@ -53,6 +53,12 @@ class Selector:
         for element in self._elements.values():
             if places.intersection(_places_of(element, kind)):
                 yield element.guid
+
+
+def _labels(element: Element, attribute: str) -> list[str]:
+    """Its own, and its whole's: a stair's name finds its flights."""
+    owners = filter(None, (element, element.whole))
+    return [getattr(each, attribute) for each in owners] + [element.tag] * (attribute == "mark")
 
 
 def _places_of(element: Element, kind: str) -> Sequence[str | None]:

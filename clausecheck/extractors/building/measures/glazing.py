@@ -1,14 +1,18 @@
-"""How much of a room's floor area its windows make."""
+"""How much glass a room has, and how much of it opens."""
 
 from collections import defaultdict
 
 import numpy as np
 import shapely
 
+from clausecheck.extractors.building.geometry.holes import HEIGHT, WIDTH
+from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.ifc.lookup import is_named
+from clausecheck.extractors.building.measures.nominal_sizes import nominal_size
 from clausecheck.extractors.building.measures.readings import between, lacks_shape
 from clausecheck.extractors.building.measures.relations import place_windows
 from clausecheck.extractors.building.measures.room_plans import doors_by_room
+from clausecheck.extractors.building.measures.windows import clear_sizes
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition import exposure
 from clausecheck.extractors.building.recognition.apertures import Aperture, find_windows
@@ -18,7 +22,7 @@ from clausecheck.extractors.building.recognition.inventory import listed
 from clausecheck.extractors.building.recognition.spaces import Room, Rooms
 from clausecheck.extractors.building.stages import Declaration, Stage, declare
 
-MEASURE = "space.glazing_ratio"
+RATIO, AREA, VENTILATION = "space.glazing_ratio", "space.glazed_area", "space.ventilation_ratio"
 _SMALLEST_PANE = 0.15
 _FILLED = 0.7  # A round pane fills π/4 of its box, and a frame far less.
 _GLASS_WITHOUT_PANES = 0.5
@@ -26,7 +30,7 @@ _BESIDE = 0.6
 
 MEASURES = declare(
     Declaration(
-        MEASURE,
+        RATIO,
         "ratio",
         "glazing ratio",
         meaning="The window or glazed area of a room as a share of its floor area.",
@@ -36,6 +40,28 @@ MEASURES = declare(
         method="From the panes of the room's external windows to the whole openings of all its "
         "windows and glazed external doors, over its floor area. No upper bound beside a curtain "
         "wall, and no reading in a model without windows.",
+    ),
+    Declaration(
+        AREA,
+        "m2",
+        "glazed area",
+        meaning="The total window or glazed area of a room, as an area and not a share.",
+        plausible=(0.05, 100),
+        words="glazing area; aggregate glazing area; window area; area of glass",
+        method="As the glazing ratio, before it is divided by the floor area.",
+    ),
+    Declaration(
+        VENTILATION,
+        "ratio",
+        "ventilation ratio",
+        meaning="The area of a room's windows and doors that opens to the outside, as a share of "
+        "its floor area.",
+        plausible=(0.005, 0.5),
+        words="openable area; natural ventilation; percent of the floor area; ventilating area; "
+        "purge ventilation",
+        method="From the least clear areas of its external windows to the whole openings of all "
+        "its windows that are not fixed and of its external doors, over its floor area. No upper "
+        "bound beside a curtain wall, and no reading in a model without windows.",
     ),
 )
 
@@ -55,7 +81,7 @@ def _panes(aperture: Aperture) -> np.ndarray:
 
 def _areas(window: Aperture) -> tuple[float, float]:
     """Of its glass, and of all of it."""
-    whole = float(np.ptp(window.box[:, ::2], axis=0).prod())
+    whole = _whole(window)
     if not len(panes := _panes(window)):
         return _GLASS_WITHOUT_PANES * whole, whole
     return min(shapely.union_all(panes[:, 0]).area * panes[:, 1].min(), whole), whole
@@ -79,37 +105,54 @@ def _beside_curtain_wall(model: Model, room: Room) -> bool:
     return bool(model.scene.near(low, high, ("IfcCurtainWall", "IfcPlate")))
 
 
+def _opening_areas(window: Aperture) -> tuple[float, float]:
+    width, height = (nominal_size(window.product, window, axis) for axis in (WIDTH, HEIGHT))
+    if not (width and height):
+        return 0.0, _whole(window)
+    area = clear_sizes(window.product, width, height)[2]
+    return area.low or 0.0, area.high or 0.0
+
+
+def _whole(aperture: Aperture) -> float:
+    return float(np.ptp(aperture.box[:, ::2], axis=0).prod())
+
+
 def _run(model: Model) -> None:
-    if not model.wants(MEASURE):
+    if not model.wants(*MEASURES):
         return
     windows, external = model.shared(find_windows), model.shared(external_windows)
-    least: dict[Room, float] = defaultdict(float)
-    most: dict[Room, float] = defaultdict(float)
+    # For each room, the least and the most of its glass, and of what opens.
+    areas: dict[Room, Floats] = defaultdict(lambda: np.zeros((2, 2)))
     for product, rooms in model.shared(place_windows).items():
-        glass, whole = _areas(windows[product])
+        own = np.array([_areas(windows[product]), _opening_areas(windows[product])])
         indoors = [room for room in rooms if not room.outdoor]
-        for room in rooms:
-            least[room] += glass if external[product] and indoors == [room] else 0
-            most[room] += whole
+        for lit in rooms:
+            areas[lit] += own * (bool(external[product] and indoors == [lit]), 1)
     lost = {
         element.storey for product, element in listed(model, "window") if product not in windows
     }
     for product, element in listed(model, "space"):
-        if element.guid not in model.shared(Rooms).by_guid:
+        if not (room := model.shared(Rooms).by_guid.get(element.guid)):
             lacks_shape(model, product, element, MEASURES)
         elif not windows:
-            model.gap(element, MEASURE, "the model has no windows")
+            for measure in MEASURES:
+                model.gap(element, measure, "the model has no windows")
         else:
-            room = model.shared(Rooms).by_guid[element.guid]
             for door in model.shared(doors_by_room).get(room, ()):
-                if model.shared(external_doors)[door.product] is not False and _is_glazed(door):
-                    most[room] += np.ptp(door.box[:, ::2], axis=0).prod()
+                if model.shared(external_doors)[door.product] is not False:
+                    areas[room][:, 1] += (_whole(door) * _is_glazed(door), _whole(door))
             unbounded = lost & {element.storey, None} or _beside_curtain_wall(model, room)
-            high = None if unbounded else most[room] / room.plan.area
-            reading = between(
-                least[room] / room.plan.area, high, "its glass, and its whole windows"
-            )
-            model.record(element, MEASURE, reading)
+            _record(model, room, areas[room], not unbounded)
+
+
+def _record(model: Model, room: Room, areas: Floats, bounded: bool) -> None:
+    glass, opening = areas
+    for measure, (low, high), note in (
+        (AREA, glass, "its glass, and its whole windows"),
+        (RATIO, glass / room.plan.area, "its glass, and its whole windows"),
+        (VENTILATION, opening / room.plan.area, "what surely opens, and all that may"),
+    ):
+        model.record(room.element, measure, between(low, high if bounded else None, note))
 
 
 STAGE = Stage(_run, MEASURES, needs=(exposure.STAGE,))

@@ -27,6 +27,7 @@ GRADE_DOUBT = 1.0
 """How far the ground may lie below the ground floor. Terrain is not read."""
 _MOST = 0.7
 _SEAMS = 0.3
+_VOIDS = frozenset({"shaft", "lift", "attic"})
 
 MEASURES = declare(
     Declaration(
@@ -48,8 +49,8 @@ MEASURES = declare(
         meaning="The gross floor area of one storey.",
         plausible=(5, 100_000),
         words="floor area of a storey; area per story; gross floor area; area of any floor",
-        method="From the net area of its indoor rooms to the gross area inside the outer faces of "
-        "its walls and the edges of its floors, since codes count either.",
+        method="Gross: from its indoor rooms with the partitions between them, less shafts and "
+        "attics, to all within the outer faces of its walls and the edges of its floors.",
     ),
     Declaration(
         "building.height",
@@ -61,6 +62,16 @@ MEASURES = declare(
         method="From the eaves of the highest roof over the ground floor to the highest point "
         f"over ground {GRADE_DOUBT:g} m lower. The ground floor is the occupied storey nearest "
         "the model's datum.",
+    ),
+    Declaration(
+        "building.footprint_area",
+        "m2",
+        "footprint area",
+        meaning="The area of ground that a building covers, within its outer walls.",
+        plausible=(5, 500_000),
+        words="building area; footprint; ground floor area; site coverage",
+        method="From the largest storey above the ground, within its outer walls, to the shadow "
+        "of all the floors, walls and roofs above the ground.",
     ),
     Declaration(
         "building.storey_count",
@@ -107,6 +118,8 @@ def _run(model: Model) -> None:
         return
     if model.wants("building.storey_count"):
         model.record(building, "building.storey_count", _count_storeys(model, storeys, ground))
+    if model.wants("building.footprint_area"):
+        _measure_footprint(model, [s for s in floors if s.z > ground.z - LOWEST_STOREY], ground)
     if model.wants("building.height"):
         _measure_building_height(model, floors, ground)
 
@@ -160,38 +173,57 @@ def _covering(model: Model, storey: Storey, levels: list[Storey]) -> list[Storey
 
 def _measure_areas(model: Model, storeys: list[Storey], floors: list[Storey]) -> None:
     areas = {storey: _areas(model, storey) for storey in storeys}
-    note = "the net area of the rooms, and the gross area"
+    note = "its rooms with their partitions, and all within the outer faces of its walls"
     for storey in floors:
-        net, gross = areas[storey]
-        if gross:
-            model.record(storey.element, "storey.floor_area", between(net, gross, note))
+        inner, outer = areas[storey]
+        if outer:
+            model.record(storey.element, "storey.floor_area", between(inner, outer, note))
         else:
             model.gap(storey.element, "storey.floor_area", "it has no rooms, walls or floors")
     building = model.shared(whole_building)
     built = [areas[storey] for storey in storeys if storey in floors or storey.holds["floor"]]
     if built and all(areas[storey][1] for storey in floors):
-        net, gross = np.sum(built, axis=0)
-        model.record(building, "building.floor_area", between(net, gross, note))
+        inner, outer = np.sum(built, axis=0)
+        model.record(building, "building.floor_area", between(inner, outer, note))
     else:
         model.gap(building, "building.floor_area", "a storey has no rooms, walls or floors")
 
 
 def _areas(model: Model, storey: Storey) -> tuple[float, float]:
     levels, by_guid = model.shared(Levels), model.shared(Rooms).by_guid
-    rooms = [by_guid[product.guid] for product in storey.holds["room"] if product.guid in by_guid]
-    voids = {"shaft", "lift", "stair", "attic"}
-    net = shapely.union_all([levels.net_floor(r) for r in rooms if not voids & set(r.element.uses)])
+    spaces = filter(None, (by_guid.get(product.guid) for product in storey.holds["space"]))
+    rooms = [room for room in spaces if not room.outdoor]
+    counted = [levels.net_floor(room) for room in rooms if not _VOIDS & set(room.element.uses)]
+    grown = shapely.union_all(shapely.buffer(counted, _SEAMS, join_style="mitre"))
+    inner = grown.buffer(-_SEAMS, join_style="mitre")
     slabs = [mesh.footprint for each in storey.holds["floor"] if (mesh := model.scene.mesh(each))]
     walls = levels.at(storey.z).tree(Barrier.ENCLOSURE).geometries
     built = shapely.union_all([*(room.plan for room in rooms), *slabs, *walls])
     closed = built.buffer(_SEAMS, join_style="mitre")
     filled = shapely.union_all([shapely.Polygon(part.exterior) for part in polygons_of(closed)])
-    gross = (
+    outer = (
         filled.buffer(-_SEAMS, join_style="mitre").area
         if rooms or slabs
         else built.convex_hull.area
     )
-    return net.area, max(gross, net.area)
+    return inner.area, max(outer, inner.area)
+
+
+def _measure_footprint(model: Model, storeys: list[Storey], ground: Storey) -> None:
+    building = model.shared(whole_building)
+    areas = [_areas(model, storey) for storey in storeys]
+    if not any(outer for _, outer in areas):
+        model.gap(building, "building.footprint_area", "it has no rooms, walls or floors")
+        return
+    products = model.catalogue.products("IfcWall", "IfcSlab", "IfcRoof", "IfcSpace")
+    meshes = [model.scene.mesh(each) for each in products]
+    shadow = shapely.union_all([m.footprint for m in meshes if m and m.high[2] > ground.z + 1])
+    covered = shapely.union_all([shapely.Polygon(part.exterior) for part in polygons_of(shadow)])
+    inner, outer = np.max(areas, axis=0)
+    note = "within the walls of its largest storey, and under all its floors and roofs"
+    model.record(
+        building, "building.footprint_area", between(inner, max(outer, covered.area), note)
+    )
 
 
 def _count_storeys(model: Model, storeys: list[Storey], ground: Storey) -> Reading:

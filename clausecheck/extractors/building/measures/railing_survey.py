@@ -78,7 +78,7 @@ def _run(model: Model) -> None:
             ]
             why = "no steps or slope were found" if railings else "the model has no railings"
             record_all(model, element, f"{walkway.kind}.handrail_sides", sides, why)
-            if runs and not doubtful:
+            if railings and runs and not doubtful:
                 _relate(
                     model, element, walkway.kind, [pair for run in runs for pair in beside[run]]
                 )

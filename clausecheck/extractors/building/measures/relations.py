@@ -50,7 +50,7 @@ def _rooms_of(model: Model, aperture: Aperture) -> list[Room]:
     return sorted(below, key=lambda room: room.floor)[-1:]
 
 
-def _place_fixtures(model: Model, kind: str) -> Placed:
+def place_fixtures(model: Model, kind: str) -> Placed:
     boxes = {product: model.scene.box(product) for product, _ in listed(model, kind)}
     middles = {product: box.mean(axis=0) for product, box in boxes.items() if box is not None}
     found = model.shared(Rooms).at(np.array(list(middles.values())).reshape(-1, 3))
@@ -126,6 +126,9 @@ def _relate_to_walls(model: Model, kind: str) -> None:
 
 
 def _wanted(model: Model, kind: str, *others: str) -> bool:
+    """Dwellings and stairs are related to things by way of their rooms."""
+    if "space" in others:
+        others += ("dwelling", "stair")
     return any(model.wants(f"{kind}>{other}", f"{other}>{kind}") for other in others)
 
 
@@ -135,7 +138,7 @@ def _run(model: Model) -> None:
             _relate_to_rooms(model, kind, model.shared(place))
     for kind in ("toilet", "basin"):
         if _wanted(model, kind, *_ROOM_KINDS):
-            _relate_to_rooms(model, kind, _place_fixtures(model, kind))
+            _relate_to_rooms(model, kind, place_fixtures(model, kind))
     for kind in ("door", "window"):
         if _wanted(model, kind, "wall"):
             _relate_to_walls(model, kind)

@@ -70,6 +70,15 @@ MEASURES = declare(
         "are not considered.",
     ),
     Declaration(
+        "space.diagonal",
+        "m",
+        "diagonal",
+        meaning="The longest overall diagonal of a room or of the area served.",
+        plausible=(1, 400),
+        words="maximum overall diagonal dimension; diagonal",
+        method="The greatest distance between two corners of its plan, in a straight line.",
+    ),
+    Declaration(
         "corridor.width",
         "m",
         "width",
@@ -203,7 +212,16 @@ def _main_part(area: BaseGeometry) -> BaseGeometry | None:
     return max(polygons_of(area), key=lambda part: part.area, default=None)
 
 
+def _diagonal(model: Model, room: Room) -> Reading:
+    lengths = []
+    for plan in (model.shared(Levels).net_floor(room), room.plan):
+        corners = shapely.get_coordinates((room.plan if plan.is_empty else plan).convex_hull)
+        lengths.append(np.linalg.norm(corners[:, None] - corners, axis=2).max())
+    return between(lengths[0], lengths[1], "between its farthest corners")
+
+
 _MEASURING = {
+    "space.diagonal": _diagonal,
     "space.floor_area": _floor_area,
     "space.least_dimension": _least_dimension,
     "space.turning_diameter": _turning_diameter,

@@ -8,6 +8,7 @@ from clausecheck.extractors.building.geometry.floors import BUILD_UP
 from clausecheck.extractors.building.geometry.holes import AGREEING, HEIGHT, WIDTH
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.scene import FLOORS
+from clausecheck.extractors.building.ifc.products import Product
 from clausecheck.extractors.building.measures.nominal_sizes import check_stored_size, nominal_size
 from clausecheck.extractors.building.measures.readings import between, lacks_shape
 from clausecheck.extractors.building.model import Model
@@ -15,13 +16,20 @@ from clausecheck.extractors.building.recognition import inventory
 from clausecheck.extractors.building.recognition.apertures import PROBES, Aperture, find_windows
 from clausecheck.extractors.building.recognition.barriers import Levels
 from clausecheck.extractors.building.recognition.inventory import listed
+from clausecheck.extractors.building.recognition.sashes import Sash, sashes_of
 from clausecheck.extractors.building.stages import Declaration, Stage, declare
-from clausecheck.reasoning.elements import Element, Reading
+from clausecheck.reasoning.elements import Reading
 
 _HIGHEST_SILL = 12.0
 _SKY = 50.0
 _SILL_BOARD = 0.1
-_CLEAR = "At most the nominal {}: how far a sash opens is not modelled."
+FRAME = 0.12
+"""The most that a frame and an open sash take of the opening, on each side."""
+_CLEAR = (
+    "At most the nominal {}, and nothing for a fixed window. Where all its panels are declared "
+    f"side-hung, at least one panel's share less {FRAME * 1000:.0f} mm a side. Stays and "
+    "restrictors are not modelled."
+)
 
 MEASURES = declare(
     Declaration(
@@ -105,19 +113,38 @@ def _run(model: Model) -> None:
         if width and height:
             check_stored_size(model, product, WIDTH, width)
             check_stored_size(model, product, HEIGHT, height)
-            _record_sizes(model, element, width, height)
+            _record_sizes(model, product, width, height)
     if model.wants("window.sill_height") and windows:
         _measure_sills(model, list(windows.values()))
 
 
-def _record_sizes(model: Model, element: Element, width: Reading, height: Reading) -> None:
-    assert width.high is not None and height.high is not None
+def _record_sizes(model: Model, product: Product, width: Reading, height: Reading) -> None:
+    element = model.elements[product.guid]
     model.record(element, "window.width", width)
     model.record(element, "window.height", height)
-    area = replace(width, high=round(width.high * height.high, 5))
-    for measure, size in (("width", width), ("height", height), ("area", area)):
-        note = f"the nominal {measure}; how far it opens is not modelled"
-        model.record(element, f"window.clear_{measure}", replace(size, low=None, note=note))
+    clear = clear_sizes(product, width, height)
+    for measure, size in zip(("width", "height", "area"), clear, strict=True):
+        model.record(element, f"window.clear_{measure}", replace(size, source=width.source))
+
+
+def clear_sizes(window: Product, width: Reading, height: Reading) -> list[Reading]:
+    """The width, height and area of the largest opening that it gives."""
+    assert width.high is not None and height.high is not None
+    sashes = sashes_of(window)
+    most = (width.high, height.high, width.high * height.high)
+    if set(sashes) == {Sash.FIXED}:
+        return [between(0, 0, "it is fixed")] * 3
+    if set(sashes) != {Sash.SWINGING} or not (width.low and height.low):
+        note = "the nominal size; how far it opens is not modelled"
+        return [between(None, size, note) for size in most]
+    # Several panels lie side by side or over each other, so the largest has its share either way.
+    shapes = [
+        (max(width.low / across - 2 * FRAME, 0), max(height.low / up - 2 * FRAME, 0))
+        for across, up in ((len(sashes), 1), (1, len(sashes)))
+    ]
+    least = np.min([(*shape, shape[0] * shape[1]) for shape in shapes], axis=0)
+    note = "a side-hung panel within its frame, and the nominal size"
+    return [between(low, high, note) for low, high in zip(least, most, strict=True)]
 
 
 def _measure_sills(model: Model, windows: list[Aperture]) -> None:

@@ -13,6 +13,8 @@ from clausecheck.extractors.building.ifc.lookup import (
 from clausecheck.extractors.building.ifc.products import Product, attribute, type_of
 from clausecheck.extractors.building.ifc.words import names_a, without_extras
 from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition.inferred_rooms import infer_rooms
+from clausecheck.extractors.building.recognition.sashes import Sash, sashes_of
 from clausecheck.extractors.building.recognition.uses import uses_of
 from clausecheck.extractors.building.stages import Stage
 from clausecheck.reasoning.elements import Element
@@ -62,6 +64,9 @@ def operation(product: Product) -> str:
 def _run(model: Model) -> None:
     for product in model.catalogue.products("IfcSpace"):
         _list_space(model, product)
+    if model.wants_shapes:
+        with model.attempt(None):
+            model.shared(infer_rooms)
     for product in model.catalogue.products("IfcDoor"):
         _list_door(model, product)
     for product in model.catalogue.products("IfcWindow"):
@@ -153,9 +158,10 @@ def _list_door(model: Model, product: Product) -> None:
 
 def _list_window(model: Model, product: Product) -> None:
     element = model.add(product, ["window"])
-    if is_named(product, "opening_window"):
+    sashes = set(sashes_of(product))
+    if is_named(product, "opening_window") or sashes & {Sash.SWINGING, Sash.SLIDING}:
         element.traits["openable"] = True
-    elif is_named(product, "fixed_window"):
+    elif sashes == {Sash.FIXED}:
         element.traits["openable"] = False
     if product.predefined_type in ("SKYLIGHT", "LIGHTDOME") or is_named(product, "skylight"):
         element.traits["skylight"] = True

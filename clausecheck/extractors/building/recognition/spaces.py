@@ -13,6 +13,7 @@ from clausecheck.extractors.building.geometry.plans import polygons_of, rings_of
 from clausecheck.extractors.building.ifc.products import Product
 from clausecheck.extractors.building.ifc.shapes.footprints import drawn_footprint
 from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition.inferred_rooms import infer_rooms
 from clausecheck.extractors.building.recognition.inventory import listed
 from clausecheck.reasoning.elements import Element
 
@@ -100,6 +101,11 @@ def split_like(values: Floats, groups: list[Floats]) -> list[Floats]:
 
 def _extent(model: Model, product: Product, element: Element) -> tuple[BaseGeometry, float, float]:
     """The plan, base and top of a space's solid or, failing that, of its drawn outline."""
+    if element.traits.get("inferred"):
+        extent = model.shared(infer_rooms)[product]
+        if model.drawings:
+            element.outline = rings_of(extent.plan)
+        return extent.plan, extent.base, extent.top
     if mesh := model.scene.mesh(product):
         return mesh.footprint, mesh.low[2], mesh.high[2]
     area, z = drawn_footprint(product, model.scene.frame(product)) or (shapely.Polygon(), 0.0)

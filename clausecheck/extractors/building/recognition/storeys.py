@@ -54,7 +54,8 @@ def find_storeys(model: Model) -> list[Storey]:
         merged[product.guid] = storey
     for guid, element in model.elements.items():
         if holder := merged.get(element.storey):
-            indoors = "space" in element.kinds and not element.traits.get("external")
+            drawn = "space" in element.kinds and not element.traits.get("inferred")
+            indoors = drawn and not element.traits.get("external")
             for kind in element.kinds + ("room",) * indoors:
                 holder.holds[kind].append(model.products[guid])
     return storeys
