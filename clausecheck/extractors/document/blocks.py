@@ -1,5 +1,6 @@
 """What every file format is reduced to: paragraphs and grids in reading order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -67,15 +68,23 @@ class Slot:
     indent: float = 0
 
 
+Row: TypeAlias = Sequence[Slot]
+
+
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """A table before its headings are told from its values. All rows are of one length."""
+    """A table before its headings are told from its values. All rows are of one length.
+
+    `header_rows` is set where the reader had to find the header in order to find the grid.
+    """
 
     rows: tuple[tuple[Slot, ...], ...]
     caption: str = ""
     notes: tuple[Paragraph, ...] = ()
     place: Place = NOWHERE
     standing: Standing = Standing.TEXT
+    header_rows: int | None = None
+    doubt: str = ""
 
 
 Block: TypeAlias = Paragraph | Grid

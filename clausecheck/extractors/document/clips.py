@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 from PIL import Image, ImageChops, ImageDraw
 
 from clausecheck.extractors.document.pdf.files import open_pdf
-from clausecheck.extractors.document.pdf.sheets import Rect, bounds, overlap
+from clausecheck.extractors.document.sheets import Rect, bounds, overlap
 from clausecheck.reasoning.rules import Box
 
 SCALE = 1.75  # pixels to a point

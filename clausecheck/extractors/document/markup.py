@@ -2,11 +2,13 @@
 
 import html
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import lxml.html
 from lxml.html import HtmlElement
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from clausecheck.extractors.document.blocks import Block, Grid, Paragraph, Slot
 from clausecheck.extractors.document.headings import BODY_RANK
@@ -15,7 +17,11 @@ from clausecheck.extractors.document.pasted import tidy_blocks, unglued
 from clausecheck.extractors.document.plain import plain_blocks
 from clausecheck.extractors.document.provisions import Standing
 from clausecheck.extractors.document.sentences import ends_clause, ends_sentence, is_cut_short
+from clausecheck.extractors.document.spelling import Spelling
+from clausecheck.extractors.document.tables.ragged import fitted_grid, with_pictured_signs
+from clausecheck.extractors.document.tables.typed import split_tables
 from clausecheck.extractors.document.typography import (
+    LOST_GLYPH,
     SOFT_HYPHEN,
     lowered,
     raised,
@@ -49,10 +55,24 @@ def markdown_blocks(text: str) -> tuple[list[Block], str]:
         # Keep the numbers as typed: a renderer would count on from the first.
         if token.type == "list_item_open" and token.info not in ("", "1"):
             token.attrSet("value", token.info)
-    page = parser.renderer.render(tokens, parser.options, {})
+    page = parser.renderer.render(list(_as_typed(tokens, body.split("\n"))), parser.options, {})
     blocks, title = html_blocks(page, keep_lines=True)
     named = re.search(r"^title: *(.+)", front[1], re.MULTILINE) if front else None
     return blocks, named[1].strip("\"' ") if named else title
+
+
+def _as_typed(tokens: Sequence[Token], lines: Sequence[str]) -> Iterator[Token]:
+    """The tokens without the blank cells that the parser adds to a table's short rows."""
+    typed = 0
+    for token in tokens:
+        if token.type == "tr_open" and token.map:
+            line = lines[token.map[0]].strip(" \t>").removeprefix("|").removesuffix("|")
+            typed = len(re.findall(r"(?<!\\)\|", line)) + 1
+        typed -= token.type in ("td_open", "th_open")
+        if token.type == "tr_close":
+            typed = 0
+        if typed >= 0:
+            yield token
 
 
 def _template_as_html(tag: re.Match[str]) -> str:
@@ -152,6 +172,20 @@ class _Walker:
             lines[-1].append((first, strong))
             lines.extend([(other, strong)] for other in others)
         self._runs = []
+        if not self._keep_lines or len(lines) < 3 or setting.depth or setting.rank:
+            self._add_lines(lines, setting)
+            return
+        # Markdown is often plain text by another name, with its tables as they were pasted.
+        typed = ["".join(text for text, _ in line) for line in lines]
+        remaining = iter(zip(typed, lines, strict=True))
+        for part in split_tables(typed, Spelling(())):
+            if isinstance(part, Grid):
+                self.blocks.append(replace(part, standing=setting.standing))
+            else:
+                own = [next(line for text, line in remaining if text is t) for t in part]
+                self._add_lines(own, setting)
+
+    def _add_lines(self, lines: list[list[tuple[str, bool]]], setting: _Setting) -> None:
         current: list[tuple[str, bool]] = []
         for line in lines:
             if current and _is_new_paragraph(current, line):
@@ -233,6 +267,11 @@ def _whole_number(text: str | None, default: int) -> int:
 
 
 def _cell_text(element: HtmlElement) -> str:
+    if not len(element):
+        return unglued(set_plain((element.text or "").replace(SOFT_HYPHEN, "")))
+    for picture in element.iter("img"):
+        # A picture among a cell's words stands for a sign or a formula.
+        picture.tail = f" {picture.attrib.pop('alt', '') or LOST_GLYPH} {picture.tail or ''}"
     walker = _Walker(keep_lines=False)
     walker.visit(element, _Setting())
     return " ".join(block.text for block in walker.blocks if isinstance(block, Paragraph))
@@ -267,4 +306,8 @@ def _grid(table: HtmlElement) -> Grid | None:
     ):
         return None
     notes = tuple(Paragraph(_cell_text(cell)) for cell in table.xpath("./tfoot/tr/*"))
-    return Grid(grid, " ".join(map(_cell_text, table.findall("caption"))), notes)
+    found = Grid(grid)
+    if not table.xpath(".//*[@colspan > 1 or @rowspan > 1]"):
+        given = [[slots[r, c] for c in range(width) if (r, c) in slots] for r in range(len(rows))]
+        found = fitted_grid([with_pictured_signs(row) for row in given])
+    return replace(found, caption=" ".join(map(_cell_text, table.findall("caption"))), notes=notes)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from clausecheck.extractors.document.blocks import Block, Grid, Paragraph
 from clausecheck.extractors.document.headings import BODY_RANK, reads_as_title
 from clausecheck.extractors.document.numbering import (
+    Label,
     caption,
     list_label,
     opens_item,
@@ -14,8 +15,9 @@ from clausecheck.extractors.document.numbering import (
     standing_label,
 )
 from clausecheck.extractors.document.provisions import Standing
-from clausecheck.extractors.document.sentences import ends_clause
-from clausecheck.extractors.document.tables import has_marks, heads_notes, opens_table_note
+from clausecheck.extractors.document.sentences import OBLIGATION, ends_clause
+from clausecheck.extractors.document.tables.notes import LONGEST_NOTES, count_notes
+from clausecheck.extractors.document.tables.typed import caption_lines, flattened_table
 from clausecheck.extractors.document.typography import leading_mark, take_marks
 
 CONTENTS_ENTRY = re.compile(r"(?:[.·…_] ?){4}\s*(?:[A-Z]?-?\d[\d-]{0,5}|[ivxl]{1,5})$")
@@ -26,13 +28,17 @@ _INLINE_ITEM = re.compile(
     r"(?:(?<=[.:;,—])|(?<=[;,] and)|(?<=[;,] or)) ?(?=\(?\w{1,4}(?:\.\d)?[.)] ?[^\d\s])"
 )
 _GLUED_LABEL = re.compile(r"^(\d{1,2}(?:\.\d{1,2})?\.|(?:[a-z]|[ivx]{2,4})\.)(?=[A-Z][A-Za-z ])")
-_CAPTION_LINES = 3
+# A line under a table's title that says which provisions it belongs to.
+_CITING_LINE = re.compile(
+    r"\(?[A-Z][A-Za-z ]{3,40} \d+(?:\.\d+)+[A-Z]?(?:[\d\W]|\(\w+\)|[A-Z]\w+|and|to)*+"
+)
+_CAPTION_LINES = 5
 
 
 def tidy_blocks(blocks: Sequence[Block]) -> list[Block]:
     """Give tables their captions and notes, split run-in lists and find unstyled headings."""
     result: list[Block] = []
-    for block in _attach_to_tables(blocks):
+    for block in _attach_to_tables(list(_with_flattened_tables(blocks))):
         if isinstance(block, Grid):
             result.append(block)
         elif not CONTENTS_ENTRY.search(block.text[-30:]):
@@ -93,51 +99,78 @@ def _item_starts(text: str) -> list[int]:
     return starts if len(starts) > 1 or own or standing_label(text) else []
 
 
+def _with_flattened_tables(blocks: Sequence[Block]) -> Iterator[Block]:
+    """A caption with no table under it may have one in the paragraphs that follow."""
+    texts = [block.text if isinstance(block, Paragraph) else "." * 4 for block in blocks]
+    end = 0
+    for position, block in enumerate(blocks):
+        if position < end:
+            continue
+        is_bare = texts[position][:1] == "T" and not any(
+            isinstance(later, Grid) for later in blocks[position : position + _CAPTION_LINES + 1]
+        )
+        if is_bare and (title := caption_lines(texts, position)):
+            stop, grid = flattened_table(texts, position + len(title))
+            if grid and not any(isinstance(later, Grid) for later in blocks[position:stop]):
+                block, end = replace(grid, caption=" ".join(title), standing=block.standing), stop
+        yield block
+
+
 def _attach_to_tables(blocks: Sequence[Block]) -> list[Block]:
     result: list[Block] = []
-    for block in blocks:
-        last = result[-1] if result else None
+    position = 0
+    while position < len(blocks):
+        block, position = blocks[position], position + 1
         if isinstance(block, Grid):
-            result.append(block if caption(block.caption) else _with_caption(block, result))
-        elif isinstance(last, Grid) and _is_note(block, last):
-            result[-1] = replace(last, notes=(*last.notes, *split_run_in(block)))
-        else:
-            result.append(block)
+            block = block if caption(block.caption) else _with_caption(block, result)
+            following = blocks[position : position + LONGEST_NOTES]
+            count = count_notes(block, following, _open_labels(result))
+            notes = (n for n in following[:count] if isinstance(n, Paragraph))
+            block = replace(
+                block, notes=(*block.notes, *(part for n in notes for part in split_run_in(n)))
+            )
+            position += count
+            if result and isinstance(last := result[-1], Grid) and _is_continued(last, block):
+                result.pop()
+                block = replace(last, rows=last.rows + block.rows, notes=last.notes + block.notes)
+        result.append(block)
     return result
+
+
+def _is_continued(above: Grid, grid: Grid) -> bool:
+    first, second = caption(above.caption), caption(grid.caption)
+    if not (first and second and first.number == second.number and above.rows and grid.rows):
+        return False
+    return len(above.rows[0]) == len(grid.rows[0]) and not grid.doubt
+
+
+def _open_labels(before: Sequence[Block]) -> list[Label]:
+    """The latest list label of each style since the section began."""
+    labels: dict[str, Label] = {}
+    for block in reversed(before[-LONGEST_NOTES:]):
+        if isinstance(block, Paragraph):
+            if label := list_label(block.text):
+                labels.setdefault(label.readings[0][0], label)
+            elif section_number(block.text):
+                break
+    return list(labels.values())
 
 
 def _with_caption(grid: Grid, before: list[Block]) -> Grid:
     """Take the caption, which may fill several short paragraphs, from the end of `before`."""
     texts: list[str] = []
-    for block in reversed(before[-_CAPTION_LINES:]):
+    for count, block in enumerate(reversed(before[-_CAPTION_LINES:]), 1):
         if isinstance(block, Grid):
             break
-        texts.insert(0, block.text)
         if caption(block.text):
-            del before[-len(texts) :]
-            return replace(grid, caption=" ".join([*texts, grid.caption]).strip())
-        if opens_item(block.text) or (
-            ends_clause(block.text.rstrip(".)")) or "shall" in block.text
-        ):
+            del before[-count:]
+            return replace(grid, caption=" ".join([block.text, *texts, grid.caption]).strip())
+        if _CITING_LINE.fullmatch(block.text) and not OBLIGATION.search(block.text):
+            continue
+        if opens_item(block.text) or ends_clause(block.text.rstrip(".)")) or "shall" in block.text:
             break
+        texts.insert(0, block.text)
     return grid
-
-
-def _is_note(block: Paragraph, grid: Grid) -> bool:
-    number = section_number(block.text)
-    if (number and not (number.is_plain and not block.rank)) or block.standing is Standing.FIGURE:
-        return False
-    label = standing_label(block.text)
-    if label:
-        return label[0] is Standing.NOTE
-    if not opens_table_note(block.text):
-        return not grid.notes and heads_notes(block.text) and has_marks(grid)
-    # A list that the table interrupted goes on with its next item; notes start from the first.
-    item = list_label(block.text)
-    if item is None or any(ordinal <= 1 for _, ordinal in item.readings):
-        return bool(item or not number or grid.notes or block.text.endswith("."))
-    previous = list_label(grid.notes[-1].text) if grid.notes else None
-    return previous is not None and any((s, n + 1) in item.readings for s, n in previous.readings)
 
 
 def _rank_headings(blocks: list[Block]) -> list[Block]:

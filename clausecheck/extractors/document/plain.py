@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from clausecheck.extractors.document.blocks import Block, Paragraph
+from clausecheck.extractors.document.blocks import Block, Grid, Paragraph
 from clausecheck.extractors.document.headings import reads_as_title
 from clausecheck.extractors.document.numbering import (
     caption,
@@ -15,8 +15,8 @@ from clausecheck.extractors.document.numbering import (
 from clausecheck.extractors.document.pasted import tidy_blocks, unglued
 from clausecheck.extractors.document.sentences import ends_clause, is_cut_short
 from clausecheck.extractors.document.spelling import Spelling
-from clausecheck.extractors.document.typed_tables import typed_table
-from clausecheck.extractors.document.typography import SOFT_HYPHEN, set_plain
+from clausecheck.extractors.document.tables.typed import split_tables
+from clausecheck.extractors.document.typography import SOFT_HYPHEN, leading_mark, set_plain
 
 NARROWEST_WRAP = 25  # characters
 WRAP_SLACK = 6
@@ -31,15 +31,16 @@ def plain_blocks(text: str) -> list[Block]:
 
 def _blocks(lines: Sequence[str], spelling: Spelling) -> Iterator[Block]:
     width = _wrap_width(lines)
-    position = 0
-    while position < len(lines):
-        if not lines[position].strip():
-            position += 1
-        elif table := typed_table(lines, position):
-            grid, position = table
-            yield grid
-        else:
-            paragraph, position = _paragraph(lines, position, width, spelling)
+    for part in split_tables(lines, spelling):
+        if isinstance(part, Grid):
+            yield part
+            continue
+        position = 0
+        while position < len(part):
+            if not part[position].strip():
+                position += 1
+                continue
+            paragraph, position = _paragraph(part, position, width, spelling)
             if paragraph.text:
                 yield paragraph
 
@@ -70,7 +71,7 @@ def _paragraph(
         # Text copied from a PDF may have a blank line at each page break, or after every line.
         following = end + (not lines[end].strip() and end + 1 < len(lines))
         line = unglued(set_plain(lines[following]))
-        if not line or not text or typed_table(lines, following):
+        if not line or not text:
             break
         room = None if width is None or following > end else width - len(lines[end - 1].rstrip())
         if not _continues(text, line, room):
@@ -84,6 +85,8 @@ def _paragraph(
 def _continues(text: str, line: str, room: int | None) -> bool:
     """Whether `line` is wrapped from `text`, which left `room` characters free."""
     was_full = room is not None and room <= len(line.split()[0]) + WRAP_SLACK
+    if leading_mark(line):
+        return False
     if opens_item(line):
         return not ends_clause(text) and _only_looks_labelled(text, line, was_full)
     if re.fullmatch(r"\(?\w{1,3}[.)]|[•·]", text):

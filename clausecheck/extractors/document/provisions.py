@@ -102,7 +102,8 @@ class Table:
 
     `stub_headings` stand over the row headings ("Use"). `position` is the index of the provision
     that follows the table. `section` and `headings` are those of the nearby text that cites it, or
-    else of the place where it is printed.
+    else of the place where it is printed. `doubt` names the cause where more than one grid fits
+    the page or a cell is unread; the cells are then only the likeliest reading.
     """
 
     number: str
@@ -115,6 +116,7 @@ class Table:
     headings: tuple[Heading, ...] = ()
     place: Place = NOWHERE
     standing: Standing = Standing.TEXT
+    doubt: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,9 @@ class Spelling:
     def __init__(self, lines: Iterable[str]) -> None:
         self._counts = Counter(_WORD.findall(" ".join(lines).lower()))
 
+    def knows(self, word: str) -> bool:
+        return word.lower() in self._counts or f"{word.lower()}s" in self._counts
+
     def join(self, before: str, after: str) -> str:
         """What `before` becomes when the line `after` is to be appended to it."""
         if before.endswith(SOFT_HYPHEN):

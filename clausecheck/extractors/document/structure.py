@@ -1,8 +1,10 @@
 """Turn paragraphs and grids into a document of provisions and tables."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from clausecheck.extractors.document.blocks import Block, Grid, Paragraph
 from clausecheck.extractors.document.definitions import defined_term
@@ -19,7 +21,8 @@ from clausecheck.extractors.document.numbering import Label, Number, list_label,
 from clausecheck.extractors.document.provisions import Document, Heading, Provision, Standing, Table
 from clausecheck.extractors.document.references import link_references, rehome_tables
 from clausecheck.extractors.document.sentences import OBLIGATION, ends_sentence, sentence_spans
-from clausecheck.extractors.document.tables import interpret_grid
+from clausecheck.extractors.document.spelling import Spelling
+from clausecheck.extractors.document.tables.cells import interpret_grid
 
 _MODIFIERS = (Standing.EXCEPTION, Standing.NOTE, Standing.ADVISORY)
 _PROVISO = re.compile(r"Provided(?: further| also|, however,)? that\b")
@@ -69,7 +72,8 @@ class _Builder:
             if self._position == self._consumed:
                 continue
             if isinstance(block, Grid):
-                table = interpret_grid(block, self.outline.section, len(self.provisions))
+                spelling = self._spelling if block.notes else Spelling(())
+                table = interpret_grid(block, self.outline.section, len(self.provisions), spelling)
                 self.tables.append(replace(table, headings=self.outline.headings))
                 self._idle = []
             elif block.standing is not Standing.TEXT:
@@ -85,6 +89,17 @@ class _Builder:
                 self._aside_lists = OpenLists()
                 self._take_text(block, 0, self._lists)
         self._release_idle(())
+
+    @cached_property
+    def _spelling(self) -> Spelling:
+        """The words of the prose, and those that tables repeat without a mark."""
+        grids = [block for block in self._blocks if isinstance(block, Grid)]
+        prose = [*self._blocks, *(note for grid in grids for note in grid.notes)]
+        entries = Counter(slot.text for slot in {s for g in grids for row in g.rows for s in row})
+        return Spelling(
+            [block.text for block in prose if isinstance(block, Paragraph)]
+            + [text for text, count in entries.items() if count > 2]
+        )
 
     def _ahead(self) -> list[tuple[int, Paragraph]]:
         start = self._position + 1

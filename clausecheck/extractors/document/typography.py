@@ -37,7 +37,7 @@ _FRACTIONS = (
     re.compile(r"\x02(\d{1,2})[/⁄∕](\d{1,2})\x03"),
 )
 _DENOMINATOR_FIRST = re.compile(r"\x0e(\d{1,2})\x0f ?\x02(\d{1,2})\x03")
-_UNIT = r"(?<![A-Za-z])(?:[mck]?m|ft|in|yd)\.?"
+_UNIT = r"(?<![A-Za-z])(?:[mcdk]?m|ft|in|yd)\.?"
 _POWER = re.compile(rf"({_UNIT}|/s)\x02([23])(?:\x03|[ ,]*(\(.*?)\x03)")
 _INVERSE = re.compile(r"(?<=[A-Za-z0-9])\x02([-–−]\d)\x03")
 _EXPONENT = re.compile(r"\x02(\d\.\d+|(?<=[x×] 10\x02)\d)\x03")
@@ -49,6 +49,8 @@ _RAISED_POINT = re.compile(r"(?<=\d)[·⋅∙•](?=\d)")
 _FLAT_FRACTION = re.compile(
     r"(?<![\d./])(\d{2,4})/(2|4|8|16)(?=[ -]?(?:inch|in\b|feet|foot|hour|[\"″]))"
 )
+# Typewritten codes put what would be raised in braces: "ft{2}", "Tread{a,b}".
+_BRACED = re.compile(r"\{(\w{1,2}(?:, ?\w{1,2})*)\}")
 _WRAPPERS = re.compile("[\x02\x03\x0e\x0f]")
 
 
@@ -62,6 +64,8 @@ def lowered(text: str) -> str:
 
 def set_plain(text: str) -> str:
     """The text with single spaces, "1 1/2" for a fraction and "m²" for a power."""
+    if "{" in text:
+        text = _BRACED.sub(lambda m: raised(m[1]), text)
     if not text.isascii():
         text = text.translate(_LETTERS)
         text = re.sub(f"[{_SUPERSCRIPTS}]+", lambda m: raised(m[0].translate(_PLAIN_DIGITS)), text)

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from clausecheck.extractors.document.numbering import caption
-from clausecheck.extractors.document.pdf.sheets import (
+from clausecheck.extractors.document.pdf.table_parts import cells_of
+from clausecheck.extractors.document.sentences import ends_sentence, is_cut_short
+from clausecheck.extractors.document.sheets import (
     Rect,
     Span,
     bounds,
@@ -11,8 +13,6 @@ from clausecheck.extractors.document.pdf.sheets import (
     overlap,
     rows_of,
 )
-from clausecheck.extractors.document.pdf.table_parts import cells_of
-from clausecheck.extractors.document.sentences import ends_sentence, is_cut_short
 
 CAPTION_REACH = 2.6  # ems
 CAPTION_OUTDENT = 100.0  # points from a caption at the margin to a centred table

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from clausecheck.extractors.document.numbering import caption, opens_item, section_number
-from clausecheck.extractors.document.pdf.sheets import (
+from clausecheck.extractors.document.pdf.table_parts import cells_of, opens_section
+from clausecheck.extractors.document.sentences import ends_clause
+from clausecheck.extractors.document.sheets import (
     LARGE,
     PROSE_WORDS,
     SMALL,
@@ -14,9 +16,7 @@ from clausecheck.extractors.document.pdf.sheets import (
     joined,
     rows_of,
 )
-from clausecheck.extractors.document.pdf.table_parts import cells_of, opens_section
-from clausecheck.extractors.document.sentences import ends_clause
-from clausecheck.extractors.document.table_headings import is_value
+from clausecheck.extractors.document.tables.values import is_value
 
 NARROWEST_COLUMN = 10.0  # ems
 NARROWEST_GUTTER = 0.6

@@ -10,7 +10,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from clausecheck.extractors.document.pdf.glyphs import unchecked
-from clausecheck.extractors.document.pdf.sheets import Rect, bounds
+from clausecheck.extractors.document.sheets import Rect, bounds
 
 THICKEST_RULE = 3.0  # points
 SHORTEST_RULE = 2.5

@@ -13,7 +13,6 @@ from clausecheck.extractors.document.pasted import split_run_in
 from clausecheck.extractors.document.pdf.columns import split_columns, take_margin_notes
 from clausecheck.extractors.document.pdf.footnotes import marks_in, take_footnotes, unsquare
 from clausecheck.extractors.document.pdf.furniture import remove_furniture
-from clausecheck.extractors.document.pdf.grids import build_rows, split_notes
 from clausecheck.extractors.document.pdf.navigation import remove_navigation
 from clausecheck.extractors.document.pdf.paragraphs import (
     Column,
@@ -24,7 +23,10 @@ from clausecheck.extractors.document.pdf.paragraphs import (
     starts_paragraph,
 )
 from clausecheck.extractors.document.pdf.regions import take_regions
-from clausecheck.extractors.document.pdf.sheets import (
+from clausecheck.extractors.document.pdf.table_parts import Region
+from clausecheck.extractors.document.pdf.unruled import with_tables
+from clausecheck.extractors.document.provisions import Place, Standing
+from clausecheck.extractors.document.sheets import (
     PROSE_WORDS,
     Sheet,
     Span,
@@ -33,10 +35,8 @@ from clausecheck.extractors.document.pdf.sheets import (
     rows_of,
     usual_size,
 )
-from clausecheck.extractors.document.pdf.table_parts import Region
-from clausecheck.extractors.document.pdf.unruled import with_tables
-from clausecheck.extractors.document.provisions import Place, Standing
 from clausecheck.extractors.document.spelling import Spelling
+from clausecheck.extractors.document.tables.grids import build_rows, split_notes
 from clausecheck.extractors.document.typography import take_marks
 
 Item: TypeAlias = Line | Block

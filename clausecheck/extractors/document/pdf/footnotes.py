@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from clausecheck.extractors.document.pdf.sheets import PROSE_WORDS, SMALL, Span, joined
 from clausecheck.extractors.document.sentences import ends_clause
+from clausecheck.extractors.document.sheets import PROSE_WORDS, SMALL, Span, joined
 from clausecheck.extractors.document.typography import leading_mark, raised, take_marks
 from clausecheck.extractors.document.wordlists import word_list
 

@@ -7,7 +7,8 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from clausecheck.extractors.document.numbering import caption, opens_item, section_number
-from clausecheck.extractors.document.pdf.sheets import (
+from clausecheck.extractors.document.sentences import ends_sentence
+from clausecheck.extractors.document.sheets import (
     LARGE,
     SMALL,
     Rect,
@@ -18,7 +19,6 @@ from clausecheck.extractors.document.pdf.sheets import (
     overlap,
     rows_of,
 )
-from clausecheck.extractors.document.sentences import ends_sentence
 from clausecheck.extractors.document.typography import leading_mark
 
 Edge: TypeAlias = tuple[Sheet, int, list[list[Span]]]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from clausecheck.extractors.document.pdf.sheets import Piece, Rect
+from clausecheck.extractors.document.sheets import Piece, Rect
 from clausecheck.extractors.document.typography import LOST_GLYPH
 from clausecheck.extractors.document.wordlists import word_list
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from clausecheck.extractors.document.pasted import CONTENTS_ENTRY
-from clausecheck.extractors.document.pdf.sheets import Sheet, Span, bounds, rows_of
+from clausecheck.extractors.document.sheets import Sheet, Span, bounds, rows_of
 
 _TITLE = re.compile(r"(?:table of )?(?:contents|provisions)|arrangement of \w+|(index)", re.I)
 _PAGE_NUMBER = re.compile(r"(?:\w{1,2}-)?\d{1,4}|[ivxl]{1,6}")

@@ -10,7 +10,7 @@ import lxml.html
 import pypdfium2 as pdfium
 from PIL import Image
 
-from clausecheck.extractors.document.pdf.sheets import Piece
+from clausecheck.extractors.document.sheets import Piece
 
 CURE = "install the Tesseract program and the `ocr` extra"
 DOTS_PER_POINT = 300 / 72

@@ -14,8 +14,8 @@ from clausecheck.extractors.document.pdf import ocr
 from clausecheck.extractors.document.pdf.files import open_pdf
 from clausecheck.extractors.document.pdf.flow import flow_blocks
 from clausecheck.extractors.document.pdf.scanning import read_page
-from clausecheck.extractors.document.pdf.sheets import Sheet
 from clausecheck.extractors.document.provisions import Standing
+from clausecheck.extractors.document.sheets import Sheet
 from clausecheck.progress import Progress
 
 FEWEST_WITH_COVER = 8  # pages

@@ -12,7 +12,6 @@ from clausecheck.extractors.document.numbering import (
     opens_item,
     section_number,
 )
-from clausecheck.extractors.document.pdf.sheets import LARGE, SMALL, Sheet, Span, joined
 from clausecheck.extractors.document.provisions import Standing
 from clausecheck.extractors.document.sentences import (
     OBLIGATION,
@@ -20,6 +19,7 @@ from clausecheck.extractors.document.sentences import (
     ends_sentence,
     is_cut_short,
 )
+from clausecheck.extractors.document.sheets import LARGE, SMALL, Sheet, Span, joined
 from clausecheck.extractors.document.spelling import Spelling
 from clausecheck.extractors.document.typography import SOFT_HYPHEN, leading_mark, take_marks
 

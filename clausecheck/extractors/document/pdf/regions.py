@@ -4,17 +4,6 @@ from collections import Counter
 
 from clausecheck.extractors.document.numbering import Caption, caption, section_number
 from clausecheck.extractors.document.pdf.captions import find_caption
-from clausecheck.extractors.document.pdf.sheets import (
-    PROSE_WORDS,
-    SMALL,
-    Rect,
-    Sheet,
-    Span,
-    bounds,
-    joined,
-    overlap,
-    rows_of,
-)
 from clausecheck.extractors.document.pdf.stacks import SAME_EXTENT, SMALLEST_PANEL, with_stacks
 from clausecheck.extractors.document.pdf.table_parts import (
     Region,
@@ -25,7 +14,18 @@ from clausecheck.extractors.document.pdf.table_parts import (
 )
 from clausecheck.extractors.document.pdf.unruled import further_rows
 from clausecheck.extractors.document.sentences import OBLIGATION
-from clausecheck.extractors.document.table_headings import is_value
+from clausecheck.extractors.document.sheets import (
+    PROSE_WORDS,
+    SMALL,
+    Rect,
+    Sheet,
+    Span,
+    bounds,
+    joined,
+    overlap,
+    rows_of,
+)
+from clausecheck.extractors.document.tables.values import is_value
 
 LABEL_REACH = 2.0  # ems
 MOST_ART = 0.2  # of a table's area
@@ -139,6 +139,7 @@ def _take_sketch_labels(region: Region, sheet: Sheet) -> None:
         if region.rect.holds_centre(piece)
         and min(piece.width, piece.height) > SMALLEST_SKETCH
         and piece.width < region.rect.width / 2
+        and piece.height < 0.8 * region.rect.height
     ]
     region.labels = [s for s in region.spans if any(sketch.touches(s) for sketch in sketches)]
     region.spans = [span for span in region.spans if span not in region.labels]

@@ -1,18 +1,21 @@
 """Read one page of a PDF into sheets."""
 
 import re
+from collections import Counter
 from functools import cache
+from itertools import pairwise
 
 import pypdfium2 as pdfium
 
 from clausecheck.extractors.document.pdf import ocr
 from clausecheck.extractors.document.pdf.drawings import Drawing, connected, read_drawing
 from clausecheck.extractors.document.pdf.glyphs import TextLayer
-from clausecheck.extractors.document.pdf.sheets import Piece, Rect, Sheet, Span
 from clausecheck.extractors.document.pdf.spans import set_spans
+from clausecheck.extractors.document.sheets import Piece, Rect, Sheet, Span
 
 PANEL_REACH = 4.0  # points between the parts of one drawing
 RULE_JOINT = 1.5
+WIDEST_SEAM = 9.0
 STAMP_LENGTH = 200  # characters of real text that a scanned page may carry
 SCAN_SHARE = 0.4  # of the page, covered by images
 OUTLINED_TEXT = 300  # paths on a page without text
@@ -82,8 +85,29 @@ def _sheet(number: int, pieces: list[Piece], drawing: Drawing, turns: int) -> Sh
     down = [Rect(rule.top, rule.left, rule.top, rule.right) for rule in flipped]
     art = connected(art, PANEL_REACH)
     panels = connected(connected(across + down + shades + art, PANEL_REACH), PANEL_REACH)
-    spans = set_spans(pieces, down)
-    return Sheet(number, drawing.width, drawing.height, turns % 4, spans, across, down, art, panels)
+    seams = _seams(across)
+    spans = set_spans(pieces, down + seams)
+    size = drawing.width, drawing.height
+    return Sheet(number, *size, turns % 4, spans, across, down, art, panels, seams)
+
+
+def _seams(across: list[Rect]) -> list[Rect]:
+    """An upright over each break that several level rules make at one place, to the rule above."""
+    breaks = Counter(
+        round(after.left)
+        for rule, after in pairwise(across)
+        if round(rule.top) == round(after.top)
+        and after.left - rule.right < WIDEST_SEAM
+        and min(rule.width, after.width) > 2 * WIDEST_SEAM
+    )
+    seams = []
+    for x in (x for x, count in breaks.items() if count > 1):
+        crossing = [rule for rule in across if rule.left < x + 1 < rule.right]
+        for above, below in pairwise(crossing):
+            is_open = below.left < x - 1 and (above.left < x - 1 or below is not crossing[-1])
+            if not is_open:
+                seams.append(Rect(x - 1, above.top, x - 1, below.top))
+    return seams
 
 
 def _merged(rules: list[Rect]) -> list[Rect]:

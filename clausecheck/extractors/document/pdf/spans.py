@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from clausecheck.extractors.document.pdf.sheets import ASCENT, DESCENT, Piece, Rect, Span
+from clausecheck.extractors.document.sheets import ASCENT, DESCENT, Piece, Rect, Span
 from clausecheck.extractors.document.typography import (
     END_LOWER,
     END_RAISE,

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from clausecheck.extractors.document.numbering import caption
-from clausecheck.extractors.document.pdf.sheets import (
+from clausecheck.extractors.document.pdf.table_parts import cells_of, is_prose, opens_section
+from clausecheck.extractors.document.sheets import (
     LARGE,
     Rect,
     Sheet,
@@ -11,7 +12,6 @@ from clausecheck.extractors.document.pdf.sheets import (
     overlap,
     rows_of,
 )
-from clausecheck.extractors.document.pdf.table_parts import cells_of, is_prose, opens_section
 
 SMALLEST_PANEL = (40.0, 12.0)  # points across and down
 SAME_EXTENT = 4.0  # points

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from clausecheck.extractors.document.numbering import caption, list_label, section_number
-from clausecheck.extractors.document.pdf.sheets import (
+from clausecheck.extractors.document.sentences import ends_sentence
+from clausecheck.extractors.document.sheets import (
     PROSE_WORDS,
     SMALL,
     Rect,
@@ -14,9 +15,8 @@ from clausecheck.extractors.document.pdf.sheets import (
     joined,
     rows_of,
 )
-from clausecheck.extractors.document.sentences import ends_sentence
-from clausecheck.extractors.document.table_headings import is_value
-from clausecheck.extractors.document.tables import opens_table_note
+from clausecheck.extractors.document.tables.notes import opens_table_note
+from clausecheck.extractors.document.tables.values import is_value
 
 CELL_GAP = 1.2  # ems
 NOTE_REACH = 2.2

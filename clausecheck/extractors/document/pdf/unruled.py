@@ -5,7 +5,13 @@ from itertools import pairwise
 
 from clausecheck.extractors.document.numbering import caption, list_label, section_number
 from clausecheck.extractors.document.pdf.captions import caption_rows
-from clausecheck.extractors.document.pdf.sheets import (
+from clausecheck.extractors.document.pdf.table_parts import (
+    Region,
+    cells_of,
+    note_rows,
+)
+from clausecheck.extractors.document.sentences import is_cut_short
+from clausecheck.extractors.document.sheets import (
     LARGE,
     PROSE_WORDS,
     Span,
@@ -13,14 +19,8 @@ from clausecheck.extractors.document.pdf.sheets import (
     joined,
     rows_of,
 )
-from clausecheck.extractors.document.pdf.table_parts import (
-    Region,
-    cells_of,
-    note_rows,
-)
-from clausecheck.extractors.document.sentences import is_cut_short
-from clausecheck.extractors.document.table_headings import is_value
-from clausecheck.extractors.document.tables import opens_table_note
+from clausecheck.extractors.document.tables.notes import opens_table_note
+from clausecheck.extractors.document.tables.values import is_value
 
 WIDEST_ROW_GAP = 2.8  # ems
 FEWEST_ROWS = 3  # without a caption

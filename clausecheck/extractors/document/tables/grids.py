@@ -3,13 +3,14 @@
 import re
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from clausecheck.extractors.document.blocks import Slot
 from clausecheck.extractors.document.numbering import list_label
-from clausecheck.extractors.document.pdf.rows import divide_rows, strips_of
-from clausecheck.extractors.document.pdf.sheets import (
+from clausecheck.extractors.document.provisions import Place
+from clausecheck.extractors.document.sentences import ends_sentence
+from clausecheck.extractors.document.sheets import (
     Rect,
     Sheet,
     Span,
@@ -18,11 +19,10 @@ from clausecheck.extractors.document.pdf.sheets import (
     overlap,
     rows_of,
 )
-from clausecheck.extractors.document.provisions import Place
-from clausecheck.extractors.document.sentences import ends_sentence
 from clausecheck.extractors.document.spelling import Spelling
-from clausecheck.extractors.document.table_headings import is_value
-from clausecheck.extractors.document.tables import opens_table_note
+from clausecheck.extractors.document.tables.notes import opens_table_note
+from clausecheck.extractors.document.tables.rows import divide_rows, strips_of
+from clausecheck.extractors.document.tables.values import is_value
 
 SLACK = 1.5  # points by which text may overhang its cell
 CENTRING = 6.0
@@ -62,14 +62,20 @@ def build_rows(spans: list[Span], sheet: Sheet, spelling: Spelling) -> tuple[tup
     down = [
         r for r in sheet.down if extent.left < r.left < extent.right and extent.grown(-2).touches(r)
     ]
-    borders = _column_borders(spans, down)
+    seams = [
+        seam
+        for seam in sheet.seams
+        if extent.grown(-2).touches(seam)
+        and all(abs(seam.left - rule.left) > 2 * CENTRING for rule in down)
+    ]
+    borders = _column_borders(spans, down + seams)
     edges = [extent.left, *borders, extent.right]
     bands = divide_rows(spans, borders, across)
     owners = _Cells(len(bands), len(edges) - 1)
     for number, band in enumerate(bands):
-        for span in band.spans:
-            first, last = _columns_of(span, borders)
-            owners.add(number, first, last, span)
+        for line in rows_of(band.spans):
+            for span, (first, last) in zip(line, _columns_of(line, borders), strict=True):
+                owners.add(number, first, last, span)
     for number, band in enumerate(bands):
         _merge_across(owners, number, bounds(band.spans), edges, down)
         if number and band.rules:
@@ -91,9 +97,13 @@ def _is_divider(rule: Rect, extent: Rect, spans: Sequence[Span]) -> bool:
     return not is_underline and any(rule.left < (s.left + s.right) / 2 < rule.right for s in spans)
 
 
-def _columns_of(span: Span, borders: Sequence[float]) -> tuple[int, int]:
-    first = bisect(borders, span.left + SLACK)
-    return first, max(first, bisect(borders, span.right - SLACK))
+def _columns_of(line: Sequence[Span], borders: Sequence[float]) -> Iterator[tuple[int, int]]:
+    """Each span's first and last column. One that overhangs a neighbour's does not share it."""
+    middles = [bisect(borders, (span.left + span.right) / 2) for span in line]
+    for span, own in zip(line, middles, strict=True):
+        first = max([bisect(borders, span.left + SLACK), *(n + 1 for n in middles if n < own)])
+        last = min([bisect(borders, span.right - SLACK), *(n - 1 for n in middles if n > own)])
+        yield first, max(first, last)
 
 
 def _column_borders(spans: list[Span], down: Sequence[Rect]) -> list[float]:
@@ -239,7 +249,8 @@ def _merge_down(
         own, above = cells.spans(row, column), cells.spans(row - 1, column)
         are_values = own and above and is_value(own[0].text) and is_value(above[0].text)
         is_new = own and above and not is_lattice and re.match(r"[A-Z]", own[0].text) and row > 1
-        if not are_values and not is_new:
+        is_item = own and above and list_label(min(own, key=lambda span: span.top).text)
+        if not (are_values or is_new or is_item):
             cells.merge((row - 1, column), (row, column))
 
 

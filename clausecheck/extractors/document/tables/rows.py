@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from clausecheck.extractors.document.numbering import list_label
-from clausecheck.extractors.document.pdf.sheets import Rect, Span, overlap
 from clausecheck.extractors.document.sentences import is_cut_short
-from clausecheck.extractors.document.table_headings import is_value
+from clausecheck.extractors.document.sheets import Rect, Span, overlap
+from clausecheck.extractors.document.tables.values import is_entry, is_value
 
 SAME_LEVEL = 2.5  # points between rules that divide the same two rows
 ROW_GAP = 0.25  # ems beyond the gap between the lines of one cell
@@ -130,11 +130,13 @@ def _starts_row(
 ) -> bool:
     above, own = _by_column(row, borders), _by_column(strip, borders)
     fresh = {n for n, cell in own.items() if n not in above or not _wraps(above[n][-1], cell[0])}
-    valued = {n for n, cell in above.items() if n and is_value(cell[0].text)}
-    new_values = {n for n in own if n and is_value(own[n][0].text) and (n in fresh or is_spaced)}
-    is_under_spanner = any(_is_spanner(span, strip, borders) for span in row)
+    valued = {n for n, cell in above.items() if n and is_entry(cell[0].text)}
+    new_values = {n for n in own if n and is_entry(own[n][0].text) and (n in fresh or is_spaced)}
+    is_under_spanner = not valued and any(_is_spanner(span, strip, borders) for span in row)
     if is_under_spanner or (new_values and len(own) > 1 and (valued or _is_header(above, own))):
         return min(own) in fresh or is_spaced or is_under_spanner or len(new_values & valued) > 1
+    if set(above) == {0} and 0 in own and list_label(row[0].text) and list_label(own[0][0].text):
+        return True  # a numbered heading, and the first of its lettered rows
     if is_spaced:
         if len(own) == 1 and 0 not in own and set(own) <= set(above) and not new_values & valued:
             return False  # another paragraph of the same cell
@@ -144,7 +146,11 @@ def _starts_row(
         return (
             any(n and is_value(c[0].text) for n, c in _by_column(following, borders).items())
             or strip[0].is_bold
+            or strip[0].left < above.get(0, strip)[-1].left - strip[0].size / 2
+            or (not is_dense and max(span.top for span in above[max(valued)]) >= row[-1].top)
         )
+    if set(own) == set(above) == fresh == {0} and row[-1].text.endswith((")", ":")):
+        return not is_dense
     is_below_bold = all(span.is_bold for span in row) and not any(span.is_bold for span in strip)
     is_full = len(own) > 1 and fresh == set(own) and 0 in own and not all(s.is_bold for s in strip)
     return not is_dense and (is_below_bold or is_full or bool(new_values & valued))

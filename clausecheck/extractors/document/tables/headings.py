@@ -1,26 +1,12 @@
 """Tell the headings of a grid from its values."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
-from typing import TypeAlias
+from collections.abc import Iterable, Sequence
 
-from clausecheck.extractors.document.blocks import Slot
-
-Row: TypeAlias = Sequence[Slot]
+from clausecheck.extractors.document.blocks import Row, Slot
+from clausecheck.extractors.document.tables.values import is_band, is_entry, is_stand_in, is_value
 
 MOST_HEADER_ROWS = 5
-_VALUE = re.compile(
-    r"(?:(?:[<>≤≥±+-]|(?i:min|max)(?:imum|\.)?|(?i:not? (?:less|more) than|at least)|R?EI?) ?)?"
-    r"\.?\d(?!\d*(?:st|nd|rd|th)\b)"
-)
-_NO_VALUE = re.compile(r"[-–—]*|N/?[APLR]|n/a|(?i:not? (?:permitted|applicable|limit|required))")
-_INDENT_STEP = 0.5  # ems
-
-
-def is_value(text: str) -> bool:
-    """Whether a cell reads as a quantity."""
-    return bool(_VALUE.match(text))
 
 
 def texts(row: Row) -> list[str]:
@@ -43,7 +29,7 @@ def header_depth(rows: Sequence[Row]) -> int:
 
 
 def _has_values(row: Row) -> bool:
-    return any(is_value(slot.text) for slot in row[1:] or row)
+    return any(is_entry(slot.text) for slot in row[1:] or row)
 
 
 def _is_bold(slots: Iterable[Slot]) -> bool:
@@ -63,7 +49,11 @@ def _extends_header(rows: Sequence[Row], number: int) -> bool:
     divides = any(
         above[n] is above[n + 1] and row[n] is not row[n + 1] for n in range(len(row) - 1)
     )
-    if not row[0].text or row[0] is above[0]:
+    if (
+        not row[0].text
+        or row[0] is above[0]
+        or (row[-1].text and row[-1] is rows[0][-1] is not rows[0][0])
+    ):
         return divides or not _has_values(row)
     if _is_banner(row):
         return False
@@ -80,19 +70,21 @@ def spread_headings(header: Sequence[Row]) -> list[Row]:
 
     One that is alone over the value columns covers them all.
     """
-    spread: list[Row] = []
-    for row, below in pairwise(header):
-        slots = list(row)
+    spread = list(header[-1:])
+    for row in reversed(header[:-1]):
+        slots, below = list(row), spread[0]
         lone = {slot for slot in row[1:] if slot.text}
         for n in range(1, len(slots)):
+            if slots[n] is below[n] is below[n - 1] and slots[n - 1].text:
+                slots[n] = slots[n - 1]
             if slots[n].text or not below[n].text:
                 continue
             if below[n - 1].text and slots[n - 1].text and (n > 1 or not lone):
                 slots[n] = slots[n - 1]
             elif len(lone) == 1 and n == 1 and row[2] in lone and below[2].text:
                 slots[n] = row[n + 1]
-        spread.append(slots)
-    return [*spread, *header[-1:]]
+        spread.insert(0, slots)
+    return spread
 
 
 def stub_width(body: Sequence[Row], header: Sequence[Row]) -> int:
@@ -100,37 +92,39 @@ def stub_width(body: Sequence[Row], header: Sequence[Row]) -> int:
     rows = [row for row in body if not _is_banner(row)]
     if not rows or len(rows[0]) == 1:
         return 0
-    holds_values = [_holds_values([row[n] for row in rows]) for n in range(len(rows[0]))]
+    count = len(rows[0])
+    holds_values = [_holds_values([row[n] for row in rows]) for n in range(count)]
     if holds_values[0] and len(rows) == 1 and header and header[-1][0].text:
         return 0
-    if any(holds_values[1:]):
-        return holds_values.index(True, 1)
-    # Among words alone, as many columns as it takes to tell the rows apart.
-    width = 1
-    while width < len(rows[0]) - 1 and len({tuple(texts(row[:width])) for row in rows}) < len(rows):
+    if not any(holds_values[1:]):
+        # Among words alone, as many columns as it takes to tell the rows apart.
+        return next((n for n in range(1, count - 1) if _names(rows, n) == len(rows)), count - 1)
+    width = holds_values.index(True, 1)
+    # Numbers name rows too, where the words before them stand for several rows each.
+    while width < count - 1 and any(holds_values[width + 1 :]):
+        given = [row[width].text for row in rows if row[width].text]
+        is_banded = 2 * sum(map(is_band, given)) > len(given) and _names(rows, width) < len(rows)
+        if not is_banded and 3 * _names(rows, width) > 2 * _names(rows, width + 1):
+            break
         width += 1
     return width
 
 
+def _names(rows: Sequence[Row], width: int) -> int:
+    """How many different names the first columns give the rows; a blank repeats the one above."""
+    names: set[tuple[str, ...]] = set()
+    name: list[str] = []
+    for row in rows:
+        own = texts(row[:width])
+        blank = next((n for n, text in enumerate(own) if text), width)
+        name = name[:blank] + own[len(name[:blank]) :]
+        names.add(tuple(name))
+    return len(names)
+
+
 def _holds_values(column: Sequence[Slot]) -> bool:
-    given = [slot.text for slot in column if not _NO_VALUE.fullmatch(slot.text)]
-    return 2 * sum(map(is_value, given)) >= max(len(given), 1)
-
-
-def with_row_headings(body: Sequence[Row], stubs: int) -> Iterator[tuple[Row, list[Slot]]]:
-    """Each row of values, with its banners and its stubs; a blank stub repeats the one above."""
-    banners: list[Slot] = []
-    first_indent: float | None = None
-    above: list[Slot] = []
-    for number, row in enumerate(body):
-        if _is_banner(row) and not all(map(_is_banner, body[number + 1 : number + 3])):
-            outer = banners[-1:] if number and _is_banner(body[number - 1]) else []
-            banners, first_indent, above = [*outer, row[0]], None, []
-            continue
-        first_indent = row[0].indent if first_indent is None else first_indent
-        if row[0].text and row[0].indent < first_indent - _INDENT_STEP:
-            banners = []
-        own = list(row[:stubs])
-        blank = next((n for n, slot in enumerate(own) if slot.text), stubs)
-        above = above[:blank] + own[len(above[:blank]) :]
-        yield row, banners + above
+    given = [slot.text for slot in column if slot.text]
+    others = [text for text in given if not is_stand_in(text)]
+    return bool(given) and 2 * sum(map(is_value, others)) + (len(given) - len(others)) >= len(
+        others
+    )

@@ -157,7 +157,8 @@ class Sheet:
     """The text of a page that runs in one direction, with what is drawn around it.
 
     `turns` clockwise quarter turns bring it to the page as shown. `art` bounds curves, slants and
-    images; `panels` bound each connected drawing.
+    images; `panels` bound each connected drawing. `seams` stand where level rules break between
+    a table's columns.
     """
 
     page: int
@@ -169,6 +170,7 @@ class Sheet:
     down: list[Rect] = field(default_factory=list)
     art: list[Rect] = field(default_factory=list)
     panels: list[Rect] = field(default_factory=list)
+    seams: list[Rect] = field(default_factory=list)
     sideways: list[Span] = field(default_factory=list)
     printed_page: str | None = None
     ocr: bool = False

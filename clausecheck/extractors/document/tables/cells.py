@@ -1,0 +1,142 @@
+"""Turn a grid into a table whose cells know their headings and footnotes."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+from clausecheck.extractors.document.blocks import Grid, Row, Slot
+from clausecheck.extractors.document.numbering import caption, list_label
+from clausecheck.extractors.document.provisions import Cell, Standing, Table
+from clausecheck.extractors.document.spelling import Spelling
+from clausecheck.extractors.document.tables.groups import row_headings
+from clausecheck.extractors.document.tables.headings import (
+    header_depth,
+    spread_headings,
+    stub_width,
+    texts,
+)
+from clausecheck.extractors.document.tables.marks import MarkReader
+from clausecheck.extractors.document.tables.notes import read_notes
+from clausecheck.extractors.document.tables.scaffolding import (
+    has_item_column,
+    without_column_numbers,
+    without_item_column,
+)
+from clausecheck.extractors.document.typography import LOST_GLYPH
+
+Marked: TypeAlias = tuple[tuple[str, ...], tuple[str, ...]]
+"""Headings, and their footnote marks."""
+
+_RUN_OF_VALUES = re.compile(
+    r"(\d[\d.]*(?: [a-z]{2,5})?)(?: (?!\d{3}\b)\d[\d.]*(?: [a-z]{2,5})?){2,}"
+)
+
+
+def interpret_grid(grid: Grid, section: str, position: int, spelling: Spelling) -> Table:
+    notes = read_notes(grid.notes)
+    captioned = caption(grid.caption)
+    title = captioned.title if captioned else grid.caption
+    printed = [title, *(slot.text for row in grid.rows for slot in row)]
+    reader = MarkReader({note.mark for note in notes if note.mark}, printed, spelling)
+    title, table_marks = reader.split(title)
+    header, body = _header_and_body(grid)
+    stubs = stub_width(body, header)
+    columns = [
+        _headings((row[n] for row in header), reader) for n in range(len(body[0]) if body else 0)
+    ]
+    shared_marks = tuple(mark for _, marks in columns[:stubs] for mark in marks) + table_marks
+    named, unclear = row_headings(body, stubs)
+    cells = tuple(_cells(named, stubs, columns, shared_marks, reader))
+    is_advice = re.match(r"(?i)advisory|recommended practice|example", title)
+    return Table(
+        number=captioned.number if captioned else "",
+        caption=title,
+        section=section,
+        cells=cells,
+        position=position,
+        stub_headings=tuple(" ".join(words) for words, _ in columns[:stubs]),
+        footnotes=tuple(
+            replace(note, rows=tuple(sorted({c.row for c in cells if note.mark in c.marks})))
+            for note in notes
+        ),
+        place=grid.place,
+        standing=Standing.ADVISORY if is_advice else grid.standing,
+        doubt=grid.doubt or _unread(cells) or _second_header(header, body) or unclear,
+    )
+
+
+def _header_and_body(grid: Grid) -> tuple[list[Row], list[Row]]:
+    filled = [row for row in grid.rows if any(texts(row))]
+    rows = without_column_numbers(filled)
+    if grid.header_rows is None:
+        depth = header_depth(rows)
+        header = spread_headings(rows[:depth])
+    else:
+        depth = grid.header_rows
+        header = rows[:depth]
+    # A table that runs over pages repeats its header.
+    repeated = [texts(row) for row in rows[:depth]]
+    body = [row for row in rows[depth:] if texts(row) not in repeated]
+    half = len(rows[0]) // 2 if rows else 0
+    if header and half > 1 and all(texts(row[:half]) == texts(row[half:]) for row in header):
+        # A narrow table is printed in two halves, side by side.
+        halves = [row[:half] for row in body] + [row[half:] for row in body]
+        return [row[:half] for row in header], [row for row in halves if any(texts(row))]
+    if has_item_column(header, body):
+        return [row[1:] for row in header], without_item_column(body)
+    return header, body
+
+
+def _headings(slots: Iterable[Slot], reader: MarkReader) -> Marked:
+    parts = [reader.split(_unlabelled(slot.text)) for slot in slots]
+    words = tuple(dict.fromkeys(text for text, _ in parts if text))
+    return words, tuple(mark for _, marks in parts for mark in marks)
+
+
+def _unlabelled(text: str) -> str:
+    label = list_label(text)
+    is_alone = label and label.end < len(text) and not re.search(r" (?:[b-z][.)]|\(b\)) ", text)
+    return text[label.end :] if label and is_alone else text
+
+
+def _cells(
+    named: Sequence[tuple[Row, list[Slot]]],
+    stubs: int,
+    columns: Sequence[Marked],
+    shared_marks: tuple[str, ...],
+    reader: MarkReader,
+) -> Iterator[Cell]:
+    for number, (row, names) in enumerate(named):
+        own_headings, row_marks = _headings(names, reader)
+        values = [
+            (n, slot) for n, slot in enumerate(row[stubs:]) if slot.text and slot not in names
+        ]
+        if not values:
+            # Its words are kept, under no column, so that they cannot be taken for a value.
+            text = " ".join(_headings(row, reader)[0])
+            place = next((slot.place for slot in row if slot.text), row[0].place)
+            yield Cell(text, number, 0, (), (), row_marks, place)
+        for column, slot in values:
+            text, own_marks = reader.split(slot.text)
+            column_headings, column_marks = columns[stubs + column]
+            marks = tuple(dict.fromkeys(own_marks + row_marks + column_marks + shared_marks))
+            yield Cell(text, number, column, own_headings, column_headings, marks, slot.place)
+
+
+def _second_header(header: Sequence[Row], body: Sequence[Row]) -> str:
+    headings = {slot.text[:30] for row in header for slot in row[1:] if slot.text.count(" ") > 2}
+    is_repeated = any(slot.text[:30] in headings for row in body for slot in row[1:])
+    return "its headings change part of the way down" if is_repeated else ""
+
+
+def _unread(cells: Sequence[Cell]) -> str:
+    if not cells:
+        return "it is a picture, or its cells could not be read"
+    for cell in cells:
+        for text in (cell.text, *cell.row_headings, *cell.column_headings):
+            if LOST_GLYPH in text:
+                return f'a sign in "{text}" could not be read'
+        if _RUN_OF_VALUES.fullmatch(cell.text):
+            return f'the cell "{cell.text}" holds the values of several'
+    return ""

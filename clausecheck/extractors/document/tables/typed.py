@@ -1,0 +1,221 @@
+"""Find the tables in plain text: divided by tabs or bars, aligned with spaces, or flattened."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from clausecheck.extractors.document.blocks import Grid, Slot
+from clausecheck.extractors.document.numbering import caption, list_label, section_number
+from clausecheck.extractors.document.sentences import OBLIGATION, ends_clause, is_cut_short
+from clausecheck.extractors.document.spelling import Spelling
+from clausecheck.extractors.document.tables.aligned import RULE, aligned_grid, cell_matches
+from clausecheck.extractors.document.tables.flattened import flattened_grid
+from clausecheck.extractors.document.tables.notes import opens_table_note
+from clausecheck.extractors.document.tables.ragged import fitted_grid
+from clausecheck.extractors.document.tables.values import is_band, is_entry
+from clausecheck.extractors.document.typography import set_plain
+
+_DIVIDER = re.compile(r"\t|\|| {2,}")
+_LONGEST_ROW = 1000
+_LONGEST_ABBREVIATION = 8
+_MOST_LINES_WITHOUT_CELLS = 10
+_MOST_TITLE_LINES = 3
+_PROSE_WORDS = 6
+_WIDEST_JUSTIFIED_GAP = 4
+
+
+def split_tables(lines: Sequence[str], spelling: Spelling) -> Iterator[Sequence[str] | Grid]:
+    """The tables, and the stretches of lines between them."""
+    start = position = 0
+    while position < len(lines):
+        line = lines[position].strip()
+        title: list[str] = []
+        top = position
+        if line[:1] in ("T", "t") and (title := caption_lines(lines, position)):
+            top += len(title)
+        elif not _DIVIDER.search(line) and not (line[:1] in "-=_+" and RULE.fullmatch(line)):
+            position += 1
+            continue
+        end = _table_end(lines, top, bool(title))
+        grid = _grid(lines[top:end], bool(title), spelling) if end > top else None
+        if title and not grid:
+            end, grid = flattened_table(lines, top)
+        if grid:
+            yield lines[start:position]
+            yield replace(grid, caption=set_plain(" ".join(title)))
+            start = position = end
+        else:
+            position = position + 1 if title else max(end, position + 1)
+    yield lines[start:]
+
+
+def caption_lines(lines: Sequence[str], start: int) -> list[str]:
+    """The line with a table's number, and those that carry on its title."""
+    found = caption(set_plain(lines[start]))
+    if not found or not found.is_table or OBLIGATION.search(found.title):
+        return []
+    title = [lines[start]]
+    is_centred = lines[start].startswith(" " * 10)
+    has_title = bool(found.title) and not found.title.lower().strip("(").startswith("cont")
+    for line in lines[start + 1 : start + 2 + _MOST_TITLE_LINES]:
+        text = line.strip()
+        if not text and not has_title:
+            title.append(line)
+            continue
+        is_level = is_centred and abs(_middle(line) - _middle(lines[start])) < 4
+        is_wrapped = is_cut_short(title[-1].strip()) or re.match(r"\(?[a-z]", text)
+        if not text or RULE.fullmatch(text) or _is_row(line):
+            break
+        if has_title and not is_level and not is_wrapped:
+            break
+        title.append(line)
+        has_title = True
+    return title
+
+
+def _middle(line: str) -> float:
+    return len(line.rstrip()) - len(line.strip()) / 2
+
+
+def _is_justified(line: str) -> bool:
+    """Whether its wide spaces only fill the line out, as they do in running text."""
+    words = line.split()
+    gaps = [len(gap) for gap in re.findall(r"(?<=\S) +(?=\S)", line)]
+    if len(words) < _PROSE_WORDS or not gaps or re.search(r"\t|\||\.{4}", line):
+        return False
+    is_worded = sum(word.strip(",.;:()").islower() for word in words) > 0.4 * len(words)
+    is_even = max(gaps) <= _WIDEST_JUSTIFIED_GAP or max(gaps) - min(gaps) < 3
+    return is_worded and is_even and not (gaps.count(1) == len(gaps) - 1 and is_entry(words[-1]))
+
+
+def _is_row(line: str) -> bool:
+    if len(line) > _LONGEST_ROW:
+        return False
+    if "\t" in line.strip(" ") or "|" in line:
+        cells = [cell.strip() for cell in re.split(r"[\t|]", line) if cell.strip()]
+    else:
+        cells = [] if _is_justified(line) else [match[0] for match in cell_matches(line)]
+    if len(cells) < 2:
+        return False
+    first = cells[0]
+    is_numbered = list_label(first + " ") or section_number(first) or first == "§"
+    has_entry = any(is_entry(cell) or is_band(cell) for cell in cells[1:])
+    if is_numbered and len(first.split()) <= 2 and len(cells) == 2:
+        return has_entry and len(cells[1]) < 25 and not ends_clause(cells[1])
+    if is_numbered and " " not in first:
+        return has_entry or not ends_clause(cells[-1])
+    if len(cells) > 2 and len(first) <= _LONGEST_ABBREVIATION:
+        return True  # "Max." or "Sl. No." ends no sentence
+    return not first.endswith((".", ":")) or (has_entry and len(cells[-1]) < 20) or "|" in line
+
+
+def _table_end(lines: Sequence[str], start: int, is_captioned: bool) -> int:
+    """The position after the last row or rule of the table that begins at `start`."""
+    end, edge, loose, blanks = start, 0, 0, 0
+    for position in range(start, len(lines)):
+        line, text = lines[position], lines[position].strip()
+        blanks = 0 if text else blanks + 1
+        if blanks > 2 or (end == start < position and not is_captioned):
+            break
+        if not text:
+            continue
+        if RULE.fullmatch(text):
+            end, loose = position + 1, 0
+        elif caption(text):
+            break
+        elif _is_row(line) or (line.strip(" ").endswith("\t") and end > start):
+            cells = cell_matches(line)
+            edge = cells[-1].start() if len(cells) > 1 and "\t" not in line else 0
+            end, loose = position + 1, 0
+        elif _ends_table(line, edge, end > start) or loose == _MOST_LINES_WITHOUT_CELLS:
+            break
+        else:
+            loose += 1
+            is_wrapped = position == end and edge and (text[0].islower() or line[:edge].isspace())
+            is_wrapped = is_wrapped and not opens_table_note(text)
+            end = position + 1 if is_wrapped else end
+    return end
+
+
+def _ends_table(line: str, edge: int, has_begun: bool) -> bool:
+    """Whether a line without cells is more than a sub-heading or a part of a wrapped cell."""
+    text = set_plain(line)
+    number = section_number(text)
+    if number and not number.is_plain and number.end < len(text):
+        return True
+    if not edge:
+        is_note = has_begun and opens_table_note(text)
+        return is_note or ends_clause(text.rstrip(":")) or bool(OBLIGATION.search(text))
+    starts_left = len(line) - len(line.lstrip()) < edge - 12
+    crosses = starts_left and len(line.rstrip()) > edge + 2 and len(text.split()) >= _PROSE_WORDS
+    is_note = opens_table_note(text) and (ends_clause(text) or not list_label(text))
+    return crosses or (is_note and not line[:edge].isspace())
+
+
+def _grid(lines: Sequence[str], is_captioned: bool, spelling: Spelling) -> Grid | None:
+    rows = [line for line in lines if _is_row(line) and not RULE.fullmatch(line)]
+    entries = [
+        any(is_entry(set_plain(cell)) for cell in _DIVIDER.split(row.strip())[1:]) for row in rows
+    ]
+    is_divided = sum(bool(re.search(r"[\t|]", row)) for row in rows) > len(rows) / 2
+    if len(rows) < 2 or not (is_captioned or sum(entries) >= (1 if is_divided else 2)):
+        return None
+    if is_captioned and not _is_row(lines[0]) and _is_flattened(lines, rows):
+        return None
+    if not any("\t" in row for row in rows) and _line_up(lines, rows):
+        return aligned_grid(lines, spelling)
+    if not (is_divided or is_captioned or 2 * sum(entries) > len(lines)):
+        return None
+    divider = re.compile(r"[\t|]") if is_divided else _DIVIDER
+    typed = (line.strip(" ").removeprefix("|").removesuffix("|") for line in lines)
+    return fitted_grid(
+        [
+            [Slot(set_plain(cell)) for cell in divider.split(line)]
+            for line in typed
+            if line.strip() and not RULE.fullmatch(line)
+        ]
+    )
+
+
+def _is_flattened(lines: Sequence[str], rows: Sequence[str]) -> bool:
+    """Whether only a few of many lines happen to have a double space."""
+    return 6 * len(rows) < sum(bool(line.strip()) for line in lines)
+
+
+def _line_up(lines: Sequence[str], rows: Sequence[str]) -> bool:
+    """Whether the rows are laid out in columns, and not merely divided."""
+    if any("|" in row for row in rows):
+        is_markdown = sum(bool(RULE.fullmatch(line)) for line in lines) < 2
+        return (
+            not is_markdown and len({row.rstrip("| ").rfind("|") for row in rows}) <= len(rows) / 2
+        )
+    gaps = [[(a.end(), b.start()) for a, b in pairwise(cell_matches(row))] for row in rows]
+    aligned = sum(
+        any(min(b, d) > max(a, c) for a, b in above for c, d in below)
+        for above, below in pairwise(gaps)
+    )
+    return aligned >= 0.7 * (len(rows) - 1) and any(b - a > 2 for row in gaps for a, b in row)
+
+
+def flattened_table(lines: Sequence[str], start: int) -> tuple[int, Grid | None]:
+    """The end and the grid of a table without dividers that begins under its caption."""
+    texts: list[str] = []
+    count, end = 0, start
+    for position in range(start, len(lines)):
+        text = set_plain(lines[position])
+        number = section_number(text)
+        is_section = number and not number.is_plain and number.end < len(text)
+        is_closed = ends_clause(text) and len(text.split()) > 3 and text[-1] not in "—–-"
+        if is_section or is_closed or caption(text) or (count and opens_table_note(text)):
+            break
+        if text and not RULE.fullmatch(text):
+            texts.append(text)
+            if re.search(r"\d", text) or is_entry(text):
+                count, end = len(texts), position + 1
+    if count < 3:
+        return start, None
+    unread = tuple((Slot(text),) for text in texts[:count])
+    return end, flattened_grid(texts[:count]) or Grid(
+        unread, header_rows=0, doubt="its columns were lost in copying"
+    )
