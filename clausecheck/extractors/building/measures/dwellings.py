@@ -7,7 +7,12 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from clausecheck.extractors.building.geometry.plans import rings_of
-from clausecheck.extractors.building.measures import enclosures, fittings, railing_survey, stalls
+from clausecheck.extractors.building.measures import (
+    edges,
+    enclosures,
+    fittings,
+    stalls,
+)
 from clausecheck.extractors.building.measures.readings import between
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.barriers import Levels
@@ -159,5 +164,5 @@ def _relate_enclosure(
 STAGE = Stage(
     _run,
     MEASURES,
-    needs=(enclosures.STAGE, fittings.STAGE, railing_survey.STAGE, stalls.STAGE),
+    needs=(edges.STAGE, enclosures.STAGE, fittings.STAGE, stalls.STAGE),
 )

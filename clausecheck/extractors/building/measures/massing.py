@@ -14,6 +14,7 @@ from clausecheck.extractors.building.recognition.barriers import Barrier, Levels
 from clausecheck.extractors.building.recognition.inventory import listed
 from clausecheck.extractors.building.recognition.spaces import Rooms
 from clausecheck.extractors.building.recognition.storeys import (
+    GRADE_DOUBT,
     LOWEST_STOREY,
     Storey,
     find_storeys,
@@ -23,8 +24,6 @@ from clausecheck.extractors.building.recognition.storeys import (
 from clausecheck.extractors.building.stages import Declaration, Stage, declare
 from clausecheck.reasoning.elements import Reading
 
-GRADE_DOUBT = 1.0
-"""How far the ground may lie below the ground floor. Terrain is not read."""
 _MOST = 0.7
 _SEAMS = 0.3
 _VOIDS = frozenset({"shaft", "lift", "attic"})

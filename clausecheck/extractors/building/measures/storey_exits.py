@@ -4,7 +4,6 @@ from collections import defaultdict
 
 import networkx as nx
 
-from clausecheck.extractors.building.measures.massing import GRADE_DOUBT
 from clausecheck.extractors.building.measures.readings import between
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition import exposure
@@ -15,6 +14,7 @@ from clausecheck.extractors.building.recognition.routes.network import Network
 from clausecheck.extractors.building.recognition.routes.places import Cell, Portal, doorways
 from clausecheck.extractors.building.recognition.spaces import SAME_LEVEL
 from clausecheck.extractors.building.recognition.storeys import (
+    GRADE_DOUBT,
     LOWEST_STOREY,
     Storey,
     find_storeys,

@@ -23,16 +23,5 @@ MEASURES = declare(
         words="hinge side clearance; beyond the hinge; push side; parallel to doorway",
         method="Not taken from the model.",
     ),
-    Declaration(
-        "edge.drop",
-        "m",
-        "drop",
-        meaning="The height of the fall at the open edge of a floor, balcony, landing, stair or "
-        "ramp, which decides whether it needs a guard.",
-        plausible=(0.1, 20),
-        words="open-sided walking surface; above the floor or grade below; drop; difference in "
-        "level; guards shall be provided",
-        method="Not taken from the model.",
-    ),
 )
 STAGE = Stage(lambda _: None, MEASURES)

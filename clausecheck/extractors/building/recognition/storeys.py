@@ -11,6 +11,8 @@ from clausecheck.reasoning.elements import Element
 LOWEST_STOREY = 1.8
 """Levels closer than this are one storey: a sunken garage, a split level, a datum."""
 _SAME = 0.02
+GRADE_DOUBT = 1.0
+"""How far the ground may lie below the ground floor. Terrain is not read."""
 _UNNAMED_BUILDING = "building"
 
 

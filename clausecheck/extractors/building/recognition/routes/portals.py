@@ -23,7 +23,7 @@ from clausecheck.extractors.building.recognition.routes.final_exits import (
 from clausecheck.extractors.building.recognition.routes.places import Cell, Cells, Portal, Side
 
 _JAMB = 0.03
-_SPACING = 0.3
+SPACING = 0.3
 _PROBES = (0.06, 0.6)  # Rooms that touch, and rooms on either side of a thick wall.
 _INSIDE = 0.03
 _POINTS_APART = 3  # In samples.
@@ -66,7 +66,7 @@ def open_portals(model: Model, cells: Cells) -> Iterator[Portal]:
     seen: set[tuple[Cell, Cell | None]] = set()
     for cell in cells.floors.values():
         level = model.shared(Levels).at(cell.z)
-        points, outwards = _edge_samples(cell)
+        points, outwards = edge_samples(cell.area)
         free = np.flatnonzero(_clear(level, points, outwards, _PROBES[0], Barrier.ENCLOSURE))
         if len(free) < 2:
             continue
@@ -82,16 +82,17 @@ def open_portals(model: Model, cells: Cells) -> Iterator[Portal]:
             seen.add((cell, other))
             across = points[[*indexes[:-1:_POINTS_APART], indexes[-1]]]
             inner = at_height(across.mean(axis=0) + _PROBES[-1] * outwards[indexes[0]], cell.z)
-            if not other and is_blind(model, inner, shapely.LineString(across).buffer(_SPACING)):
+            if not other and is_blind(model, inner, shapely.LineString(across).buffer(SPACING)):
                 continue  # A lift shaft with no door.
             sides = tuple(Side(each, each.nearest(across)) for each in (cell, other) if each)
             yield Portal(sides, Way.NO_EXIT if other else Way.POSSIBLE_EXIT)
 
 
-def _edge_samples(cell: Cell) -> tuple[Floats, Floats]:
-    edges = ring_edges(cell.area)
+def edge_samples(area: shapely.Polygon) -> tuple[Floats, Floats]:
+    """Points along the rings of an oriented polygon, and the way out of it at each."""
+    edges = ring_edges(area)
     spans = edges[:, 1] - edges[:, 0]
-    counts = np.round(np.linalg.norm(spans, axis=1) / _SPACING).astype(int)
+    counts = np.round(np.linalg.norm(spans, axis=1) / SPACING).astype(int)
     edge = np.repeat(np.arange(len(edges)), counts)
     along = (np.arange(len(edge)) - (np.cumsum(counts) - counts)[edge] + 0.5) / counts[edge]
     return edges[edge, 0] + along[:, None] * spans[edge], -leftwards(unit(spans))[edge]
@@ -130,5 +131,5 @@ def _beyond(
 
 
 def _over_stair(model: Model, point: Floats) -> bool:
-    margin = np.array([_SPACING, _SPACING, 2 * CUT_HEIGHT])
+    margin = np.array([SPACING, SPACING, 2 * CUT_HEIGHT])
     return bool(model.scene.near(point - margin, point + margin, STAIRS))

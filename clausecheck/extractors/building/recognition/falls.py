@@ -1,0 +1,127 @@
+"""How far one would fall from a rim, and what stands in the way."""
+
+from typing import TypeAlias
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from clausecheck.extractors.building.geometry.frames import at_height
+from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
+from clausecheck.extractors.building.geometry.plans import hull_of
+from clausecheck.extractors.building.geometry.scene import FLOORS, STAIRS, WALLS
+from clausecheck.extractors.building.ifc.products import Product
+from clausecheck.extractors.building.model import Model
+from clausecheck.extractors.building.recognition.apertures import find_doors
+from clausecheck.extractors.building.recognition.railings.roles import find_railings
+from clausecheck.extractors.building.recognition.rims import STANDING_ROOM, Rim
+from clausecheck.extractors.building.recognition.spaces import SAME_LEVEL, Rooms
+from clausecheck.extractors.building.recognition.storeys import GRADE_DOUBT, ground_storey
+
+_GROUND = (*FLOORS, *STAIRS, "IfcSite", "IfcGeographicElement")
+_CLOSING = ("IfcDoor", "IfcWindow", "IfcCurtainWall", "IfcPlate")
+_OTHER = ("IfcBuildingElementProxy", "IfcMember", "IfcFurnishingElement", "IfcTransportElement")
+_OUTSIDE = (0.12, 0.35)  # One does not fall through a narrower gap.
+_ANKLE = 0.25
+_STEPS_DOWN = 0.55
+_DEEPEST = 200.0
+_AT_THE_RIM = 0.35
+_ACROSS = np.arange(-STANDING_ROOM, _AT_THE_RIM, 0.04)
+_HEAD = 1.8
+_JOINT = 0.01
+_RAIL_HEIGHTS = (0.55, 1.4)
+
+Protection: TypeAlias = frozenset[Product] | None
+"""What stands at a point of a rim without closing it; None where it is closed."""
+
+
+def drops_from(model: Model, rim: Rim) -> Floats:
+    """(n, 2): the least and the most that the fall may be."""
+    falls = [_falls(model, rim, distance) for distance in _OUTSIDE]
+    return np.minimum(*falls)
+
+
+def _falls(model: Model, rim: Rim, distance: float) -> Floats:
+    starts, z = rim.beside(distance, _ANKLE), rim.points[:, 2]
+    hits = model.scene.cast(starts, -_DEEPEST, _GROUND)
+    falls = np.column_stack([z - hits.z, z - hits.z])
+    rooms, ground = model.shared(Rooms), model.shared(ground_storey)
+    for row, (point, below) in enumerate(zip(starts, hits.products, strict=True)):
+        around = (rooms.all[i] for i in rooms.tree.query(shapely.Point(point[:2]), "intersects"))
+        # A room with no slab is stood on at its base.
+        bases = [r.floor for r in around if not r.on_slab and r.floor <= z[row] + SAME_LEVEL]
+        if bases and not hits.z[row] > max(bases):
+            falls[row] = z[row] - max(bases)
+        elif np.isnan(hits.z[row]):
+            height = z[row] - ground.z if ground else 0.0
+            falls[row] = height, height + GRADE_DOUBT
+        elif below and below.is_a(*STAIRS) and falls[row, 0] <= _STEPS_DOWN:
+            falls[row] = 0
+    falls[hits.doubtful, 0] = 0
+    return np.maximum(falls, 0)
+
+
+def protection_of(model: Model, rim: Rim) -> list[Protection]:
+    scene = model.scene
+    starts = np.concatenate([rim.beside(offset, _HEAD) for offset in _ACROSS])
+    hits = scene.cast(starts, _ANKLE - _HEAD, WALLS)
+    shut = (hits.z == starts[:, 2]) | hits.doubtful
+    # A low wall closes the rim too if a floor or a sloping roof rests on it.
+    lower = hits.z < starts[:, 2]
+    tops = at_height(starts[lower, :2], hits.z[lower] + _JOINT)
+    shut[lower] |= np.isfinite(scene.cast(tops, _ANKLE, FLOORS).z)
+    closed = shut.reshape(len(_ACROSS), -1).any(axis=0)
+    low_walls = np.array(hits.products, dtype=object).reshape(len(_ACROSS), -1).T
+    found = [set(filter(None, walls)) for walls in low_walls]
+    low = rim.points.min(axis=0) + np.array([-_AT_THE_RIM, -_AT_THE_RIM, _RAIL_HEIGHTS[0]])
+    high = rim.points.max(axis=0) + np.array([_AT_THE_RIM, _AT_THE_RIM, _HEAD])
+    for product in scene.near(low, high, _CLOSING):
+        for part in scene.carriers(product):
+            closed |= _spans(model, part, rim, _RAIL_HEIGHTS[1])
+    for door in model.shared(find_doors).values():
+        if door.body is None and door.crosses(rim.points[:, 2].mean() + _RAIL_HEIGHTS[1]):
+            closed |= shapely.dwithin(door.plan(), shapely.points(rim.points[:, :2]), _AT_THE_RIM)
+    for product in scene.near(low, high, _OTHER):
+        for row in np.flatnonzero(_spans(model, product, rim, _RAIL_HEIGHTS[0])):
+            found[row].add(product)
+    near = set(scene.near(low, high, ("IfcRailing", *STAIRS)))
+    for railing in model.shared(find_railings):
+        if rim.side and not railing.product.is_a("IfcRailing"):
+            beside = np.full(len(found), rim.side in {(f.run, f.left) for f in railing.flanks})
+        elif railing.product not in near:
+            continue
+        elif railing.mesh:
+            beside = _passes(railing.mesh, rim, ~closed)
+        else:
+            beside = _spans(model, railing.product, rim, _RAIL_HEIGHTS[0])
+        for row in np.flatnonzero(beside):
+            found[row].add(railing.product)
+    return [None if is_shut else frozenset(own) for is_shut, own in zip(closed, found, strict=True)]
+
+
+def _spans(model: Model, product: Product, rim: Rim, height: float) -> NDArray[np.bool_]:
+    """Where it is at the rim, between a height and the head."""
+    box, z = model.scene.box(product), rim.points[:, 2]
+    if box is None or not (level := (box[0, 2] <= z + _HEAD) & (z + height <= box[1, 2])).any():
+        return np.zeros(len(z), dtype=bool)
+    mesh = model.scene.mesh(product)
+    plan = hull_of(mesh.points) if mesh else shapely.box(*box[0, :2], *box[1, :2])
+    return level & shapely.dwithin(plan, shapely.points(rim.points[:, :2]), _AT_THE_RIM)
+
+
+def _passes(mesh: Mesh, rim: Rim, rows: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Where some edge of a mesh comes near the rim, at the height of a guard."""
+    found = np.zeros(len(rim.points), dtype=bool)
+    for row in np.flatnonzero(rows):
+        point = rim.points[row]
+        bottom, top = point[2] + _RAIL_HEIGHTS[0], point[2] + _RAIL_HEIGHTS[1]
+        low = np.append(point[:2] - _AT_THE_RIM, bottom)
+        if near := mesh.around(low, np.append(point[:2] + _AT_THE_RIM, top)):
+            starts, spans = near.points, near.triangles[:, (1, 2, 0)].reshape(-1, 3) - near.points
+            rises = np.where(np.abs(spans[:, 2]) < 1e-9, 1e-9, spans[:, 2])
+            shares = np.sort((np.array([[bottom], [top]]) - starts[:, 2]) / rises, axis=0)
+            within = (shares[0] <= 1) & (shares[1] >= 0)
+            ends = starts[:, :2] + shares.clip(0, 1)[:, :, None] * spans[:, :2]
+            lines = shapely.linestrings(ends.transpose(1, 0, 2)[within])
+            found[row] = shapely.dwithin(lines, shapely.Point(point[:2]), _AT_THE_RIM).any()
+    return found
