@@ -33,7 +33,6 @@ from clausecheck.extractors.building.measures import (
     stalls,
     storey_exits,
     travel,
-    untaken,
     walkway_survey,
     windows,
 )
@@ -71,7 +70,6 @@ STAGES: tuple[Stage, ...] = (
     stalls.STAGE,
     storey_exits.STAGE,
     travel.STAGE,
-    untaken.STAGE,
     walkway_survey.STAGE,
     windows.STAGE,
 )

@@ -82,6 +82,27 @@ MEASURES = declare(
         "edge; strike side; nib",
         method=_LATCH,
     ),
+    Declaration(
+        "door.pull_hinge_clearance",
+        "m",
+        "clearance beyond the hinge on the pull side",
+        meaning="The clear space along the wall beyond a door's hinge edge, on the side that it "
+        "swings towards.",
+        plausible=(0, 1.5),
+        words="hinge side clearance; beyond the hinge; pull side; parallel to doorway",
+        method="As beyond the latch, from the hinge edge. A pair of leaves has a hinge at each "
+        "edge.",
+    ),
+    Declaration(
+        "door.push_hinge_clearance",
+        "m",
+        "clearance beyond the hinge on the push side",
+        meaning="The clear space along the wall beyond a door's hinge edge, on the side that it "
+        "swings away from.",
+        plausible=(0, 1.5),
+        words="hinge side clearance; beyond the hinge; push side; parallel to doorway",
+        method="Likewise.",
+    ),
 )
 
 
@@ -141,10 +162,7 @@ def _measure(model: Model, door: Aperture, joinery: Joinery | None) -> None:
     for name, sides in (("pull", pull_sides), ("push", [-side for side in pull_sides])):
         doubt = "" if len(sides) == 1 else "; either side may be the one"
         least, most = (
-            [
-                _room_beside(around, door.faces[side > 0], side, edges, latch_sides, depth)
-                for side in sides
-            ]
+            [_room_beside(around, door.faces[side > 0], side, edges, depth) for side in sides]
             for around, depth in ((possible, APPROACH_DEPTHS[1]), (sure, APPROACH_DEPTHS[0]))
         )
         depth = clearance(
@@ -153,15 +171,19 @@ def _measure(model: Model, door: Aperture, joinery: Joinery | None) -> None:
         if model.drawings and len(sides) == 1:
             depth = replace(depth, sketch=_floor_in_front(door, sides[0], edges, most[0][0]))
         model.record(door.element, f"door.{name}_clearance_depth", depth)
-        measure = f"door.{name}_latch_clearance"
-        if door.element.traits.get("double_leaf"):
-            model.gap(door.element, measure, "a pair of leaves has no latch side")
-            continue
-        doubt += "" if len(latch_sides) == 1 else "; either edge may have the latch"
-        lows, highs = ([gap for _, gaps in found for gap in gaps] for found in (least, most))
-        model.record(
-            door.element, measure, clearance(lows, highs, f"from the doorway's edge{doubt}")
-        )
+        pair = door.element.traits.get("double_leaf")
+        hinge_sides = [-1, 1] if pair else [-side for side in latch_sides]
+        for edge, ways in (("latch", latch_sides), ("hinge", hinge_sides)):
+            measure = f"door.{name}_{edge}_clearance"
+            if pair and edge == "latch":
+                model.gap(door.element, measure, "a pair of leaves has no latch side")
+                continue
+            either = "" if len(ways) == 1 else f"; either edge may have the {edge}"
+            lows, highs = (
+                [gaps[way > 0] for _, gaps in found for way in ways] for found in (least, most)
+            )
+            note = f"from the doorway's edge{doubt}{either}"
+            model.record(door.element, measure, clearance(lows, highs, note))
 
 
 def _room_beside(
@@ -169,13 +191,12 @@ def _room_beside(
     face: float,
     side: int,
     edges: tuple[float, float],
-    ways: list[int],
     approach: float,
 ) -> tuple[float, list[float]]:
     """The depth in front of one face, and how far the floor runs on past the doorway each way."""
     depth = around.reach(1, face, side, edges)
     strip = (face, face + side * min(depth, approach))
-    return depth, [around.reach(0, edges[way > 0], way, strip) for way in ways]
+    return depth, [around.reach(0, edges[way > 0], way, strip) for way in (-1, 1)]
 
 
 def _floor_in_front(door: Aperture, side: int, edges: tuple[float, float], depth: float) -> Sketch:

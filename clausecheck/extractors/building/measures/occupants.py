@@ -2,14 +2,21 @@
 
 from collections import defaultdict
 
-from clausecheck.extractors.building.measures import room_plans, walkway_survey
+from clausecheck.extractors.building.ifc.lookup import property_indexes, spellings, stored_values
+from clausecheck.extractors.building.measures import ratings, room_plans, walkway_survey
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition import exposure
+from clausecheck.extractors.building.recognition.barriers import Levels
 from clausecheck.extractors.building.recognition.inventory import listed
 from clausecheck.extractors.building.recognition.routes.flows import Flows, Node
 from clausecheck.extractors.building.recognition.routes.network import Network
+from clausecheck.extractors.building.recognition.spaces import Rooms
 from clausecheck.extractors.building.recognition.walkways.walkways import find_walkways
 from clausecheck.extractors.building.stages import Declaration, Stage, declare
+from clausecheck.reasoning.elements import Reading
+
+LOAD = "space.occupant_load"
+_AREAS_PER_PERSON = (0.2, 100.0)
 
 MEASURES = declare(
     Declaration(
@@ -89,7 +96,27 @@ def route_nodes(model: Model) -> dict[str, list[Node]]:
     return {guid: own for guid, own in nodes.items() if own}
 
 
+def _read_densities(model: Model) -> None:
+    """Where a room states no number of persons, it may state the area for each."""
+    for product, element in listed(model, "space"):
+        stated = stored_values(model, product, *spellings("area_per_occupant"))
+        if LOAD in element.readings or not stated:
+            continue
+        room = model.shared(Rooms).by_guid.get(element.guid)
+        units, density = model.shared(property_indexes)[product.source], stated[0]
+        factor = density.to_si or units.project_factors.get("AREAUNIT") or 1
+        each = density.value * factor if isinstance(density.value, float) else 0
+        if room and _AREAS_PER_PERSON[0] <= each <= _AREAS_PER_PERSON[1]:
+            areas = model.shared(Levels).net_floor(room).area, room.plan.area
+            low, high = (round(area / each, 5) for area in areas)
+            note = f"its floor area over {density.name} = {density.value:g}"
+            model.record(element, LOAD, Reading(low, high, "stored", note))
+            element.gaps.pop(LOAD, None)
+
+
 def _run(model: Model) -> None:
+    if model.wants(LOAD):
+        _read_densities(model)
     if not model.wants_any("occupants", "served", "may_serve"):
         return
     flows, nodes = model.shared(Flows), model.shared(route_nodes)
@@ -103,4 +130,6 @@ def _run(model: Model) -> None:
                 model.gap(element, f"{kind}.occupants", "no route between rooms passes it")
 
 
-STAGE = Stage(_run, MEASURES, needs=(exposure.STAGE, room_plans.STAGE, walkway_survey.STAGE))
+STAGE = Stage(
+    _run, MEASURES, needs=(exposure.STAGE, ratings.STAGE, room_plans.STAGE, walkway_survey.STAGE)
+)

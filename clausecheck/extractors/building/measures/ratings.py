@@ -102,7 +102,8 @@ _HOW = {
     f"beyond {GREATEST_U_VALUE} W/m²K (5.9 for walls and floors) give no reading. It is not "
     "worked out from the layers.",
     "shgc": "Stored, between 0 and 1.",
-    "occupant_load": "Stored. No load factor is assumed.",
+    "occupant_load": "Stored, as a number of persons or as the area for each. Otherwise the check "
+    "works it out from the code's own table.",
 }
 MEASURES = declare(
     Declaration(
