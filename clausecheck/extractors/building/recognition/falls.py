@@ -24,7 +24,7 @@ _OTHER = ("IfcBuildingElementProxy", "IfcMember", "IfcFurnishingElement", "IfcTr
 _OUTSIDE = (0.12, 0.35)  # One does not fall through a narrower gap.
 _ANKLE = 0.25
 _STEPS_DOWN = 0.55
-_DEEPEST = 200.0
+_ONE_STOREY, _DEEPEST = 5.0, 200.0
 _AT_THE_RIM = 0.35
 _ACROSS = np.arange(-STANDING_ROOM, _AT_THE_RIM, 0.04)
 _HEAD = 1.8
@@ -43,22 +43,29 @@ def drops_from(model: Model, rim: Rim) -> Floats:
 
 def _falls(model: Model, rim: Rim, distance: float) -> Floats:
     starts, z = rim.beside(distance, _ANKLE), rim.points[:, 2]
-    hits = model.scene.cast(starts, -_DEEPEST, _GROUND)
-    falls = np.column_stack([z - hits.z, z - hits.z])
-    rooms, ground = model.shared(Rooms), model.shared(ground_storey)
-    for row, (point, below) in enumerate(zip(starts, hits.products, strict=True)):
-        around = (rooms.all[i] for i in rooms.tree.query(shapely.Point(point[:2]), "intersects"))
-        # A room with no slab is stood on at its base.
-        bases = [r.floor for r in around if not r.on_slab and r.floor <= z[row] + SAME_LEVEL]
-        if bases and not hits.z[row] > max(bases):
-            falls[row] = z[row] - max(bases)
-        elif np.isnan(hits.z[row]):
-            height = z[row] - ground.z if ground else 0.0
-            falls[row] = height, height + GRADE_DOUBT
-        elif below and below.is_a(*STAIRS) and falls[row, 0] <= _STEPS_DOWN:
-            falls[row] = 0
-    falls[hits.doubtful, 0] = 0
+    hits = model.scene.cast(starts, -_ONE_STOREY, _GROUND)
+    on_steps = np.array([bool(each and each.is_a(*STAIRS)) for each in hits.products], dtype=bool)
+    below, doubtful = hits.z, hits.doubtful
+    if (deep := np.isnan(below)).any():
+        further = model.scene.cast(starts[deep], -_DEEPEST, _GROUND)
+        below[deep], doubtful[deep] = further.z, further.doubtful
+    # A room with no slab is stood on at its base.
+    plans, bases = model.shared(_slabless_rooms)
+    point, room = plans.query(shapely.points(starts[:, :2]), predicate="intersects")
+    under = bases[room] <= z[point] + SAME_LEVEL
+    np.fmax.at(below, point[under], bases[room[under]])
+    falls = np.column_stack([z - below, z - below])
+    ground, bottomless = model.shared(ground_storey), np.isnan(below)
+    heights = z[bottomless] - (ground.z if ground else z[bottomless])
+    falls[bottomless] = heights[:, None] + (0, GRADE_DOUBT)
+    falls[on_steps & (falls[:, 0] <= _STEPS_DOWN)] = 0
+    falls[doubtful, 0] = 0
     return np.maximum(falls, 0)
+
+
+def _slabless_rooms(model: Model) -> tuple[shapely.STRtree, Floats]:
+    rooms = [room for room in model.shared(Rooms).all if not room.on_slab]
+    return shapely.STRtree([room.plan for room in rooms]), np.array([room.floor for room in rooms])
 
 
 def protection_of(model: Model, rim: Rim) -> list[Protection]:
@@ -102,11 +109,14 @@ def protection_of(model: Model, rim: Rim) -> list[Protection]:
 def _spans(model: Model, product: Product, rim: Rim, height: float) -> NDArray[np.bool_]:
     """Where it is at the rim, between a height and the head."""
     box, z = model.scene.box(product), rim.points[:, 2]
-    if box is None or not (level := (box[0, 2] <= z + _HEAD) & (z + height <= box[1, 2])).any():
+    if box is None:
         return np.zeros(len(z), dtype=bool)
-    mesh = model.scene.mesh(product)
-    plan = hull_of(mesh.points) if mesh else shapely.box(*box[0, :2], *box[1, :2])
-    return level & shapely.dwithin(plan, shapely.points(rim.points[:, :2]), _AT_THE_RIM)
+    xy = rim.points[:, :2]
+    near = ((xy >= box[0, :2] - _AT_THE_RIM) & (xy <= box[1, :2] + _AT_THE_RIM)).all(axis=1)
+    near &= (box[0, 2] <= z + _HEAD) & (z + height <= box[1, 2])
+    if near.any() and (mesh := model.scene.mesh(product)):
+        near[near] = shapely.dwithin(hull_of(mesh.points), shapely.points(xy[near]), _AT_THE_RIM)
+    return near
 
 
 def _passes(mesh: Mesh, rim: Rim, rows: NDArray[np.bool_]) -> NDArray[np.bool_]:

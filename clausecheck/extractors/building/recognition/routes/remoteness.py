@@ -13,6 +13,7 @@ from clausecheck.extractors.building.recognition.spaces import sample_points
 
 _EDGE_SAMPLES = 150
 _INNER_SAMPLES = 60
+_BATCH = 250  # Points whose distances to every node are held at once.
 _FINEST = 0.25
 
 
@@ -34,7 +35,13 @@ def most_remote(walks: Walks, cell: Cell, to_goal: Floats, sampled: bool) -> Rem
         return remote
     edge = cell.area.segmentize(max(_FINEST, cell.area.length / _EDGE_SAMPLES))
     plan = np.concatenate([shapely.get_coordinates(edge), sample_points(cell.area, _INNER_SAMPLES)])
-    points, nodes = at_height(plan, cell.z), np.array(walks.of_place[cell])
+    batches = np.array_split(at_height(plan, cell.z), len(plan) // _BATCH + 1)
+    found = (_most_remote_of(walks, cell, to_goal, points) for points in batches)
+    return max(remote, *found, key=lambda each: each.distance)
+
+
+def _most_remote_of(walks: Walks, cell: Cell, to_goal: Floats, points: Floats) -> Remote:
+    nodes = np.array(walks.of_place[cell])
     totals = np.linalg.norm(points[:, None] - walks.points[nodes], axis=2) + to_goal[nodes]
     # Each point tries its nodes from the best on, until it can see one.
     choice = totals.argmin(axis=1)
@@ -47,6 +54,4 @@ def most_remote(walks: Walks, cell: Cell, to_goal: Floats, sampled: bool) -> Rem
         unsettled = unsettled[np.isfinite(totals[unsettled, choice[unsettled]])]
     distances = np.nan_to_num(totals[np.arange(len(points)), choice], posinf=0)
     best = int(distances.argmax())
-    if distances[best] <= remote.distance:
-        return remote
     return Remote(points[best], int(nodes[choice[best]]), float(distances[best]))
