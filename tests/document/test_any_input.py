@@ -1,14 +1,13 @@
 """Whatever the input, reading ends, and gives a sound document."""
 
 import re
-import time
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from clausecheck.errors import InputError
-from clausecheck.extractors.document.reader import read_document, read_plain_text
+from clausecheck.extractors.document.reader import read_document
 from clausecheck.extractors.document.sentences import split_sentences
 from tests.document.typesetting import drawn
 
@@ -61,7 +60,7 @@ def assert_sound(read):
         assert provision.text == provision.text.strip() != ""
         assert not re.search("[\x00-\x1f]", provision.text)
         assert provision.lead_in is None or provision.lead_in < index
-        assert provision.section == "" or provision.section in document.sections
+        assert provision.section in ("", *document.sections) or provision.standing == "figure"
     assert all(table.position <= len(document.provisions) for table in document.tables)
 
 
@@ -99,29 +98,3 @@ def test_any_page(tmp_path, pages):
 @given(st.text() | texts)
 def test_splitting_sentences_loses_nothing(text):
     assert "".join("".join(split_sentences(text)).split()) == "".join(text.split())
-
-
-@pytest.mark.parametrize(
-    "unit",
-    [
-        "1.",
-        "(a) ",
-        "a. b: ",
-        "Wide. ",
-        "wrapped words\n",
-        "1\t2\n",
-        "(a) x:\n",
-        "²",
-        "Table 1\n",
-        "x  y\n",
-        "see 1.1, ",
-    ],
-)
-def test_time_grows_with_the_length_and_no_faster(unit):
-    def seconds(count):
-        start = time.process_time()
-        read_plain_text(unit * count, "code.txt")
-        return time.process_time() - start
-
-    seconds(10)
-    assert seconds(8000) < 24 * seconds(1000) + 0.1

@@ -81,7 +81,8 @@ def test_exceptions_advice_and_figures_in_markdown(code):
     document = code("ada-2010-standards")
     standings = [p.standing for p in document.provisions if p.section == "404.2.3"]
     assert standings.count(Standing.EXCEPTION) == 2
-    assert standings[-1] is Standing.FIGURE
+    (figure,) = [figure for figure in document.figures if figure.section == "404.2.3"]
+    assert (figure.number, len(figure.labels)) == ("Figure 404.2.3", 4)
     assert list(document.sections.predecessors("404.2.3")) == ["404.2"]
     assert document.references.has_edge("405.8", "505")
 

@@ -1,10 +1,11 @@
 """What every file format is reduced to: paragraphs and grids in reading order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from clausecheck.extractors.document.provisions import NOWHERE, Place, Standing
+from clausecheck.extractors.document.numbering import caption
+from clausecheck.extractors.document.provisions import NOWHERE, Figure, Place, Standing
 from clausecheck.reasoning.rules import Box
 
 
@@ -14,7 +15,8 @@ class Paragraph:
 
     `rank` is above zero for a heading, and greater for a more prominent one; bold body text has
     rank 1. The first `emphasis` characters are bold or italic. `indent` is in ems, where the format
-    shows it. `lines` are (offset in the text, box). `mark` is set on a footnote.
+    shows it. `lines` are (offset in the text, box). `mark` is set on a footnote. `figure` is set on
+    the caption and the labels of a numbered drawing.
     """
 
     text: str
@@ -26,6 +28,7 @@ class Paragraph:
     lines: tuple[tuple[int, Box], ...] = ()
     printed_page: str | None = None
     ocr: bool = False
+    figure: Figure | None = None
 
     def place(self, start: int = 0, end: int | None = None) -> Place:
         """Where `text[start:end]` is printed; part of a line is placed by proportion."""
@@ -88,3 +91,12 @@ class Grid:
 
 
 Block: TypeAlias = Paragraph | Grid
+
+
+def as_figure(
+    paragraphs: Sequence[Paragraph], title: str, place: Place = NOWHERE
+) -> list[Paragraph]:
+    """The paragraphs as the words of the figure with this caption, if it has a number."""
+    found = caption(title)
+    figure = Figure(found.number, found.title, "", 0, place=place) if found else None
+    return [replace(paragraph, standing=Standing.FIGURE, figure=figure) for paragraph in paragraphs]

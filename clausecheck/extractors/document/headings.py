@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby, pairwise
 
 import networkx as nx
 
-from clausecheck.extractors.document.blocks import Block, Paragraph
+from clausecheck.extractors.document.blocks import Block, Grid, Paragraph
 from clausecheck.extractors.document.numbering import (
     CONTAINERS,
     Number,
@@ -24,9 +25,10 @@ from clausecheck.extractors.document.sentences import (
 
 LONGEST_TITLE = 14  # words, where no type style marks it
 SHORT_TITLE = 4
+LONGEST_ITEM_TITLE = 9
 BODY_RANK = 1
 _VERB = re.compile(
-    r"\b(?:shall|must|should|may|can|will|applies|apply|needs?|do|does)\b"
+    r"\b(?:shall|must|should|may|can|will|applies|apply|needs?|do|does|refer)\b"
     r"|(?<!that )(?<!which )\b(?:is|are|has|have|means(?! of))\b"
     r"|^(?:Provide|Ensure|Use|Make|Keep|See|Refer|Comply|Fit|Install|Avoid|Design|Construct)"
     r" (?!of |and |for )[a-z\d]"
@@ -44,6 +46,12 @@ def reads_as_title(text: str) -> bool:
         and not ends_clause(text.rstrip(".)]"))
         and not text.startswith(("(See ", "(see "))
     )
+
+
+def is_item_title(text: str) -> bool:
+    """Whether a list item's first words, up to a stop or dash, only name its subject."""
+    is_short = text.count(" ") < LONGEST_ITEM_TITLE or text.isupper()
+    return text.endswith((".", "—")) and is_short and reads_as_title(text.rstrip("—"))
 
 
 def title_length(paragraph: Paragraph, start: int, is_customary: bool) -> int:
@@ -100,6 +108,8 @@ def find_sections(blocks: Sequence[Block]) -> dict[int, Number]:
         for block, number in candidates.values()
         if block.rank > BODY_RANK
     }
+    for position in _navigation(blocks, candidates):
+        del candidates[position]
     following = [number for _, number in candidates.values()][1:]
     found: dict[int, Number] = {}
     last: Number | None = None
@@ -127,6 +137,24 @@ def find_sections(blocks: Sequence[Block]) -> dict[int, Number]:
         elif number.is_plain and number.has_stop:
             item = number.text
     return found
+
+
+def _navigation(
+    blocks: Sequence[Block], candidates: dict[int, tuple[Paragraph, Number]]
+) -> list[int]:
+    """A website's menu of other parts, above the text: divisions of one kind that hold nothing."""
+    first = next(
+        (n for n, b in enumerate(blocks) if isinstance(b, Grid) or OBLIGATION.search(b.text)), 0
+    )
+    divisions = [(n, number) for n, (_, number) in candidates.items() if n < first and number.word]
+    runs = [list(run) for _, run in groupby(divisions, key=lambda division: division[1].word)]
+    return [
+        position
+        for run, after in pairwise(runs)
+        if len(run) > 1 and run[-1][0] - run[0][0] == len(run) - 1
+        if after[0][1].word in CONTAINERS and after[0][1].text not in ("1", "A", "I")
+        for position, _ in run
+    ]
 
 
 def _is_worded_heading(block: Paragraph, number: Number) -> bool:
@@ -201,11 +229,19 @@ class Outline:
         self.headings: tuple[Heading, ...] = ()
         self.section = ""
         self._entries: list[_Entry] = []
+        self._nested_words: set[tuple[str, str]] = set()
 
-    def open_section(self, number: Number, title: str, rank: float) -> None:
+    def open_section(self, number: Number, title: str, rank: float, follows_heading: bool) -> None:
+        last = self._entries[-1] if self._entries else None
+        if last and last.number and follows_heading:
+            if last.number.name == number.name:
+                title = title or last.heading.text
+            elif _words(last.number, number)[::-1] not in self._nested_words:
+                # An "Article" with a "Section" straight under it holds the sections that follow.
+                self._nested_words.add(_words(last.number, number))
         for depth, entry in enumerate(self._entries):
             if entry.number:
-                ends = not entry.number.holds(number) and not _outranks(entry, number, rank)
+                ends = not entry.number.holds(number) and not self._outranks(entry, number, rank)
                 # A part that is merely quoted is printed smaller than the sections after it.
                 ends |= entry.number.word in CONTAINERS and rank > max(entry.rank, 2 * BODY_RANK)
             else:
@@ -218,6 +254,8 @@ class Outline:
             self.tree.add_node(number.name, title=title)
             if parent:
                 self.tree.add_edge(parent, number.name)
+        elif not self.tree.nodes[number.name]["title"]:
+            self.tree.nodes[number.name]["title"] = title
         self._push(_Entry(Heading(number.name, title), number, rank))
 
     def open_subheading(self, title: str, rank: float, heads_section: bool) -> None:
@@ -244,8 +282,14 @@ class Outline:
     def _innermost_number(self) -> str:
         return next((e.heading.number for e in reversed(self._entries) if e.number), "")
 
+    def _outranks(self, entry: _Entry, number: Number, rank: float) -> bool:
+        """Whether "Section 2" is printed as the holder of an "Article 14"."""
+        outer, inner = words = _words(entry.number or number, number)
+        if not outer or not inner or outer == inner:
+            return False
+        is_learnt = words in self._nested_words and not CONTAINERS.keys() & set(words)
+        return is_learnt or entry.rank > rank > 0
 
-def _outranks(entry: _Entry, number: Number, rank: float) -> bool:
-    """Whether "Section 2" is printed as the holder of an "Article 14"."""
-    word = entry.number.word if entry.number else ""
-    return bool(word and number.word) and word != number.word and entry.rank > rank > 0
+
+def _words(outer: Number, inner: Number) -> tuple[str, str]:
+    return outer.word.replace("§", "section"), inner.word.replace("§", "section")

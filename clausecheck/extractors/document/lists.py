@@ -21,6 +21,8 @@ class Level:
     standing: Standing
     indent: float | None = None
     label: str = ""
+    title: str = ""
+    opens_aside: bool = False
 
 
 class OpenLists:
@@ -32,6 +34,24 @@ class OpenLists:
         self._lead_in: int | None = None
         self._standing = Standing.TEXT
         self._announced = False
+        self._opens_aside = False
+
+    @property
+    def enclosing(self) -> list[Level]:
+        """The items that hold the latest paragraph, back to any label such as "Exceptions:"."""
+        levels = [] if self._opens_aside else self.levels[: self._depth]
+        return levels[max((n for n, level in enumerate(levels) if level.opens_aside), default=0) :]
+
+    def open_aside(self, indent: float | None, standing: Standing) -> int:
+        """Take a label such as "Exceptions:", and count the lists that it is indented beneath."""
+        self.interrupt(indent, is_aside=True)
+        self.expect(None, standing, announced=True)
+        self._opens_aside = True
+        return sum(
+            _is_deeper(indent, level.indent)
+            for level in self.levels
+            if level.standing is Standing.TEXT
+        )
 
     @property
     def is_unlabelled(self) -> bool:
@@ -47,6 +67,7 @@ class OpenLists:
 
         The lists stay open, since their next item may yet come.
         """
+        self._opens_aside = self._opens_aside and is_aside
         inside = [level for level in self.levels if _is_deeper(indent, level.indent)]
         self._depth = len(self.levels) if is_aside else len(inside)
         if not inside and not is_aside and self.levels and _is_subsection(self.levels[0]):
@@ -75,12 +96,13 @@ class OpenLists:
             style, ordinal = min(readings, key=lambda reading: reading[1])
             del self.levels[min(self._depth, DEEPEST - 1) :]
             self.levels.append(Level(style, ordinal, self._lead_in, self._standing))
+            self.levels[-1].opens_aside = self._opens_aside
         else:
             del self.levels[depth + 1 :]
         level = self.levels[-1]
         level.ordinal = dict(readings).get(level.style, level.ordinal)
-        level.indent, level.label = indent, label.text
-        self._depth = len(self.levels)
+        level.indent, level.label, level.title = indent, label.text, ""
+        self._depth, self._opens_aside = len(self.levels), False
         return level
 
     def _continued(self, readings: list[tuple[str, int]], indent: float | None) -> int | None:

@@ -10,9 +10,15 @@ from lxml.html import HtmlElement
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from clausecheck.extractors.document.blocks import Block, Grid, Paragraph, Slot
+from clausecheck.extractors.document.blocks import Block, Grid, Paragraph, Slot, as_figure
+from clausecheck.extractors.document.furniture import without_furniture
 from clausecheck.extractors.document.headings import BODY_RANK
-from clausecheck.extractors.document.numbering import list_label, opens_item, section_number
+from clausecheck.extractors.document.numbering import (
+    caption,
+    list_label,
+    opens_item,
+    section_number,
+)
 from clausecheck.extractors.document.pasted import tidy_blocks, unglued
 from clausecheck.extractors.document.plain import plain_blocks
 from clausecheck.extractors.document.provisions import Standing
@@ -20,6 +26,7 @@ from clausecheck.extractors.document.sentences import ends_clause, ends_sentence
 from clausecheck.extractors.document.spelling import Spelling
 from clausecheck.extractors.document.tables.ragged import fitted_grid, with_pictured_signs
 from clausecheck.extractors.document.tables.typed import split_tables
+from clausecheck.extractors.document.trailing_labels import with_labels_first
 from clausecheck.extractors.document.typography import (
     LOST_GLYPH,
     SOFT_HYPHEN,
@@ -48,6 +55,7 @@ def markdown_blocks(text: str) -> tuple[list[Block], str]:
     """The blocks and the title."""
     front = _FRONT_MATTER.match(text)
     body = _TEMPLATE_TAG.sub(_template_as_html, text[front.end() :] if front else text)
+    body = "\n".join(with_labels_first(body.split("\n")))
     body = _FOOTNOTE.sub(r"<sup>\1</sup>", body)
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     tokens = parser.parse(body)
@@ -94,7 +102,27 @@ def html_blocks(page: str, keep_lines: bool = False) -> tuple[list[Block], str]:
     walker.visit(root if main is None else main, _Setting())
     walker.flush(_Setting())
     titles = (element.text_content() for tag in ("title", "h1") for element in root.iter(tag))
-    return tidy_blocks(walker.blocks), set_plain(next(titles, ""))
+    blocks = tidy_blocks(list(_without_furniture(walker.blocks)))
+    return blocks, set_plain(next(titles, ""))
+
+
+def _without_furniture(blocks: Sequence[Block]) -> Iterator[Block]:
+    """What is styled as a heading, or set aside, is not furniture however often it recurs."""
+    is_plain = [
+        isinstance(block, Paragraph)
+        and block.standing is Standing.TEXT
+        and (block.rank <= BODY_RANK or bool(section_number(block.text)))
+        for block in blocks
+    ]
+    texts = [
+        block.text if plain and isinstance(block, Paragraph) else "."
+        for block, plain in zip(blocks, is_plain, strict=True)
+    ]
+    for block, old, new in zip(blocks, texts, without_furniture(texts), strict=True):
+        if new == old or isinstance(block, Grid):
+            yield block
+        elif new:
+            yield replace(block, text=new.strip())
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,9 +169,14 @@ class _Walker:
         elif element.tag == "pre":
             self.blocks.extend(plain_blocks(element.text_content()))
         else:
-            inner = _setting_of(element, setting)
+            inner, start = _setting_of(element, setting), len(self.blocks)
             self._visit_children(element, inner)
             self.flush(inner)
+            if element.tag == "figure" and inner.standing is Standing.FIGURE:
+                words = [block for block in self.blocks[start:] if isinstance(block, Paragraph)]
+                title = next((block.text for block in words if caption(block.text)), "")
+                if len(words) == len(self.blocks) - start:
+                    self.blocks[start:] = as_figure(words, f"{title} {_untitled(element, title)}")
 
     def _visit_children(self, element: HtmlElement, setting: _Setting) -> None:
         self._add_text(element.text, setting)
@@ -211,6 +244,13 @@ class _Walker:
         # An item's label hangs to the left of its later paragraphs.
         indent = 2.0 * setting.depth - bool(list_label(text)) if setting.depth else 0.0
         self.blocks.append(Paragraph(text, rank, emphasis, indent, setting.standing))
+
+
+def _untitled(figure: HtmlElement, title: str) -> str:
+    """The words of a caption that is printed apart from the figure's number."""
+    found = caption(title)
+    is_bare = found is not None and not found.title
+    return set_plain(figure.xpath("string(.//figcaption)")).replace(title, "") if is_bare else ""
 
 
 def _text_of(runs: list[tuple[str, bool]]) -> str:

@@ -39,7 +39,7 @@ _LABEL = re.compile(
 )
 _CAPTION = re.compile(
     r"(?P<word>Table|TABLE|Diagram|DIAGRAM|Figure|FIGURE|Fig\.|FIG\.)(?: |(?=\d))(?:No\. )?"
-    rf"(?P<number>(?:{NUMBER}|{_ROMAN}|[A-Z])(?:[a-z]\b|\.?-[A-Z]\b| ?\(\w{{1,2}}\))*)"
+    rf"(?P<number>(?:{NUMBER}|{_ROMAN}|[A-Z])(?:[a-z]\b|(?:\.?-|\.)[A-Z]\b| ?\(\w{{1,2}}\))*)"
     r"(?:\.?\s*[:—–-]\s*|\.?\s+|\.?$|(?=\x02))"
 )
 _STANDING = re.compile(

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from string import ascii_uppercase
 
-from clausecheck.extractors.document.blocks import Block, Grid, Paragraph
-from clausecheck.extractors.document.headings import BODY_RANK, reads_as_title
+from clausecheck.extractors.document.blocks import Block, Grid, Paragraph, as_figure
+from clausecheck.extractors.document.headings import BODY_RANK, is_item_title, reads_as_title
 from clausecheck.extractors.document.numbering import (
     Label,
     caption,
@@ -33,16 +34,30 @@ _CITING_LINE = re.compile(
     r"\(?[A-Z][A-Za-z ]{3,40} \d+(?:\.\d+)+[A-Z]?(?:[\d\W]|\(\w+\)|[A-Z]\w+|and|to)*+"
 )
 _CAPTION_LINES = 5
+_LONGEST_ITEM_TITLE = 90  # characters
+# The source of a section or the record of its amendments: bracketed or labelled, with a year.
+_HISTORY = re.compile(
+    r"(?=.*\b(?:18|19|20)\d\d\b)(?:\[.*\]|\((?!\w{1,4}\)).*\)|[A-Z ]{5,20}: .*)\.?"
+)
 
 
 def tidy_blocks(blocks: Sequence[Block]) -> list[Block]:
     """Give tables their captions and notes, split run-in lists and find unstyled headings."""
     result: list[Block] = []
-    for block in _attach_to_tables(list(_with_flattened_tables(blocks))):
+    attached = _attach_to_tables(list(_with_flattened_tables(blocks)))
+    captions = (caption(block.caption) for block in attached if isinstance(block, Grid))
+    tables = {title.number for title in captions if title}
+    for block in attached:
         if isinstance(block, Grid):
             result.append(block)
         elif not CONTENTS_ENTRY.search(block.text[-30:]):
-            result.extend(split_run_in(_without_marks(block)))
+            block = _set_aside(_without_marks(block))
+            number = block.figure.number if block.figure else ""
+            if number.startswith("Table") and number not in tables:
+                tables.add(number)
+                result.append(Grid((), block.text))
+            else:
+                result.extend(split_run_in(block))
     has_headings = any(isinstance(block, Paragraph) and block.rank for block in result)
     return result if has_headings else _rank_headings(result)
 
@@ -56,6 +71,23 @@ def _without_marks(block: Paragraph) -> Paragraph:
     if (note := leading_mark(block.text)) and block.standing is Standing.TEXT:
         return Paragraph(take_marks(note[1])[0], standing=Standing.NOTE, mark=note[0])
     return replace(block, text=unglued(take_marks(block.text)[0]))
+
+
+def _set_aside(block: Paragraph) -> Paragraph:
+    """Captions and amendment histories are neither headings nor requirements."""
+    text = block.text
+    if block.standing is not Standing.TEXT or text[:1] not in "[(" + ascii_uppercase:
+        return block
+    title = caption(text)
+    if (
+        title
+        and not OBLIGATION.search(text)
+        and (not ends_clause(text) or not title.title or reads_as_title(title.title))
+    ):
+        return as_figure([replace(block, rank=0)], text)[0]
+    if _HISTORY.fullmatch(text) and not (OBLIGATION.search(text) or standing_label(text)):
+        return replace(block, standing=Standing.NOTE, rank=0)
+    return block
 
 
 def split_run_in(block: Paragraph) -> Iterator[Paragraph]:
@@ -82,16 +114,21 @@ def _item_starts(text: str) -> list[int]:
     """Where labels that count up from the first stand, after a colon or an item's own label."""
     own = list_label(text)
     latest = dict(own.readings) if own else {}
-    starts = []
+    starts: list[int] = []
     for match in _INLINE_ITEM.finditer(text, own.end if own else 0):
         start = match.end()
         label = list_label(unglued(text[start : start + 12]))
         before = text[max(match.start() - 6, 0) : match.start()]
-        is_glued_number = start == match.start() and before[-2:-1].isdigit()
-        if not label or is_glued_number or before.endswith(("No.", "Fig.")):
+        # In "Section 4.6.2.Stairs", only the lack of a space shows that "2." is a label.
+        is_in_number = start == match.start() and before[-2:-1].isdigit()
+        if is_in_number and not _GLUED_LABEL.match(text[start : start + 12]):
             continue
+        if not label or before.endswith(("No.", "Fig.")):
+            continue
+        follows_title = own and not starts and start < _LONGEST_ITEM_TITLE and not is_in_number
+        follows_title = follows_title and own and is_item_title(text[own.end : match.start()])
         for style, ordinal in label.readings:
-            opens = ordinal == 1 and before.endswith((":", "—"))
+            opens = ordinal == 1 and (before.endswith((":", "—")) or follows_title)
             if opens or (style in latest and ordinal == latest[style] + 1):
                 latest[style] = ordinal
                 starts.append(start)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from clausecheck.extractors.document.blocks import Block, Grid, Paragraph
+from clausecheck.extractors.document.furniture import without_furniture
 from clausecheck.extractors.document.headings import reads_as_title
 from clausecheck.extractors.document.numbering import (
     caption,
@@ -15,18 +16,31 @@ from clausecheck.extractors.document.numbering import (
 from clausecheck.extractors.document.pasted import tidy_blocks, unglued
 from clausecheck.extractors.document.sentences import ends_clause, is_cut_short
 from clausecheck.extractors.document.spelling import Spelling
+from clausecheck.extractors.document.tables.aligned import RULE
 from clausecheck.extractors.document.tables.typed import split_tables
+from clausecheck.extractors.document.trailing_labels import with_labels_first
 from clausecheck.extractors.document.typography import SOFT_HYPHEN, leading_mark, set_plain
 
 NARROWEST_WRAP = 25  # characters
 WRAP_SLACK = 6
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f]")
+_STARRED_LINE = re.compile(r"\*+([^* ][^*]*)\*+(?: ::)?")
+_KIND_OF_DOCUMENT = re.compile(r"(?i)\b(?:code|regulations|rules|by-?laws?|ordinance|act)\b")
 _CHARACTERS_PER_EM = 2
 
 
 def plain_blocks(text: str) -> list[Block]:
-    lines = _CONTROLS.sub("", text).splitlines()
+    printed = without_furniture(_CONTROLS.sub("", text).splitlines())
+    lines = with_labels_first([line for line in printed if line is not None])
     return tidy_blocks(list(_blocks(lines, Spelling(lines))))
+
+
+def plain_title(blocks: Sequence[Block]) -> str:
+    """The opening heading, if it names a kind of document."""
+    first = blocks[0] if blocks else None
+    if isinstance(first, Paragraph) and first.rank and not section_number(first.text):
+        return first.text if _KIND_OF_DOCUMENT.search(first.text) else ""
+    return ""
 
 
 def _blocks(lines: Sequence[str], spelling: Spelling) -> Iterator[Block]:
@@ -37,7 +51,7 @@ def _blocks(lines: Sequence[str], spelling: Spelling) -> Iterator[Block]:
             continue
         position = 0
         while position < len(part):
-            if not part[position].strip():
+            if not part[position].strip() or RULE.fullmatch(part[position]):
                 position += 1
                 continue
             paragraph, position = _paragraph(part, position, width, spelling)
@@ -71,15 +85,19 @@ def _paragraph(
         # Text copied from a PDF may have a blank line at each page break, or after every line.
         following = end + (not lines[end].strip() and end + 1 < len(lines))
         line = unglued(set_plain(lines[following]))
-        if not line or not text:
+        if not line or not text or RULE.fullmatch(line):
             break
         room = None if width is None or following > end else width - len(lines[end - 1].rstrip())
         if not _continues(text, line, room):
             break
         text, end = spelling.join(text, line) + line, following + 1
+    if starred := _STARRED_LINE.fullmatch(text):
+        text = starred[1]
     margin = lines[start].expandtabs(4)
     indent = (len(margin) - len(margin.lstrip())) / _CHARACTERS_PER_EM
-    return Paragraph(text.replace(SOFT_HYPHEN, ""), indent=indent or None), end
+    return Paragraph(
+        text.replace(SOFT_HYPHEN, ""), 0, len(text) if starred else 0, indent or None
+    ), end
 
 
 def _continues(text: str, line: str, room: int | None) -> bool:
@@ -94,6 +112,8 @@ def _continues(text: str, line: str, room: int | None) -> bool:
     if ends_clause(text):
         is_note = re.match(r"[a-z] ?[A-Z][a-z]", line) is not None
         return not is_note and (was_full or (line[0].islower() and text.endswith(".")))
+    if caption(text) and not line[0].islower():
+        return False
     if is_cut_short(text):
         # After an item's closing comma, the sentence of its lead-in goes on.
         return was_full or not (text.endswith(",") and list_label(text))

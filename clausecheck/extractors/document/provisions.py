@@ -50,7 +50,12 @@ class Provision:
     outermost; they include the section's own title and the unnumbered ones that reach it.
     `lead_in` is the index of the sentence that opens its list. An exception or note `modifies`
     a section, with its subsections. A provision that `closes_list` is the rest of its lead-in's
-    sentence, printed after the items. `term` is what a definition defines, where that is marked.
+    sentence, printed after the items. `term` is what a definition defines.
+
+    `path` holds the labels of the list items that it stands in, from the outermost. It `is_aside`
+    if a label such as "Exception:" or "Note" sets it apart from the running text; its path then
+    starts afresh, and `under` counts the list levels that it is indented beneath. The caption and
+    labels of a figure have the figure's number, such as "Diagram 1.3", as their `section`.
     """
 
     index: int
@@ -63,10 +68,17 @@ class Provision:
     lead_in: int | None = None
     modifies: str | None = None
     references: tuple[str, ...] = ()
-    """The numbers of this document's sections and tables that it cites."""
+    """The numbers of this document's sections, tables and figures that it cites."""
     place: Place = NOWHERE
     closes_list: bool = False
     term: str = ""
+    path: tuple[str, ...] = ()
+    is_aside: bool = False
+    under: int = 0
+    cited_items: tuple[int, ...] = ()
+    """The provisions of the list items that it cites, as in "Sentence (2)" or "1.18b"."""
+    modified_items: tuple[int, ...] = ()
+    """Where an exception or note belongs to one list item, that item's provisions."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +132,23 @@ class Table:
 
 
 @dataclass(frozen=True, slots=True)
+class Figure:
+    """A numbered drawing. The boxes of `place` clip it whole, with its caption.
+
+    `labels` are the indices of the provisions that hold its words, the caption apart. `position`,
+    `section` and `headings` are as for a table.
+    """
+
+    number: str
+    caption: str
+    section: str
+    position: int
+    labels: tuple[int, ...] = ()
+    headings: tuple[Heading, ...] = ()
+    place: Place = NOWHERE
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     """`sections` has an edge from each section's number to its subsections', in printed order.
 
@@ -134,4 +163,5 @@ class Document:
     sections: "nx.DiGraph[str]" = field(default_factory=nx.DiGraph)
     references: "nx.DiGraph[str]" = field(default_factory=nx.DiGraph)
     unreadable_pages: tuple[int, ...] = ()
+    figures: tuple[Figure, ...] = ()
     provisional: bool = False

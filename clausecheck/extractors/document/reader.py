@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from clausecheck.errors import InputError
-from clausecheck.extractors.document.plain import plain_blocks
+from clausecheck.extractors.document.plain import plain_blocks, plain_title
 from clausecheck.extractors.document.provisions import Document
 from clausecheck.extractors.document.structure import build_document
 from clausecheck.progress import Progress, silent
@@ -35,7 +35,8 @@ def read_document(path: Path, progress: Progress = silent) -> Document:
 
 
 def read_plain_text(text: str, name: str) -> Document:
-    return build_document(name, plain_blocks(text))
+    blocks = plain_blocks(text)
+    return build_document(name, blocks, plain_title(blocks))
 
 
 def _read_pdf(path: Path, progress: Progress) -> Document:

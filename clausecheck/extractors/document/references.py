@@ -5,18 +5,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 import networkx as nx
 
 from clausecheck.extractors.document.numbering import CONTAINERS, NUMBER
-from clausecheck.extractors.document.provisions import Provision, Standing, Table
+from clausecheck.extractors.document.provisions import Figure, Provision, Standing, Table
+
+Float = TypeVar("Float", Table, Figure)
 
 FLOAT_REACH = 60  # provisions between a table and the text that cites it
 
 _WORDS = (
     "section|subsection|paragraph|para|clause|article|sentence|regulation|rule|table|diagram|figure"
 )
-_CITED = rf"(?:{NUMBER})(?:\.?\(\w{{1,3}}\))*"
+_CITED = rf"(?:{NUMBER})(?:\.[A-Z]\b)?(?:\.?\(\w{{1,3}}\))*(?:\.(?=,| (?:and|or|to) ))?"
 _CITATION = re.compile(
     rf"(?<![\w.,/:-])(?:(?P<word>(?i:{_WORDS}|{'|'.join(CONTAINERS)}))[sS]? |(?P<sign>§+ ?))?"
     rf"(?P<numbers>{_CITED}(?:(?:,? (?:and|or|to|through) |, |–){_CITED}){{0,30}})"
@@ -36,10 +39,10 @@ _ELSEWHERE = re.compile(
 
 
 def link_references(
-    provisions: Sequence[Provision], tables: Sequence[Table], sections: "nx.DiGraph[str]"
+    provisions: Sequence[Provision], floats: Sequence[Table | Figure], sections: "nx.DiGraph[str]"
 ) -> "tuple[tuple[Provision, ...], nx.DiGraph[str]]":
     """The provisions with their references, and the graph from citing section to cited."""
-    captions = {table.number for table in tables}
+    captions = {printed.number for printed in floats}
     graph: nx.DiGraph[str] = nx.DiGraph()
     linked = []
     for provision in provisions:
@@ -63,7 +66,10 @@ def _cited(text: str, sections: "nx.DiGraph[str]", captions: set[str]) -> Iterat
             continue  # of the same section
         if word in ("table", "diagram", "figure"):
             for number in re.findall(_CITED, citation["numbers"]):
-                names = (f"{word.title()} {n}" for n in (number, number.partition("(")[0]))
+                names = (
+                    f"{word.title()} {n}"
+                    for n in (number.rstrip("."), number.partition("(")[0].rstrip("."))
+                )
                 yield from [name for name in names if name in captions][:1]
             continue
         prefix = f"{word.title()} " if word in CONTAINERS else ""
@@ -96,8 +102,8 @@ def _between(first: str, last: str, sections: "nx.DiGraph[str]") -> list[str]:
     return siblings[siblings.index(first) + 1 : siblings.index(last)]
 
 
-def rehome_tables(tables: Sequence[Table], provisions: Sequence[Provision]) -> tuple[Table, ...]:
-    """Give each table the section and headings of the text that calls for it.
+def rehome(tables: Sequence[Float], provisions: Sequence[Provision]) -> tuple[Float, ...]:
+    """Give each table or figure the section and headings of the text that calls for it.
 
     Typesetters float a table past the end of its section, to wherever it fits.
     """
@@ -121,7 +127,7 @@ def rehome_tables(tables: Sequence[Table], provisions: Sequence[Provision]) -> t
     return tuple(homed)
 
 
-def _remoteness(table: Table, provision: Provision) -> tuple[bool, bool, bool, int]:
+def _remoteness(table: Table | Figure, provision: Provision) -> tuple[bool, bool, bool, int]:
     """A section that shares the table's number comes first, then the one that it is printed in."""
     number = table.number.partition(" ")[2].partition("(")[0].rstrip(".")
     distance = provision.index - table.position

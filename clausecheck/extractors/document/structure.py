@@ -1,57 +1,115 @@
 """Turn paragraphs and grids into a document of provisions and tables."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+import networkx as nx
+
 from clausecheck.extractors.document.blocks import Block, Grid, Paragraph
-from clausecheck.extractors.document.definitions import defined_term
+from clausecheck.extractors.document.definitions import (
+    defined_term,
+    is_glossary,
+    is_term,
+    states_requirement,
+)
 from clausecheck.extractors.document.headings import (
     BODY_RANK,
     Outline,
     are_titles_customary,
     find_sections,
+    is_item_title,
     reads_as_title,
     title_length,
 )
+from clausecheck.extractors.document.items import link_items
 from clausecheck.extractors.document.lists import UNLABELLED, Level, OpenLists
-from clausecheck.extractors.document.numbering import Label, Number, list_label, standing_label
-from clausecheck.extractors.document.provisions import Document, Heading, Provision, Standing, Table
-from clausecheck.extractors.document.references import link_references, rehome_tables
-from clausecheck.extractors.document.sentences import OBLIGATION, ends_sentence, sentence_spans
+from clausecheck.extractors.document.numbering import (
+    Label,
+    Number,
+    caption,
+    list_label,
+    section_number,
+    standing_label,
+)
+from clausecheck.extractors.document.provisions import (
+    Document,
+    Figure,
+    Heading,
+    Provision,
+    Standing,
+    Table,
+)
+from clausecheck.extractors.document.references import link_references, rehome
+from clausecheck.extractors.document.sentences import (
+    OBLIGATION,
+    ends_clause,
+    ends_sentence,
+    sentence_spans,
+)
 from clausecheck.extractors.document.spelling import Spelling
 from clausecheck.extractors.document.tables.cells import interpret_grid
 
 _MODIFIERS = (Standing.EXCEPTION, Standing.NOTE, Standing.ADVISORY)
 _PROVISO = re.compile(r"Provided(?: further| also|, however,)? that\b")
+_ANNOUNCING = re.compile(r"\b(?:follow(?:s|ing)|these|below|both|either|(?:all|each|one|any) of)\b")
 _LOOKAHEAD = 6  # blocks
 
 
 def build_document(
     name: str, blocks: Sequence[Block], title: str = "", unreadable_pages: Sequence[int] = ()
 ) -> Document:
-    builder = _Builder(blocks)
+    builder = _Builder(_without_title(blocks, title))
     builder.run()
-    provisions, references = link_references(
-        builder.provisions, builder.tables, builder.outline.tree
+    sections = builder.outline.tree
+    tables = [table for table in builder.tables if not _lists_sections(table, sections)]
+    figures = [f for f in builder.figures.values() if not f.number.startswith("Table")]
+    provisions, references = link_references(builder.provisions, [*tables, *figures], sections)
+    homed = rehome(figures, provisions)
+    headings = {figure.number: figure.headings for figure in homed}
+    provisions = tuple(
+        replace(p, headings=headings[p.section]) if p.section in headings else p for p in provisions
     )
     return Document(
         name,
-        provisions,
-        rehome_tables(builder.tables, provisions),
+        link_items(provisions),
+        rehome(tables, provisions),
         title,
-        builder.outline.tree,
+        sections,
         references,
         tuple(unreadable_pages),
+        homed,
     )
+
+
+def _without_title(blocks: Sequence[Block], title: str) -> Sequence[Block]:
+    """The document's name, printed above all its other headings, heads nothing in particular."""
+    first, *others = [block for block in blocks if isinstance(block, Paragraph)] or [Paragraph("")]
+    is_title = first.text == title and not section_number(title) and len(others) > 0
+    if is_title and all(b.rank < first.rank or section_number(b.text) for b in others):
+        return [block for block in blocks if block is not first]
+    return blocks
+
+
+def _lists_sections(table: Table, sections: "nx.DiGraph[str]") -> bool:
+    """Whether it is a table of contents."""
+    rows: dict[int, set[str]] = defaultdict(set)
+    for cell in table.cells if not table.number else ():
+        rows[cell.row].update(text.rstrip(".") for text in (cell.text, *cell.row_headings))
+    listed = sum(
+        any(text in sections and sections.nodes[text]["title"] in row - {""} for text in row)
+        for row in rows.values()
+    )
+    return listed > max(len(rows) / 2, 2)
 
 
 class _Builder:
     def __init__(self, blocks: Sequence[Block]) -> None:
         self.provisions: list[Provision] = []
         self.tables: list[Table] = []
+        self.figures: dict[str, Figure] = {}
         self.outline = Outline()
         self._blocks = blocks
         self._numbers = find_sections(blocks)
@@ -61,6 +119,8 @@ class _Builder:
         self._lists = OpenLists()
         self._aside_lists = OpenLists()
         self._pending_reaches_on = False
+        self._under = 0  # list levels above the latest exception or note
+        self._term = ""  # of the glossary's latest entry
         self._idle: list[
             tuple[tuple[Heading, ...], int, Paragraph]
         ] = []  # headings over nothing yet
@@ -126,6 +186,7 @@ class _Builder:
 
     def _after_heading(self, block: Paragraph) -> None:
         self._lists, self._aside_lists, self._pending = OpenLists(), OpenLists(), None
+        self._term = ""
         self._release_idle(self.outline.headings)
         self._idle.append((self.outline.headings, self._position, block))
 
@@ -149,7 +210,7 @@ class _Builder:
         title, rank = block.text[number.end : start], block.rank
         if number.end == len(block.text):
             title, rank = self._title_below(rank, number)
-        self.outline.open_section(number, title.strip(" .:—–-*"), rank)
+        self.outline.open_section(number, title.strip(" .:—–-*"), rank, bool(self._idle))
         self._after_heading(block)
         self._take_text(block, start, self._lists)
 
@@ -164,10 +225,24 @@ class _Builder:
 
     def _take_aside(self, block: Paragraph) -> None:
         """Figures, footnotes and marked advice interrupt no list."""
-        if block.standing is Standing.FIGURE or block.mark:
-            self._add(block, 0, block.standing, block.mark)
+        if block.figure:
+            self._take_figure(block, block.figure)
+        elif block.standing is Standing.FIGURE or block.mark:
+            self._add(block, 0, self._blank(block.standing, block.mark, is_aside=bool(block.mark)))
         else:
             self._take_text(block, 0, self._aside_lists)
+
+    def _take_figure(self, block: Paragraph, figure: Figure) -> None:
+        start = len(self.provisions)
+        here = replace(
+            figure, section=self.outline.section, headings=self.outline.headings, position=start
+        )
+        known = self.figures.get(figure.number, here)
+        if figure.place.boxes and not known.labels:
+            known = here  # the earlier one was only named, in a list of figures
+        self._add(block, 0, replace(self._blank(Standing.FIGURE), section=figure.number))
+        labels = () if caption(block.text) else tuple(range(start, len(self.provisions)))
+        self.figures[figure.number] = replace(known, labels=known.labels + labels)
 
     def _take_text(self, block: Paragraph, start: int, lists: OpenLists) -> None:
         start = _skip_space(block.text, start)
@@ -186,11 +261,86 @@ class _Builder:
             label = level.label
         if level and level.standing is not Standing.TEXT:
             standing = level.standing
-        if self._add(block, start, standing, label, level.lead_in if level else None, closes_list):
+        is_aside = standing in _MODIFIERS and (
+            level is None or any(item.opens_aside for item in lists.enclosing)
+        )
+        blank = self._blank(standing, label, is_aside or block.standing is not Standing.TEXT)
+        if level:
+            blank = replace(blank, lead_in=level.lead_in, closes_list=closes_list)
+        if level and start and not closes_list:
+            blank = self._with_item_title(block, start, blank, level)
+        if self._add(
+            block, start, self._in_items(blank, lists, block.text[start:], block.emphasis - start)
+        ):
             last = self.provisions[-1]
             is_remark = last.text[0] in "([" and last.text[-1] in ")]"
             announced = not ends_sentence(last.text) or "following" in last.text
             lists.expect(None if is_remark else last.index, last.standing, announced)
+
+    def _blank(self, standing: Standing, label: str = "", is_aside: bool = False) -> Provision:
+        """A provision of the current paragraph, as yet without words."""
+        section = self.outline.section
+        return Provision(
+            0,
+            "",
+            section,
+            self._position,
+            standing,
+            label,
+            self.outline.headings,
+            modifies=section if standing in _MODIFIERS else None,
+            is_aside=is_aside,
+            under=self._under if is_aside else 0,
+        )
+
+    def _with_item_title(
+        self, block: Paragraph, start: int, blank: Provision, level: Level
+    ) -> Provision:
+        """Note an item's own title, and free a list from a sentence that does not introduce it."""
+        text = block.text[start:]
+        spans = sentence_spans(text) or [(0, 0)]
+        first = text[: spans[0][1]]
+        following = self._next_label()
+        has_sub_items = (
+            following is not None
+            and all(style != level.style for style, _ in following.readings)
+            and any(ordinal == 1 for _, ordinal in following.readings)
+        )
+        is_marked = block.emphasis - start >= len(first) - 1
+        is_title = is_item_title(first) or (is_marked and reads_as_title(first))
+        if is_title and (len(spans) > 1 or has_sub_items):
+            level.title = first.rstrip(".— ")
+        lead_in = self.provisions[level.lead_in].text if level.lead_in is not None else ""
+        is_complete = ends_sentence(lead_in) and not _ANNOUNCING.search(lead_in)
+        stands_alone = level.title or (text[:1].isupper() and OBLIGATION.search(first))
+        is_unrelated = OBLIGATION.search(lead_in) or (level.title and not is_item_title(lead_in))
+        if level.ordinal == 1 and is_complete and stands_alone and is_unrelated:
+            level.lead_in = None
+        blank = replace(blank, lead_in=level.lead_in)
+        if re.match(r"Exceptions?(?: to\b|[.:—])", text) and blank.standing is Standing.TEXT:
+            return replace(blank, standing=Standing.EXCEPTION, modifies=blank.section)
+        return blank
+
+    def _in_items(self, blank: Provision, lists: OpenLists, text: str, emphasis: int) -> Provision:
+        """With the labels and titles of the items around it, and the term that it defines."""
+        items = lists.enclosing
+        blank = replace(
+            blank,
+            path=tuple(item.label for item in items if item.label),
+            headings=blank.headings + tuple(Heading("", i.title) for i in items if i.title),
+        )
+        lead_in = None if blank.lead_in is None else self.provisions[blank.lead_in]
+        if blank.standing not in (Standing.TEXT, Standing.DEFINITION) or not text:
+            return blank
+        term = lead_in.term if lead_in else ""
+        term = term or defined_term(text, emphasis, self.outline.headings)
+        if is_glossary(self.outline.headings) and not blank.path:
+            # A term may have a line to itself, and its entry several paragraphs.
+            is_alone = is_term(text) and not ends_clause(text)
+            term = self._term = text if is_alone else term or self._term
+        if not term or states_requirement(text):
+            return replace(blank, standing=Standing.TEXT)
+        return replace(blank, standing=Standing.DEFINITION, term=term)
 
     def _take_standing(
         self, block: Paragraph, start: int, lists: OpenLists
@@ -205,8 +355,7 @@ class _Builder:
             return standing, "", start
         standing, label, length = marked
         standing = standing if block.standing is Standing.TEXT else block.standing
-        lists.interrupt(block.indent, is_aside=True)
-        lists.expect(None, standing, announced=True)
+        self._under = lists.open_aside(block.indent, standing)
         stands_alone = start + length == len(block.text) and block.standing is Standing.TEXT
         self._pending = standing if stands_alone else None
         # Copying from a browser drops the numbers of the items under "Exceptions:".
@@ -244,44 +393,18 @@ class _Builder:
     def _next_label(self) -> Label | None:
         return next((list_label(block.text) for _, block in self._ahead()), None)
 
-    def _add(
-        self,
-        block: Paragraph,
-        start: int,
-        standing: Standing,
-        label: str,
-        lead_in: int | None = None,
-        closes_list: bool = False,
-    ) -> bool:
+    def _add(self, block: Paragraph, start: int, blank: Provision) -> bool:
         text = block.text[start:]
         if not re.search(r"\w", text):
             return False
-        term, self._idle = "", []
-        if standing is Standing.TEXT and (
-            lead_in is None or self.provisions[lead_in].text[-1] != ":"
-        ):
-            defined = defined_term(text, block.emphasis - start, self.outline.headings)
-            if defined is not None:
-                standing, term = Standing.DEFINITION, defined
-        section = self.outline.section
+        self._idle = []
         for first, last in sentence_spans(text):
+            place = block.place(start + first, start + last)
             self.provisions.append(
-                Provision(
-                    index=len(self.provisions),
-                    text=text[first:last],
-                    section=section,
-                    paragraph=self._position,
-                    standing=standing,
-                    label=label,
-                    headings=self.outline.headings,
-                    lead_in=lead_in,
-                    modifies=section if standing in _MODIFIERS else None,
-                    place=block.place(start + first, start + last),
-                    closes_list=closes_list and first == 0,
-                    term=term,
-                )
+                replace(blank, index=len(self.provisions), text=text[first:last], place=place)
             )
-            lead_in = None if closes_list else lead_in
+            if blank.closes_list:
+                blank = replace(blank, lead_in=None, closes_list=False)
         return True
 
 

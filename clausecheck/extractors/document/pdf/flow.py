@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import TypeAlias
 
-from clausecheck.extractors.document.blocks import Block, Grid, Paragraph
+from clausecheck.extractors.document.blocks import Block, Grid, Paragraph, as_figure
 from clausecheck.extractors.document.numbering import caption
 from clausecheck.extractors.document.pasted import split_run_in
 from clausecheck.extractors.document.pdf.columns import split_columns, take_margin_notes
@@ -99,8 +99,12 @@ def _lay_out(sheet: Sheet, body: Typeface, after_table: bool) -> list[Item]:
     ]
     for region in regions:
         flow.insert(_position(region, flow), region)
+    for region in regions:
+        if not region.is_table:
+            region.labels += filter(region.rect.holds_centre, sheet.sideways)
+            sheet.sideways = [span for span in sheet.sideways if span not in region.labels]
     items = _with_footnotes(flow, _notes(footnotes, body), sheet, body)
-    return items + _labels(margin_notes + sheet.sideways, sheet, body)
+    return [*items, *_labels(margin_notes + sheet.sideways, sheet, body)]
 
 
 def _ends_in_table(parts: list[list[Span] | Region], regions: list[Region]) -> bool:
@@ -159,7 +163,7 @@ def _lines(spans: Sequence[Span], sheet: Sheet) -> list[Line]:
     return [Line.of(row, column) for row in rows_of(spans)]
 
 
-def _labels(spans: Sequence[Span], sheet: Sheet, body: Typeface) -> list[Item]:
+def _labels(spans: Sequence[Span], sheet: Sheet, body: Typeface) -> list[Paragraph]:
     """Scattered words, each stack of lines as one paragraph."""
     stacks: list[list[Span]] = []
     for span in sorted(spans, key=lambda span: span.top):
@@ -177,16 +181,18 @@ def _labels(spans: Sequence[Span], sheet: Sheet, body: Typeface) -> list[Item]:
 
 
 def _region_blocks(region: Region, sheet: Sheet, body: Typeface) -> list[Item]:
+    place = Place(sheet.page, sheet.printed_page, (sheet.box(region.rect),), ocr=sheet.ocr)
     if not region.is_table:
         title = (
             [make_paragraph(_lines(region.caption, sheet), body, Standing.FIGURE)]
             if region.caption
             else []
         )
-        return [*title, *_labels(region.labels, sheet, body)]
+        whole = replace(place, boxes=(sheet.box(bounds([region.rect, *region.labels])),))
+        words = [*title, *_labels(region.labels, sheet, body)]
+        return [*as_figure(words, title[0].text if title else "", whole)]
     cells, inner_notes = split_notes(region.spans)
     notes = tuple(_notes(_lines(inner_notes + region.notes, sheet), body))
-    place = Place(sheet.page, sheet.printed_page, (sheet.box(region.rect),), ocr=sheet.ocr)
     return [
         *_labels(region.labels, sheet, body),
         Grid(build_rows(cells, sheet, body.spelling), region.caption_text, notes, place=place),
@@ -228,9 +234,10 @@ def _paragraphs(lines: Sequence[Line], body: Typeface) -> Iterator[Paragraph]:
         paragraph = make_paragraph(lines, body)
         title = caption(paragraph.text)
         is_caption = title is not None and not title.is_table and len(lines) < 4
-        yield from split_run_in(
-            replace(paragraph, standing=Standing.FIGURE) if is_caption else paragraph
-        )
+        if is_caption:
+            yield from as_figure([paragraph], paragraph.text, paragraph.place())
+        else:
+            yield from split_run_in(paragraph)
 
 
 def _join_continued(blocks: list[Block]) -> list[Block]:

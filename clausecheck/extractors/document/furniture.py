@@ -1,0 +1,112 @@
+"""Remove what a page or a website prints around a code's text, by its repetition and position."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+
+from clausecheck.extractors.document.headings import reads_as_title
+from clausecheck.extractors.document.numbering import opens_item, section_number
+from clausecheck.extractors.document.sentences import OBLIGATION, ends_clause, is_cut_short
+
+FEWEST_REPEATS = 3
+LONGEST_FURNITURE = 110  # characters
+SHORTEST_PAGE = 12  # lines
+_NUMBER = re.compile(r"\d{1,9}")
+_FOLIO = re.compile(r"(?i)\b(?:page|p\.) ?#|# ?(?:of|/) ?#\W*$")
+_COUNTED_TAG = re.compile(r"(?<=[.:;)] )([A-Z][A-Za-z ]{2,20}?)(?: \(\d+\))?$")
+
+
+def without_furniture(lines: Sequence[str]) -> list[str | None]:
+    """The lines, with None for running heads and badges. Badges are also cut from a line's end."""
+    places = [n for n, line in enumerate(lines) if line.strip()]
+    texts = [" ".join(lines[n].split()) for n in places]
+    repeats: dict[str, list[int]] = defaultdict(list)
+    for position, text in enumerate(texts):
+        if len(text) < LONGEST_FURNITURE and _could_be_furniture(text):
+            repeats[_NUMBER.sub("#", text)].append(position)
+    repeats = {key: seen for key, seen in repeats.items() if len(seen) >= FEWEST_REPEATS}
+    folios = {n for key, seen in repeats.items() for n in _folios(key, seen, texts)}
+    fixed = [seen for seen in repeats.values() if len({texts[n] for n in seen}) == 1]
+    heads = {n for seen in fixed if _is_running_head(seen, texts, folios) for n in seen}
+    badges = _badges(fixed, texts)
+    kept: list[str | None] = list(lines)
+    for position, (place, text) in enumerate(zip(places, texts, strict=True)):
+        is_head = position in heads and not (position and _is_bare_number(texts[position - 1]))
+        if position in folios or is_head or text in badges:
+            kept[place] = None
+        elif badges and (tag := _COUNTED_TAG.search(text[-40:])) and tag[1] in badges:
+            kept[place] = lines[place].rstrip().removesuffix(tag[0])
+    return kept
+
+
+def _could_be_furniture(text: str) -> bool:
+    is_matter = opens_item(text) and not re.search(r"\bPage \d|^- \d+ -$", text)
+    return not (is_matter or OBLIGATION.search(text) or (ends_clause(text) and text[-1] != "-"))
+
+
+def _is_bare_number(text: str) -> bool:
+    number = section_number(text)
+    return number is not None and number.end == len(text) and not number.is_plain
+
+
+def _folios(key: str, seen: list[int], texts: Sequence[str]) -> list[int]:
+    """The lines of one wording in which a number counts the pages."""
+    if "#" not in key:
+        return []
+    is_named = bool(_FOLIO.search(key))
+    if not is_named and len(key.split()) == 2:
+        return []  # "Zone 2" is a heading
+    for column in zip(*(_NUMBER.findall(texts[n]) for n in seen), strict=False):
+        steps = [
+            (a, b)
+            for (a, first), (b, second) in pairwise(zip(seen, map(int, column), strict=True))
+            if 0 < second - first <= 2 and (is_named or b - a >= SHORTEST_PAGE)
+        ]
+        if len(steps) >= max(0.7 * (len(seen) - 1), 2 if is_named else 4):
+            return seen if is_named else sorted({n for step in steps for n in step})
+    return []
+
+
+def _is_running_head(seen: list[int], texts: Sequence[str], folios: set[int]) -> bool:
+    """Whether it keeps company with page numbers, or breaks into sentences."""
+    if median(b - a for a, b in pairwise(seen)) < 3 or not texts[seen[0]][0].isalnum():
+        return False
+    beside = sum(not folios.isdisjoint(range(n - 2, n + 3)) for n in seen)
+    breaking = sum(
+        0 < n < len(texts) - 1
+        and (is_cut_short(texts[n - 1]) or texts[n - 1][-1].islower())
+        and len(texts[n - 1].split()) > 6
+        and texts[n + 1][0].islower()
+        and not opens_item(texts[n + 1])
+        for n in seen
+    )
+    is_title = reads_as_title(texts[seen[0]])
+    return 2 * beside > len(seen) or (is_title and breaking >= max(len(seen) / 4, 2))
+
+
+def _badges(fixed: Sequence[list[int]], texts: Sequence[str]) -> set[str]:
+    """A word or two that only ever follow a section's heading, and so divide nothing."""
+    short = {texts[seen[0]]: seen for seen in fixed if texts[seen[0]].count(" ") < 2}
+    short = {text: seen for text, seen in short.items() if reads_as_title(text)}
+    if not short:
+        return set()
+    headings = {n for n, text in enumerate(texts) if _is_titled_section(text)}
+    tags: set[int] = set()
+    for position in range(1, len(texts)):
+        if texts[position] in short and (position - 1 in headings or position - 1 in tags):
+            tags.add(position)
+    tagging = {t: seen for t, seen in short.items() if len(tags & set(seen)) >= 0.8 * len(seen)}
+    # The first of a section's subheadings also follows its heading, but has others beside it.
+    is_sole = len(tagging) == len(short)
+    return {
+        text
+        for text, seen in tagging.items()
+        if text.isupper() or (is_sole and 2 * len(seen) > len(headings) > 5)
+    }
+
+
+def _is_titled_section(text: str) -> bool:
+    number = section_number(text) if len(text) < LONGEST_FURNITURE else None
+    return number is not None and reads_as_title(text[number.end :])
