@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 import shapely
+from numpy.lib.stride_tricks import sliding_window_view
 
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.plans import rings_of
@@ -75,7 +76,7 @@ def _is_new(points: Floats, taken: Floats) -> np.ndarray:
         return np.zeros(0, dtype=bool)
     low, high = points.min(axis=0) - _SAME_PLACE, points.max(axis=0) + _SAME_PLACE
     near = taken[((taken >= low) & (taken <= high)).all(axis=1)]
-    return ~(np.abs(points[:, None] - near) < _SAME_PLACE).all(axis=2).any(axis=1)
+    return ~(np.linalg.norm(points[:, None] - near, axis=2) < _SAME_PLACE).any(axis=1)
 
 
 def _stretches(rim: Rim, protection: list[Protection]) -> Iterator[np.ndarray]:
@@ -83,6 +84,9 @@ def _stretches(rim: Rim, protection: list[Protection]) -> Iterator[np.ndarray]:
     apart = np.linalg.norm(np.diff(rim.points[:, :2], axis=0), axis=1) > 2 * SPACING
     changes = np.array([a != b for a, b in pairwise(protection)], dtype=bool)
     numbers = np.concatenate([[0], np.cumsum(apart | changes)])
+    closing = np.linalg.norm(rim.points[0] - rim.points[-1]) <= 2 * SPACING
+    if closing and protection[0] == protection[-1]:  # A ring may begin in the middle of one.
+        numbers[numbers == numbers[-1]] = 0
     for number in np.unique(numbers):
         rows = numbers == number
         if rows.sum() > 1 and protection[int(rows.argmax())] is not None:
@@ -90,7 +94,9 @@ def _stretches(rim: Rim, protection: list[Protection]) -> Iterator[np.ndarray]:
 
 
 def _list(model: Model, rim: Rim, number: int, drops: Floats, standing: frozenset[Product]) -> None:
-    owner, line = model.elements[rim.owner.guid], shapely.LineString(rim.points[:, :2])
+    owner, pieces = model.elements[rim.owner.guid], sliding_window_view(rim.points[:, :2], 2, 0)
+    lines = shapely.linestrings(pieces.transpose(0, 2, 1))
+    line = shapely.multilinestrings(lines[shapely.length(lines) <= 2 * SPACING])
     beyond = rim.beside(2 * STANDING_ROOM, 0)[len(rim.points) // 2]
     shaft = not standing and not rim.side and _is_shaft(model, beyond, line)
     sure = rim.sure.sum() >= _SURE_SAMPLES and not shaft
@@ -114,7 +120,7 @@ def _list(model: Model, rim: Rim, number: int, drops: Floats, standing: frozense
         element.bounds = (west, south, bottom, east, north, top)
 
 
-def _is_shaft(model: Model, point: Floats, opening: shapely.LineString) -> bool:
+def _is_shaft(model: Model, point: Floats, opening: shapely.MultiLineString) -> bool:
     """A lift's doors are seldom modelled."""
     room = model.shared(Rooms).at(point[None] + (0, 0, _WAIST))[0]
     if room:

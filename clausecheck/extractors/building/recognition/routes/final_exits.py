@@ -30,6 +30,7 @@ _LARGEST_SHAFT = 10.0  # m²
 _SHAFT_REACH = 6.0
 _GARDEN_REACH = 300.0
 _SEAM = 0.15
+_STEP_IN = 0.2
 _FENCE_CLASSES = ("IfcBuildingElementProxy", "IfcMember", "IfcGeographicElement")
 
 
@@ -79,7 +80,7 @@ def leads_nowhere(model: Model, door: Aperture) -> bool:
     if not door.upright or door.rooms.count(None) != 1:
         return False
     z = door.box[0, 2]
-    return is_blind(model, door.beside(PROBES[-1], z)[door.rooms.index(None)], door.plan())
+    return is_blind(model, door.beside(_STEP_IN, z)[door.rooms.index(None)], door.plan())
 
 
 def is_blind(model: Model, point: Floats, entrance: BaseGeometry) -> bool:
