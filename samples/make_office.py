@@ -209,7 +209,7 @@ def draw_stair(
     x: float,
     risers: int,
     rail: float,
-    guard: float,
+    guard: float | None,
 ) -> None:
     """Two flights of `risers` steps and a half landing; `rail` is the first handrail's height."""
     stair = model.add("IfcStair", name, storeys[0], PredefinedType="HALF_TURN_STAIR")
@@ -243,6 +243,8 @@ def draw_stair(
             )
     landing = model.box((x, FIRST_RISER + run, STOREY / 2 - 0.15), (x + 3.1, DEPTH, STOREY / 2))
     model.add("IfcSlab", f"{name}, landing", stair, landing, PredefinedType="LANDING")
+    if guard is None:  # The first floor is then open to the lower flight.
+        return
     y, top = FIRST_RISER - 0.05, STOREY + guard
     bars = [
         model.box((x + 0.1 * i, y, STOREY), (x + 0.1 * i + 0.02, y + 0.02, top - 0.04))
@@ -286,7 +288,7 @@ def draw_office(path: Path) -> None:
         floor.draw()
     storeys = [floor.product for floor in floors]
     draw_slabs(model, storeys)
-    draw_stair(model, storeys, "West stair", 0, risers=10, rail=0.92, guard=1.1)
+    draw_stair(model, storeys, "West stair", 0, risers=10, rail=0.92, guard=None)
     draw_stair(model, storeys, "East stair", LENGTH - 3.1, risers=9, rail=0.78, guard=0.95)
     model.write(path)
 

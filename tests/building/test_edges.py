@@ -1,7 +1,10 @@
 """Open edges, their drops and their guards."""
 
+from pathlib import Path
+
 import pytest
 
+from clausecheck.extractors.building.survey import measure_building
 from tests.building.stair_builder import Works, treads
 
 
@@ -75,3 +78,15 @@ def test_the_open_side_of_a_stair_is_an_edge(tmp_path):
     (guarded, _), (unguarded, (low, high)) = edges(works.measure(tmp_path))
     assert (guarded, unguarded) == (["guard"], [])
     assert 1.4 <= low <= 1.53 and 1.7 <= round(high, 3) <= 1.8
+
+
+def test_the_sample_office_lacks_the_guard_at_the_head_of_its_west_stair():
+    office = Path(__file__).parents[2] / "samples" / "office.ifc"
+    elements = measure_building([office], {"edge.drop"}).elements.values()
+    (edge,) = (
+        each
+        for each in elements
+        if "edge" in each.kinds and each.related.get("guard") == () and "space" in each.related
+    )
+    assert edge.bounds[3] < 2
+    assert edge.readings["edge.drop"][0].low == pytest.approx(3.4 - 2 * 0.17)
