@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from clausecheck.extractors.building.geometry.groups import corner_numbers, groups_of, linked
-from clausecheck.extractors.building.geometry.plans import projection, slice_at
+from clausecheck.extractors.building.geometry.plans import GRID, projection, slice_at, under_zero
 from clausecheck.extractors.building.geometry.rays import Spans, spans_through
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -122,6 +122,18 @@ class Mesh:
         """The material at height z."""
         holes = [void.section(z) for void in self.voids if void.low[2] < z < void.high[2]]
         return _less(slice_at(self.triangles, self.solids, z), holes)
+
+    def shadow(self, bottom: float, top: float) -> BaseGeometry:
+        """The plan of all the material between two heights."""
+        bottom, top = max(bottom, self.low[2] - _TOUCHING), min(top, self.high[2] + _TOUCHING)
+        under = under_zero(self.triangles[np.abs(self.normals[:, 2]) > GRID] - (0, 0, top))
+        faces = projection(under_zero(under * (1, 1, -1) - (0, 0, top - bottom)))
+        area = faces.union(slice_at(self.triangles, self.solids, bottom))
+        bottom, top = bottom + 2 * _TOUCHING, top - 2 * _TOUCHING
+        through = (void for void in self.voids if void.low[2] <= bottom and void.high[2] >= top)
+        return _less(
+            area, [void.section(bottom).intersection(void.section(top)) for void in through]
+        )
 
     def section_through(self, point: Floats, gradient: Floats) -> BaseGeometry:
         """In plan, the material in a sloping plane, which rises by `gradient` in x and y."""

@@ -146,3 +146,24 @@ def rings_of(area: BaseGeometry) -> tuple[Polyline, ...]:
     """An area's outer and inner rings, for a drawing."""
     rings = shapely.get_rings(polygons_of(area.simplify(_DRAWING_PRECISION)))
     return tuple(polyline(shapely.get_coordinates(ring)[:-1]) for ring in rings)
+
+
+def under_zero(triangles: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The parts of the triangles that lie below z = 0."""
+    under = triangles[:, :, 2] < -GRID
+    count = under.sum(axis=1)
+    cut = (count == 1) | (count == 2)
+    tip_kept = count[cut] == 1
+    # Turn each cut triangle so that the corner which is alone on its side comes first.
+    tip = (under[cut] == tip_kept[:, None]).argmax(axis=1)
+    order = (tip[:, None] + np.arange(3)) % 3
+    a, b, c = np.take_along_axis(triangles[cut], order[:, :, None], axis=1).transpose(1, 0, 2)
+    ab, ac = (a + (end - a) * a[:, 2:] / (a[:, 2:] - end[:, 2:]) for end in (b, c))
+    return np.concatenate(
+        [
+            triangles[count == 3],
+            np.stack([a, ab, ac], axis=1)[tip_kept],
+            np.stack([ab, b, c], axis=1)[~tip_kept],
+            np.stack([ab, c, ac], axis=1)[~tip_kept],
+        ]
+    )

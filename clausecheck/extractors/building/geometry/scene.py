@@ -2,29 +2,41 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
+from shapely.geometry.base import BaseGeometry
 
 from clausecheck.extractors.building.geometry.groups import groups_of
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
-from clausecheck.extractors.building.geometry.plans import GRID
+from clausecheck.extractors.building.geometry.plans import GRID, hull_of
+from clausecheck.extractors.building.geometry.solids import (
+    DECK_CLASSES,
+    WALKWAY_CLASSES,
+    Solid,
+    sort_solids,
+)
 from clausecheck.extractors.building.ifc.products import Catalogue, Product
 from clausecheck.extractors.building.ifc.shapes.bodies import Bodies
+from clausecheck.extractors.building.sharing import Sharing
 
-FLOORS = ("IfcSlab", "IfcCovering", "IfcFooting", "IfcRoof", "IfcPavement")
+FLOORS, STAIRS = DECK_CLASSES, WALKWAY_CLASSES
 WALLS = ("IfcWall", "IfcCurtainWall", "IfcColumn")
-STAIRS = ("IfcStair", "IfcStairFlight", "IfcRamp", "IfcRampFlight")
+FAR_AWAY = 1e9
 _BATCH = 20_000
 """Rays looked up at once: in a tower each meets a box on every storey."""
+
+Groups: TypeAlias = Sequence[str | Solid]
 
 
 @dataclass(frozen=True, slots=True)
 class Hits:
     """For each ray: the height `z` of what it met first, or NaN, and that product, or None.
 
-    A ray is `doubtful` if it came first to the box of an element whose shape failed.
+    A ray is `doubtful` if it came first to the box of an element whose shape failed, or if
+    it looks for structure in a model that may have lost some.
     """
 
     z: Floats
@@ -39,11 +51,15 @@ class _Index:
     tree: shapely.STRtree
 
 
-class Scene:
+class Scene(Sharing):
+    """Queries take IFC classes, whose products count with all their parts, or sorts of `Solid`."""
+
     def __init__(self, catalogue: Catalogue) -> None:
+        super().__init__()
         self.catalogue = catalogue
+        self.may_lack_elements = any(source.may_lack_elements for source in catalogue.sources)
         self.bodies = Bodies(catalogue)
-        self._indexes: dict[str, _Index] = {}
+        self._indexes: dict[str | Solid, _Index] = {}
         self._assemblies: dict[Product, Mesh | None] = {}
 
     def frame(self, product: Product) -> Floats:
@@ -84,7 +100,12 @@ class Scene:
             return boxes[0] if boxes else None
         return np.array([np.min(boxes, axis=(0, 1)), np.max(boxes, axis=(0, 1))])
 
-    def near(self, low: ArrayLike, high: ArrayLike, classes: Sequence[str]) -> list[Product]:
+    def rough_plan(self, product: Product) -> BaseGeometry:
+        """A convex area that holds it and turns with it, even where its shape fails."""
+        corners = [self.bodies.corners(each) for each in self.carriers(product)]
+        return hull_of(np.concatenate(corners)) if corners else shapely.Polygon()
+
+    def near(self, low: ArrayLike, high: ArrayLike, classes: Groups) -> list[Product]:
         """The products of the classes whose boxes meet this box, failed ones included."""
         least, most = np.asarray(low, dtype=float), np.asarray(high, dtype=float)
         window = shapely.box(least[0], least[1], most[0], most[1])
@@ -96,8 +117,12 @@ class Scene:
                 found.update(dict.fromkeys(index.products[row] for row in rows[level]))
         return list(found)
 
+    def between(self, bottom: float, top: float, classes: Groups) -> list[Product]:
+        """Those whose boxes reach between two heights, anywhere in plan."""
+        return self.near((-FAR_AWAY, -FAR_AWAY, bottom), (FAR_AWAY, FAR_AWAY, top), classes)
+
     def cast(
-        self, points: Floats, reach: float, classes: Sequence[str], ignore: Collection[Product] = ()
+        self, points: Floats, reach: float, classes: Groups, ignore: Collection[Product] = ()
     ) -> Hits:
         """Vertical rays from (n, 3) points: up for a positive reach, down for a negative one.
 
@@ -112,6 +137,8 @@ class Scene:
             mesh = self.mesh(product)
             to_box = _distance(points[rays, 2], box[0, 2], box[1, 2], sign)
             if mesh is None:
+                met = shapely.intersects_xy(self.rough_plan(product), points[rays, :2])
+                rays, to_box = rays[met], to_box[met]
                 unsure[rays] = np.minimum(unsure[rays], to_box)
                 continue
             # In a tower most boxes lie behind what a ray has already met.
@@ -124,10 +151,11 @@ class Scene:
             owners[rays[(distance < nearest[rays]) & (distance <= limit)]] = product
             np.minimum.at(nearest, rays, distance)
         z = np.where(nearest <= limit, points[:, 2] + sign * nearest, np.nan)
-        return Hits(z, owners.tolist(), unsure < np.minimum(nearest, limit))
+        lost = self.may_lack_elements and Solid.STRUCTURE in classes
+        return Hits(z, owners.tolist(), lost | (unsure < np.minimum(nearest, limit)))
 
     def _in_the_way(
-        self, points: Floats, reach: float, classes: Sequence[str]
+        self, points: Floats, reach: float, classes: Groups
     ) -> Iterator[tuple[Product, Floats, NDArray[np.intp]]]:
         """Each product whose box some rays meet, with the box and those rays."""
         bottom, top = points[:, 2] + min(reach, 0), points[:, 2] + max(reach, 0)
@@ -145,14 +173,22 @@ class Scene:
             for group in groups_of(row):
                 yield index.products[row[group[0]]], index.boxes[row[group[0]]], ray[group]
 
-    def _index(self, ifc_class: str) -> _Index:
-        if ifc_class not in self._indexes:
-            boxed = {each: self.box(each) for each in self.catalogue.products(ifc_class)}
+    def _index(self, group: str | Solid) -> _Index:
+        if group not in self._indexes:
+            if isinstance(group, Solid):
+                members = list(filter(self.bodies.has_body, self.shared(_sorted_solids)[group]))
+            else:
+                members = self.catalogue.products(group)
+            boxed = {each: self.box(each) for each in members}
             products = [product for product, box in boxed.items() if box is not None]
             boxes = np.array([boxed[product] for product in products]).reshape(-1, 2, 3)
             tree = shapely.STRtree(shapely.box(*boxes[:, 0, :2].T, *boxes[:, 1, :2].T))
-            self._indexes[ifc_class] = _Index(products, boxes, tree)
-        return self._indexes[ifc_class]
+            self._indexes[group] = _Index(products, boxes, tree)
+        return self._indexes[group]
+
+
+def _sorted_solids(scene: Scene) -> dict[Solid, list[Product]]:
+    return sort_solids(scene.catalogue)
 
 
 def _distance(z: Floats, bottom: Floats, top: Floats, sign: float) -> Floats:

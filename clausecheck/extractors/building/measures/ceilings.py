@@ -1,17 +1,26 @@
 """Ceiling heights, by rays: a room's own solid is as often the storey's height or a default."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import shapely
 
-from clausecheck.extractors.building.geometry.floors import BUILD_UP, finished_floor
+from clausecheck.extractors.building.geometry.floors import (
+    BUILD_UP,
+    finished_floor,
+    with_missing_screed,
+)
 from clausecheck.extractors.building.geometry.frames import at_height
 from clausecheck.extractors.building.geometry.meshes import Floats
+from clausecheck.extractors.building.geometry.overhangs import points_under_solids
 from clausecheck.extractors.building.geometry.scene import FLOORS, STAIRS
+from clausecheck.extractors.building.geometry.solids import Solid
 from clausecheck.extractors.building.ifc.lookup import is_named
 from clausecheck.extractors.building.ifc.products import Product
 from clausecheck.extractors.building.measures.readings import between, exactly, lacks_shape
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition import inventory
+from clausecheck.extractors.building.recognition.barriers import HEAD_HEIGHT, Barrier, Levels
 from clausecheck.extractors.building.recognition.inventory import listed
 from clausecheck.extractors.building.recognition.spaces import (
     SAME_LEVEL,
@@ -28,6 +37,10 @@ MEASURE = "space.ceiling_height"
 MOST_OF_THE_ROOM = 0.75
 """A level ceiling over this share of the floor is the ceiling, whatever rises above it."""
 _PROXY = "IfcBuildingElementProxy"
+_HANGING = 1.2
+"""Anything lower, such as a basin or a shelf, is not walked under."""
+_OVER_HEADS = 2.1
+_ON_THE_WALL = 0.12
 _NEGLIGIBLE = 0.04
 _LEVEL = 0.004
 _REACH = 40.0
@@ -45,12 +58,29 @@ MEASURES = declare(
         plausible=(1, 10),
         words="ceiling height; room height; headroom; floor to ceiling height; vertical clearance",
         method="Vertical rays from the finished floor to the first ceiling, slab or roof, or "
-        "proxy named as a ceiling. One value where over half of the room is level and nothing of "
-        "note is lower; otherwise from the lowest part to the highest. Beams and ducts are not "
-        "counted, nor are stairs unless the room lies under one. From the room's base where no "
-        "floor is modelled; only an upper bound where a room above has no slab.",
+        "proxy named as a ceiling. One value where over half of the room is level and nothing is "
+        "lower; otherwise from the lowest part to the highest. Codes differ on what may hang under "
+        f"a ceiling, so the low end counts every beam, duct or flight over {_HANGING} m from the "
+        f"floor, however narrow, and lamps lower than {_OVER_HEADS} m. A stair is the ceiling of a "
+        "room that lies under it. From the room's base where no floor is modelled; only an upper "
+        "bound where a room above has no slab.",
     ),
 )
+
+
+@dataclass(frozen=True, slots=True)
+class _Soundings:
+    """Of a room's rays: heights over the lowest that the finished floor may be.
+
+    `ceilings` is NaN where none was met, and `limits` are the floors of slabless rooms above.
+    `screed` is how much higher the floor may be.
+    """
+
+    points: Floats
+    ceilings: Floats
+    limits: Floats
+    doubtful: Floats
+    screed: float
 
 
 def _run(model: Model) -> None:
@@ -60,22 +90,49 @@ def _run(model: Model) -> None:
     for product, element in listed(model, "space"):
         if element.guid not in rooms.by_guid:
             lacks_shape(model, product, element, MEASURES)
+    for room, soundings in model.shared(_sound_rooms).items():
+        with model.attempt(model.products.get(room.element.guid), MEASURES):
+            _record(model, room, soundings)
+
+
+def low_shares(model: Model) -> dict[Room, float]:
+    """The most of each room's floor that may lie under a ceiling lower than head height."""
+    shares = {}
+    for room, found in model.shared(_sound_rooms).items():
+        share = float((found.ceilings - found.screed < HEAD_HEIGHT - _LEVEL).mean())
+        share *= "stair" not in room.element.uses
+        # The edge of the low part lies somewhere between two rows of rays.
+        shares[room] = min(share + 1 / np.sqrt(len(found.points)), 1) if share > _NEGLIGIBLE else 0
+    return shares
+
+
+def _sound_rooms(model: Model) -> dict[Room, _Soundings]:
+    rooms, scene = model.shared(Rooms), model.scene
     if not rooms.all:
-        return
+        return {}
     samples = [_samples(room) for room in rooms.all]
     points = np.concatenate(samples)
-    floors = finished_floor(model.scene, points, above=0.1, below=BUILD_UP).z
-    floors = np.where(np.isnan(floors), points[:, 2], floors)
-    above = model.scene.cast(points + np.array([0, 0, SAME_LEVEL]), _REACH, *_overhead(model))
+    levels = with_missing_screed(scene, finished_floor(scene, points, above=0.1))
+    floors, finished = np.where(np.isnan(levels), points[:, 2:], levels).T
+    starts = points + np.array([0, 0, SAME_LEVEL])
+    above = scene.cast(starts, _REACH, *_overhead(model))
     next_floors = _floors_above(rooms, points)
     # A ray that passes the floor of another room has gone through a slab that is not modelled.
-    heights = np.where(above.z <= next_floors + BUILD_UP, above.z, np.nan) - floors
-    steps = (
-        model.scene.cast(points + np.array([0, 0, SAME_LEVEL]), _UNDER_STAIRS, STAIRS).z - floors
+    ceilings = np.where(above.z <= next_floors + BUILD_UP, above.z, np.nan) - floors
+    steps = scene.cast(starts, _UNDER_STAIRS, STAIRS).z - floors
+    columns = np.column_stack(
+        [ceilings, steps, next_floors - floors, above.doubtful, finished - floors]
     )
-    columns = (heights, steps, next_floors - floors, above.doubtful.astype(float))
-    for room, *found in zip(rooms.all, *(split_like(c, samples) for c in columns), strict=True):
-        _record(model, room, *found)
+    found = {}
+    for room, own, rows in zip(rooms.all, samples, split_like(columns, samples), strict=True):
+        ceilings, steps, limits, doubtful, screeds = rows.T
+        if (~np.isnan(steps)).mean() > 0.5 and "stair" not in room.element.uses:
+            ceilings = np.fmin(ceilings, steps)
+        # A room that is drawn down to the slab says that it has no screed.
+        mesh = scene.mesh(model.products[room.element.guid])
+        on_slab = mesh is not None and abs(mesh.low[2] - room.floor) <= _LEVEL
+        found[room] = _Soundings(own, ceilings, limits, doubtful, screeds.max() * (not on_slab))
+    return found
 
 
 def _overhead(model: Model) -> tuple[tuple[str, ...], set[Product]]:
@@ -102,16 +159,14 @@ def _floors_above(rooms: Rooms, points: Floats) -> Floats:
     return floors
 
 
-def _record(
-    model: Model, room: Room, heights: Floats, steps: Floats, limits: Floats, doubtful: Floats
-) -> None:
-    if (~np.isnan(steps)).mean() > 0.5 and "stair" not in room.element.uses:
-        heights = np.fmin(heights, steps)
+def _record(model: Model, room: Room, soundings: _Soundings) -> None:
+    heights, limits = soundings.ceilings, soundings.limits
     found = np.sort(heights[~np.isnan(heights)])
-    if doubtful.mean() > _NEGLIGIBLE:
+    if soundings.doubtful.mean() > _NEGLIGIBLE:
         model.gap(room.element, MEASURE, "the shape of something over it could not be built")
     elif len(found) >= len(heights) / 2:
-        model.record(room.element, MEASURE, _height(room, found, len(heights)))
+        reading = _height(room, found, len(heights))
+        model.record(room.element, MEASURE, _lowered(model, room, soundings, reading))
     elif np.isfinite(limits).all() and not {"stair", "lift", "shaft"} & set(room.element.uses):
         reading = between(
             None, limits.max(), "no ceiling or slab; up to the floor of the room above"
@@ -119,6 +174,62 @@ def _record(
         model.record(room.element, MEASURE, reading)
     else:
         model.gap(room.element, MEASURE, "no ceiling, slab or roof is modelled over most of it")
+
+
+def _lowered(model: Model, room: Room, soundings: _Soundings, ceiling: Reading) -> Reading:
+    """With its low end under whatever hangs lowest, and over any screed that is not modelled."""
+    assert ceiling.low is not None
+    low, note = ceiling.low, ceiling.note
+    lowest, what = _lowest_hanging(model, room, soundings.points, low)
+    if lowest < low - _LEVEL:
+        low, note = lowest, f"{note}, and to {what}"
+    if soundings.screed:
+        low, note = max(low - soundings.screed, 0), f"{note}; screed may be missing"
+    return between(low, ceiling.high, note)
+
+
+def _lowest_hanging(model: Model, room: Room, grid: Floats, ceiling: float) -> tuple[float, str]:
+    """Furniture, doors and railings are in the way, but are not overhead."""
+    scene, floor = model.scene, room.floor
+    sorts = [Solid.STRUCTURE, Solid.DECK, Solid.EQUIPMENT]
+    sorts += [Solid.WALKWAY] * ("stair" not in room.element.uses)
+    inner = room.plan.buffer(-_ON_THE_WALL, join_style="mitre")
+    aimed = points_under_solids(scene, inner, (floor + _HANGING, floor + ceiling - _LEVEL), sorts)
+    plan = np.concatenate([grid[shapely.intersects_xy(inner, grid[:, :2]), :2], aimed])
+    # A doorway has limits of its own.
+    doorways = model.shared(Levels).at(floor).tree(Barrier.DOOR)
+    plan = np.delete(plan, doorways.query(shapely.points(plan), "dwithin", _ON_THE_WALL)[0], axis=0)
+    hits = scene.cast(at_height(plan, floor + SAME_LEVEL), max(ceiling - SAME_LEVEL, _LEVEL), sorts)
+    if hits.doubtful.any():
+        return 0.0, "something whose shape is not known"
+    overhead = {each: _is_overhead(model, room, each) for each in set(hits.products)}
+    under = finished_floor(scene, at_height(plan, floor), above=0.1).z
+    heights = hits.z - np.where(np.isnan(under), floor, under)
+    heights[~np.array([overhead[each] for each in hits.products], dtype=bool)] = np.inf
+    heights[~(hits.z >= floor + _HANGING)] = np.inf
+    fixtures = {each: each is not None and _is_fixture(each) for each in overhead}
+    heights[[fixtures[each] for each in hits.products] & (heights > _OVER_HEADS - _LEVEL)] = np.inf
+    if not np.isfinite(heights).any():
+        return np.inf, ""
+    product = hits.products[heights.argmin()]
+    assert product
+    return float(heights.min()), f"the underside of {product.name or product.ifc_class}"
+
+
+def _is_fixture(product: Product) -> bool:
+    """A lamp, diffuser or detector. Codes only keep it above people's heads."""
+    if product.is_a(_PROXY):
+        return is_named(product, "accessory")
+    return product.is_a("IfcFlowTerminal", "IfcDistributionControlElement")
+
+
+def _is_overhead(model: Model, room: Room, product: Product | None) -> bool:
+    """Nobody is meant to pass under the low end of a flight that starts in the room."""
+    if product is None:
+        return False
+    whole = model.catalogue.whole(product) or product
+    box = model.scene.box(whole) if whole.is_a(*STAIRS) else None
+    return box is None or box[0, 2] > room.floor + _HANGING
 
 
 def _height(room: Room, heights: Floats, rays: int) -> Reading:

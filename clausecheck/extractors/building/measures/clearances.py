@@ -22,15 +22,15 @@ from clausecheck.reasoning.elements import Reading, Sketch
 FAR = 3.0
 """No code asks for more; beyond it, a clearance is only known to be at least this."""
 APPROACH_DEPTHS = (0.3, 1.5)
-SURE = Barrier.WALL | Barrier.DOOR
+SURE = Barrier.WALL | Barrier.DOOR | Barrier.PROJECTION
 POSSIBLE = SURE | Barrier.DOUBTFUL
 _GRAZING = 0.02
 
 _DEPTH = (
-    "From the wall's face to the nearest wall, column or closed door in front of the doorway, up "
-    f"to {FAR:g} m; railings and stairs widen the interval, and furniture is ignored. The side is "
-    "the one that the door's placement declares; where its leaf hangs on the other, the interval "
-    "covers both."
+    "From the wall's face to the nearest structure or closed door in front of the doorway, up to "
+    f"eye height and {FAR:g} m away; all other solids up to head height widen the interval. The "
+    "side is the one that the door's placement declares; where its leaf hangs on the other, the "
+    "interval covers both."
 )
 _LATCH = (
     "From the latch edge along the wall to the nearest barrier, over the first "

@@ -5,11 +5,11 @@ from itertools import permutations
 import numpy as np
 import shapely
 
-from clausecheck.extractors.building.geometry.floors import BUILD_UP
+from clausecheck.extractors.building.geometry.floors import BUILD_UP, with_missing_screed
 from clausecheck.extractors.building.geometry.scene import FLOORS, STAIRS
 from clausecheck.extractors.building.measures.clearances import FAR, handing
 from clausecheck.extractors.building.measures.doors import door_joinery
-from clausecheck.extractors.building.measures.readings import between, exactly
+from clausecheck.extractors.building.measures.readings import between
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition import exposure
 from clausecheck.extractors.building.recognition.apertures import PROBES, Aperture, find_doors
@@ -66,10 +66,16 @@ def _measure_steps(model: Model) -> None:
     starts = [door.beside(PROBES[1], door.box[0, 2] + BUILD_UP) for door in doors]
     points = np.array(starts).reshape(-1, 3)
     hits = model.scene.cast(points, -BUILD_UP - _DEEPEST_STEP, _GROUND)
-    floors = np.where(hits.doubtful | (hits.z == points[:, 2]), np.nan, hits.z).reshape(-1, 2)
-    for door, step in zip(doors, np.ptp(floors, axis=1), strict=True):
-        if not np.isnan(step):
-            model.record(door.element, STEP, exactly(step, "between the floors on its two sides"))
+    floors = with_missing_screed(model.scene, hits)
+    outside = [not room or room.outdoor for door in doors for room in door.rooms]
+    floors[outside] = hits.z[outside, None]  # Paving has no screed.
+    floors[hits.doubtful | (hits.z == points[:, 2])] = np.nan
+    for door, (first, second) in zip(doors, floors.reshape(-1, 2, 2), strict=True):
+        # One slab on both sides has one finish.
+        steps = np.zeros(1) if (first == second).all() else np.abs(first[:, None] - second)
+        if not np.isnan(steps).any():
+            reading = between(steps.min(), steps.max(), "between the floors on its two sides")
+            model.record(door.element, STEP, reading)
     for _, element in listed(model, "door"):
         if STEP not in element.readings:
             model.gap(element, STEP, "no floor or ground is modelled on one of its sides")

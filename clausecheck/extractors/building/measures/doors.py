@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from clausecheck.extractors.building.geometry.floors import finished_floor
+from clausecheck.extractors.building.geometry.floors import finished_floor, with_missing_screed
 from clausecheck.extractors.building.geometry.holes import AGREEING, HEIGHT, WIDTH
-from clausecheck.extractors.building.geometry.meshes import Mesh
-from clausecheck.extractors.building.ifc.products import Product
+from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
+from clausecheck.extractors.building.ifc.lookup import is_named
+from clausecheck.extractors.building.ifc.products import Product, attribute, type_of
 from clausecheck.extractors.building.measures.nominal_sizes import check_stored_size, nominal_size
 from clausecheck.extractors.building.measures.readings import between, lacks_shape
 from clausecheck.extractors.building.model import Model
@@ -21,7 +22,7 @@ from clausecheck.extractors.building.recognition.door_leaves import (
     read_joinery,
     solid_boxes,
 )
-from clausecheck.extractors.building.recognition.inventory import listed
+from clausecheck.extractors.building.recognition.inventory import listed, operation
 from clausecheck.extractors.building.stages import Declaration, Stage, declare
 from clausecheck.reasoning.elements import Element, Reading
 
@@ -93,16 +94,17 @@ MEASURES = declare(
 )
 
 
-def door_floors(model: Model) -> dict[Product, list[float]]:
-    """The finished floors on the two sides of each upright door, where there are any."""
+def door_floors(model: Model) -> dict[Product, Floats]:
+    """The lowest and highest finished level on each side of each upright door that has a floor."""
     doors = [door for door in model.shared(find_doors).values() if door.upright]
     if not doors:
         return {}
     points = np.concatenate([door.beside(PROBES[0], door.box[0, 2]) for door in doors])
-    heights = finished_floor(model.scene, points).z.reshape(-1, 2)
+    heights = with_missing_screed(model.scene, finished_floor(model.scene, points)).reshape(
+        -1, 2, 2
+    )
     return {
-        door.product: pair[~np.isnan(pair)].tolist()
-        for door, pair in zip(doors, heights, strict=True)
+        door.product: pair[~np.isnan(pair[:, 0])] for door, pair in zip(doors, heights, strict=True)
     }
 
 
@@ -124,7 +126,8 @@ def _run(model: Model) -> None:
         if not width or not height:
             lacks_shape(model, product, element, MEASURES)
             continue
-        floors = model.shared(door_floors).get(product, [])
+        levels = model.shared(door_floors).get(product, np.empty((0, 2)))
+        floors = levels[:, 0].tolist()
         above_floor = _above_floor(door, height, floors) if door and floors else height
         check_stored_size(model, product, WIDTH, width)
         check_stored_size(model, product, HEIGHT, between(above_floor.low, height.high, ""))
@@ -133,7 +136,7 @@ def _run(model: Model) -> None:
         if not model.wants("door.clear_width", "door.clear_height", "door.threshold_height"):
             continue
         if door and (joinery := model.shared(door_joinery).get(product)):
-            _measure_passage(model, door, joinery, floors)
+            _measure_passage(model, door, joinery, levels)
         else:
             for measure, size in (("door.clear_width", width), ("door.clear_height", above_floor)):
                 model.record(element, measure, replace(size, low=None, note="the nominal size"))
@@ -167,25 +170,28 @@ def _foot(body: Mesh) -> float:
     return float(low[heights > heights.max() / 2, 2].min())
 
 
-def _measure_passage(model: Model, door: Aperture, joinery: Joinery, floors: list[float]) -> None:
+def _measure_passage(model: Model, door: Aperture, joinery: Joinery, levels: Floats) -> None:
     element, foot = door.element, door.box[0, 2]
     widest = joinery.jambs[1] - joinery.jambs[0]
-    narrowest, note = _narrowest(element, joinery, widest)
+    fixed = _has_fixed_leaf(door.product)
+    narrowest, note = _narrowest(element, joinery, widest, fixed)
+    if "FIXED" in operation(door.product) and len(joinery.leaves) == 2:
+        widest = min(widest, max(end - start for start, end in joinery.leaves))
     model.record(element, "door.clear_width", between(narrowest, widest, note))
 
-    floor = max(floors, default=foot)
+    floor, finished = levels.max(axis=0) if len(levels) else (foot, foot)
     # A stall door hangs clear of the floor; the foot of a hatch in a wall is a step.
     step = foot if door.hole is not None and not element.traits.get("stall") else floor
     head = joinery.inner_head - (0 if _shows_frame(joinery) else UNSEEN_FRAME)
-    lowest = head - max(floor, step, *(joinery.threshold or ()))
+    lowest = head - max(finished, step, *(joinery.threshold or ()))
     if element.traits.get("stall"):
         model.record(element, "door.clear_height", between(lowest, None, "a stall is open above"))
     else:
         reading = between(lowest, joinery.head - floor, "the floor to the head of the frame")
         model.record(element, "door.clear_height", reading)
 
-    if joinery.threshold is not None and floors:
-        over = [max(top - level, 0) for top in joinery.threshold for level in floors]
+    if joinery.threshold is not None and len(levels):
+        over = [max(top - level, 0) for top in joinery.threshold for level in levels.flat]
         reading = between(min(over), max(over), "its top over the floor on either side")
         model.record(element, "door.threshold_height", reading)
     else:
@@ -193,11 +199,20 @@ def _measure_passage(model: Model, door: Aperture, joinery: Joinery, floors: lis
         model.gap(element, "door.threshold_height", f"no {missing} is modelled")
 
 
+def _has_fixed_leaf(door: Product) -> bool:
+    kind = type_of(door.entity)
+    groups = (kind and attribute(kind, "HasPropertySets")) or ()
+    panels = (group.PanelOperation for group in groups if group.is_a("IfcDoorPanelProperties"))
+    return "FIXED" in operation(door) or "FIXEDPANEL" in panels or is_named(door, "fixed_leaf")
+
+
 def _shows_frame(joinery: Joinery) -> bool:
     return joinery.framed and joinery.thickness <= THICKEST_LEAF
 
 
-def _narrowest(element: Element, joinery: Joinery, widest: float) -> tuple[float | None, str]:
+def _narrowest(
+    element: Element, joinery: Joinery, widest: float, fixed: bool
+) -> tuple[float | None, str]:
     left, right = joinery.inner_jambs
     if not joinery.leaves:
         return right - left, "between the jambs; no leaf closes it"
@@ -208,6 +223,8 @@ def _narrowest(element: Element, joinery: Joinery, widest: float) -> tuple[float
         (left if start < left - REBATE else start, right if end > right + REBATE else end)
         for start, end in joinery.leaves
     )
+    if len(leaves) == 1 and fixed:
+        return None, "at most between the jambs; its fixed leaf cannot be told from the other"
     if len(leaves) == 1 and element.traits.get("double_leaf"):
         start, end = leaves[0]
         leaves = ((start, (start + end) / 2), ((start + end) / 2, end))
@@ -223,7 +240,7 @@ def _narrowest(element: Element, joinery: Joinery, widest: float) -> tuple[float
         for start, end in leaves
     ]
     # The wider leaf of a pair is the active one, but a fixed side panel may be wider than a leaf.
-    passage = max(passages) if element.traits.get("double_leaf") else min(passages)
+    passage = max(passages) if element.traits.get("double_leaf") and not fixed else min(passages)
     if not joinery.framed and not element.traits.get("stall"):
         return max(passage - 2 * UNSEEN_FRAME, 0), "the opening, less a frame that is not modelled"
     if left < joinery.doorway[0] + AGREEING:  # Only a casing is modelled, outside the opening.

@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.plans import rings_of
 from clausecheck.extractors.building.ifc.products import Product
-from clausecheck.extractors.building.measures import railing_survey
+from clausecheck.extractors.building.measures import parapets
 from clausecheck.extractors.building.measures.readings import between
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.falls import Protection, drops_from, protection_of
@@ -144,4 +144,4 @@ def _guards(model: Model) -> set[Product]:
     return {product for product, _ in listed(model, "guard")}
 
 
-STAGE = Stage(_run, MEASURES, needs=(railing_survey.STAGE,))
+STAGE = Stage(_run, MEASURES, needs=(parapets.STAGE,))

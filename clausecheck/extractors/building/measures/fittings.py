@@ -3,12 +3,12 @@
 import numpy as np
 import shapely
 
-from clausecheck.extractors.building.geometry.floors import BUILD_UP
-from clausecheck.extractors.building.geometry.meshes import Mesh
+from clausecheck.extractors.building.geometry.floors import BUILD_UP, with_missing_screed
+from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 from clausecheck.extractors.building.geometry.passages import rectangle_sides
 from clausecheck.extractors.building.geometry.scene import FLOORS
 from clausecheck.extractors.building.measures import walkway_survey
-from clausecheck.extractors.building.measures.readings import exactly, lacks_shape
+from clausecheck.extractors.building.measures.readings import between, exactly, lacks_shape
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.spaces import Room, Rooms
 from clausecheck.extractors.building.stages import Declaration, Stage, declare
@@ -99,7 +99,7 @@ def _measure(model: Model, element: Element, mesh: Mesh) -> None:
     floor = _floor_under(model, mesh, room)
     for measure, z in (("fitting.top", mesh.high[2]), ("fitting.bottom", mesh.low[2])):
         if floor is not None:
-            model.record(element, measure, exactly(z - floor, "over the floor"))
+            model.record(element, measure, between(z - floor[1], z - floor[0], "over the floor"))
         else:
             model.gap(element, measure, "no floor was found under it")
 
@@ -114,8 +114,8 @@ def _room_of(model: Model, mesh: Mesh) -> Room | None:
     return min(level, key=lambda room: (room.plan.distance(spot), room.plan.area), default=None)
 
 
-def _floor_under(model: Model, mesh: Mesh, room: Room | None) -> float | None:
-    """Screed stops at a wall, so the ray keeps to the room."""
+def _floor_under(model: Model, mesh: Mesh, room: Room | None) -> Floats | None:
+    """Its lowest and highest level. Screed stops at a wall, so the ray keeps to the room."""
     start = (mesh.low + mesh.high)[None] / 2
     if room:
         inner = room.plan.buffer(-_SUNK)
@@ -125,7 +125,9 @@ def _floor_under(model: Model, mesh: Mesh, room: Room | None) -> float | None:
     hits = model.scene.cast(start, -2 * BUILD_UP if room else -_DEEPEST, FLOORS)
     if hits.doubtful[0]:
         return None
-    return float(hits.z[0]) if hits.z[0] < start[0, 2] else room.floor if room else None
+    if hits.z[0] < start[0, 2]:
+        return with_missing_screed(model.scene, hits)[0]
+    return np.full(2, room.floor) if room else None
 
 
 STAGE = Stage(_run, MEASURES, needs=(walkway_survey.STAGE,))

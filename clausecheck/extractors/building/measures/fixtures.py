@@ -4,6 +4,7 @@ import numpy as np
 import shapely
 
 from clausecheck.extractors.building.geometry.axes import facing, levelled, main_normal
+from clausecheck.extractors.building.geometry.floors import with_missing_screed
 from clausecheck.extractors.building.geometry.frames import leftwards, unit
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 from clausecheck.extractors.building.geometry.passages import rectangle_sides
@@ -19,7 +20,7 @@ from clausecheck.extractors.building.measures.clearances import (
 from clausecheck.extractors.building.measures.readings import between, exactly, lacks_shape
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition import inventory
-from clausecheck.extractors.building.recognition.barriers import Barrier, Levels
+from clausecheck.extractors.building.recognition.barriers import Levels
 from clausecheck.extractors.building.recognition.inventory import listed
 from clausecheck.extractors.building.recognition.spaces import Rooms
 from clausecheck.extractors.building.stages import Declaration, Stage, declare
@@ -136,13 +137,14 @@ def _run(model: Model) -> None:
                 lacks_shape(model, product, element, measures)
 
 
-def _floor_under(model: Model, mesh: Mesh) -> float | None:
+def _floor_under(model: Model, mesh: Mesh) -> Floats | None:
+    """The lowest and the highest that its finished level may be."""
     middle = (mesh.low + mesh.high)[None] / 2
-    z = model.scene.cast(middle, -_HIGHEST_MOUNTING, FLOORS).z[0]
-    if z < middle[0, 2]:
-        return float(z)
+    hits = model.scene.cast(middle, -_HIGHEST_MOUNTING, FLOORS)
+    if hits.z[0] < middle[0, 2]:
+        return with_missing_screed(model.scene, hits)[0]
     room = model.shared(Rooms).at(middle)[0]
-    return room.floor if room else None
+    return np.full(2, room.floor) if room else None
 
 
 def _top_surface(
@@ -156,7 +158,7 @@ def _top_surface(
     if (floor := _floor_under(model, mesh)) is None:
         model.gap(element, measure, "no floor was found under it")
         return
-    z = mesh.triangles[:, :, 2].mean(axis=1) - floor
+    z = mesh.triangles[:, :, 2].mean(axis=1) - floor[1]
     level = (np.abs(mesh.normals[:, 2]) > 0.95) & (z > heights[0]) & (z < heights[1])
     _, plane = np.unique(np.round(z[level], 2), return_inverse=True)
     found = z[level][np.bincount(plane, mesh.areas[level])[plane] >= _SURFACE]
@@ -164,9 +166,8 @@ def _top_surface(
         model.gap(element, measure, "it has no level surface at a likely height")
         return
     top = found.max()
-    model.record(
-        element, measure, between(found[found >= top - band].min(), top, "its top over the floor")
-    )
+    lowest, highest = found[found >= top - band].min(), top + floor[1] - floor[0]
+    model.record(element, measure, between(lowest, highest, "its top over the floor"))
 
 
 def _measure_basin(model: Model, product: Product, element: Element, mesh: Mesh) -> None:
@@ -178,7 +179,7 @@ def _measure_toilet(model: Model, product: Product, element: Element, mesh: Mesh
     if not model.wants("toilet.clear_width", "toilet.clear_depth"):
         return
     floor = _floor_under(model, mesh)
-    level = model.shared(Levels).at(mesh.low[2] if floor is None else floor)
+    level = model.shared(Levels).at(mesh.low[2] if floor is None else floor[1])
     to_local = _lengthwise(mesh)
     body = mesh.transformed(to_local)
     sure = Surroundings.around(level, to_local, SURE, 2 * FAR)
@@ -192,7 +193,7 @@ def _measure_toilet(model: Model, product: Product, element: Element, mesh: Mesh
         return
     forward = 1 if gaps[0] <= gaps[1] else -1
     back = ends[forward < 0]
-    everything = Surroundings.around(level, to_local, POSSIBLE | Barrier.FITTING, 2 * FAR)
+    everything = Surroundings.around(level, to_local, POSSIBLE, 2 * FAR)
     itself = shapely.box(*body.low[:2], *body.high[:2]).buffer(0.01)
     others = Surroundings(everything.barriers[~shapely.within(everything.barriers, itself)])
 

@@ -13,6 +13,7 @@ from clausecheck.extractors.building.measures.recording import record_all
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.railings.flanks import Flank, band
 from clausecheck.extractors.building.recognition.railings.roles import Railing
+from clausecheck.extractors.building.recognition.railings.stretches import Stretch
 from clausecheck.extractors.building.recognition.walkways.flights import Flight
 from clausecheck.extractors.building.stages import Declaration, declare
 from clausecheck.reasoning.elements import Element, Reading
@@ -29,7 +30,9 @@ MEASURES = declare(
         method="The top rail or panel above the nosing line, or above the higher of the finished "
         "floors 300 mm to either side; the storey's level where no floor is modelled. One reading "
         "for each run and level stretch. A railing is a guard if it has posts or infill, or tops "
-        "a parapet, and the floor falls away behind it. Parapet walls are not listed as guards.",
+        "a parapet, and the floor falls away behind it. A wall is one where it ends under 1.6 m "
+        "over a floor, with a fall behind it and nothing on it; only possibly, where no room or "
+        "stair shows that the floor is walked on.",
     ),
     Declaration(
         "guard.opening",
@@ -120,7 +123,9 @@ def _opening(railing: Railing, flank: Flank) -> tuple[float, float | None] | Non
     for mesh in filter(None, meshes):
         gaps = _less_neighbour(gaps, mesh, flank) if not gaps.is_empty else gaps
     widest = _widest(gaps)
-    least = _widest(gaps.intersection(above)) if isinstance(run, Flight) else widest
+    least = widest
+    if (screed := run.screed if isinstance(run, Stretch) else 0.0) or isinstance(run, Flight):
+        least = _widest(gaps.intersection(band(length, climb, screed, height - _UNDER_TOP)))
     return (0.0 if None in meshes else least), widest
 
 

@@ -5,7 +5,8 @@ import shapely
 
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.plans import polygons_of, polyline
-from clausecheck.extractors.building.geometry.scene import STAIRS, WALLS
+from clausecheck.extractors.building.geometry.scene import STAIRS
+from clausecheck.extractors.building.geometry.solids import FIXED, LOOSE, Solid
 from clausecheck.extractors.building.measures.readings import between, exactly
 from clausecheck.extractors.building.measures.recording import record_all
 from clausecheck.extractors.building.model import Model
@@ -46,7 +47,7 @@ MEASURES = declare(
         meaning="The gap between a handrail and the wall or other surface beside it.",
         plausible=(0.015, 0.15),
         words="handrail clearance; clear space between handrail and wall; distance from the wall",
-        method="Horizontally from the grip to the nearest wall, column, panel or baluster along a "
+        method="Horizontally from the grip to the nearest solid along a "
         "straight run; beyond 300 mm it is only known to be more.",
     ),
     Declaration(
@@ -74,7 +75,7 @@ _EVEN = 0.005
 _FLOATING = 0.15
 """The usual gap under a panel or a bottom rail."""
 _FAR_ENOUGH = 0.3
-_OBSTACLES = (*WALLS, "IfcRailing", "IfcPlate", "IfcMember", "IfcCovering", "IfcStair")
+_BESIDE_A_RAIL = (Solid.STRUCTURE, Solid.WALKWAY, Solid.RAILING, "IfcCovering")
 _JOINT = 0.004
 _HAND_HEIGHTS = (0.5, 1.4)
 _NEXT_RUN = 0.1
@@ -119,6 +120,9 @@ def heights_of(railing: Railing, flank: Flank, rail: Rail, drawings: bool) -> li
             ]
         note = "top above the storey's level: no floor is modelled beside it"
         return [between(tops.min(initial=low), tops.max(initial=high) + sag, note, sketch)]
+    if isinstance(run, Stretch) and run.screed:
+        note = "top above the slab, without and with screed that may be missing"
+        return [between(low - run.screed, high + sag, note, sketch)]
     note = "top above the floor" if isinstance(run, Stretch) else "top above the pitch line"
     if high - low <= _EVEN or not run.straight:
         return [between(low, high + sag, note, sketch)]
@@ -152,19 +156,21 @@ def _clearance(railing: Railing, flank: Flank) -> Reading | None:
     line, gradient = shapely.LineString(axis[:, :2]), flank.run.gradient * flank.run.headings[0]
     reach = _FAR_ENOUGH + grip.profile.width / 2
     corridor = line.buffer(reach, cap_style="flat")
-    distances, doubtful = [reach], False
-    for product in scene.near(axis.min(axis=0) - reach, axis.max(axis=0) + reach, _OBSTACLES):
+    sure, perhaps = [reach], [reach]
+    low, high = axis.min(axis=0) - reach, axis.max(axis=0) + reach
+    fixed = scene.near(low, high, _BESIDE_A_RAIL)
+    for product in scene.near(low, high, (*FIXED, *LOOSE)):
         mesh = scene.mesh(product)
-        doubtful |= mesh is None
         own = railing.product in (product, scene.catalogue.whole(product)) or mesh is railing.mesh
-        for part in polygons_of(mesh.section_through(axis[0], gradient)) if mesh else ():
+        cut = mesh.section_through(axis[0], gradient) if mesh else scene.rough_plan(product)
+        for part in polygons_of(cut):
             inside = part.intersection(corridor)
-            if not inside.is_empty and not (own and part.intersects(line)):
-                distances.append(inside.distance(line))
-    gap = max(0.0, min(distances) - grip.profile.width / 2)
-    found = min(distances) < reach
+            if not inside.is_empty and not (mesh and own and part.intersects(line)):
+                (sure if mesh and product in fixed else perhaps).append(inside.distance(line))
+    least, most = (max(0.0, min(each) - grip.profile.width / 2) for each in (sure + perhaps, sure))
+    found = min(sure) < reach
     note = "to the nearest surface" if found else "nothing is near it"
-    return between(0.0 if doubtful else gap, gap if found else None, note)
+    return between(0.0 if scene.may_lack_elements else least, most if found else None, note)
 
 
 def _continues(railing: Railing, flank: Flank, at_top: bool) -> bool:

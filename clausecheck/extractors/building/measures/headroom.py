@@ -5,27 +5,27 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
-from clausecheck.extractors.building.geometry.frames import unit
+from clausecheck.extractors.building.geometry.frames import leftwards, unit
 from clausecheck.extractors.building.geometry.meshes import Floats
+from clausecheck.extractors.building.geometry.overhangs import points_under_solids
 from clausecheck.extractors.building.geometry.plans import polyline
-from clausecheck.extractors.building.geometry.scene import FLOORS, STAIRS, WALLS, Scene
+from clausecheck.extractors.building.geometry.scene import WALLS, Scene
+from clausecheck.extractors.building.geometry.solids import FIXED, LOOSE, Solid
 from clausecheck.extractors.building.ifc.products import Product
 from clausecheck.extractors.building.measures.readings import between
 from clausecheck.extractors.building.recognition.walkways.runs import Run
 from clausecheck.reasoning.elements import Reading, Sketch
 
 METHOD = (
-    "Vertical rays from the {}, every 40 mm and then every 2 mm around the lowest, against slabs, "
-    "ceilings, roofs, walls, beams, stairs, ducts and pipes. The high end is the least over the "
-    "middle half of the width; the low end also counts the edges, equipment and proxy elements. "
-    "No reading where nothing is modelled above."
+    "Vertical rays from the {}, every 40 mm and under the lowest corners of every solid overhead. "
+    "The high end is the least over the middle half of the width; the low end also counts the "
+    "edges, and whatever may be moved or may not be solid. No reading where nothing is modelled "
+    "above."
 )
 
-_SERVICES = ("IfcFlowSegment", "IfcFlowFitting")
-_OVERHEAD = (*FLOORS, *STAIRS, *WALLS, "IfcBeam", "IfcMember", "IfcPlate", *_SERVICES)
-_MAYBE_SOLID = ("IfcBuildingElementProxy", "IfcDistributionElement")
-"""A proxy may be only a clearance zone, and a lamp's shape may include its cone of light."""
+_UNDERFOOT = 0.3
 _OVER_RAILS = 1.25
 """Rays start this high, because a stair's body may include its railing."""
 _REACH = 30.0
@@ -39,10 +39,9 @@ _END_INSET = 0.002
 
 @dataclass(frozen=True)
 class _Sounding:
-    """Clear heights as (stations, lanes); infinite where the sky is open."""
+    """Clear heights at points of the pitch surface; infinite where they prove nothing."""
 
     stations: Floats
-    points: Floats
     certain: Floats
     possible: Floats
 
@@ -58,44 +57,94 @@ def least_headroom(scene: Scene, runs: Iterable[Run], drawings: bool) -> Iterato
 
 def _headroom(scene: Scene, run: Run, drawings: bool) -> Reading | None:
     length = run.distances[-1]
-    coarse = _sound(
-        scene, run, np.linspace(0, length, min(int(length / _STEP) + 2, _MOST_STATIONS))
+    stations = np.linspace(0, length, min(int(length / _STEP) + 2, _MOST_STATIONS))
+    coarse = _sound(scene, run, *_grid(run, stations))
+    lowest = np.unique(coarse.stations[[coarse.certain.argmin(), coarse.possible.argmin()]])
+    closer = (
+        _grid(run, (lowest[:, None] + _FINE).ravel()),
+        _aimed(scene, run, stations, min(coarse.certain.min(), _REACH)),
     )
-    if not np.isfinite(coarse.possible).any():
+    soundings = (coarse, _sound(scene, run, *map(np.concatenate, zip(*closer, strict=True))))
+    high = min(each.certain.min() for each in soundings)
+    least = min(soundings, key=lambda each: each.possible.min())
+    if not np.isfinite(low := least.possible.min()):
         return None
-    lowest = [coarse.certain[:, 1:-1].min(axis=1).argmin(), coarse.possible.min(axis=1).argmin()]
-    fine = _sound(scene, run, (np.unique(coarse.stations[lowest])[:, None] + _FINE).ravel())
-    high = min(each.certain[:, 1:-1].min() for each in (coarse, fine))
-    low = min(each.possible.min() for each in (coarse, fine))
-    where = fine.points[fine.possible.min(axis=1).argmin()]
+    where = run.rungs_at(least.stations[[least.possible.argmin()]])[0]
     return between(
-        0.0 if low <= _OVER_RAILS + _END_INSET else low,
+        0.0 if abs(low - _OVER_RAILS) <= _END_INSET else low,
         high if np.isfinite(high) else None,
         "least of vertical rays from the pitch line",
-        Sketch("path", polyline(where[[0, -1]])) if drawings else None,
+        Sketch("path", polyline(where)) if drawings else None,
     )
 
 
-def _sound(scene: Scene, run: Run, stations: Floats) -> _Sounding:
-    length = run.distances[-1]
-    rungs = run.rungs_at(np.clip(stations, min(_END_INSET, length), max(length - _END_INSET, 0)))
+def _grid(run: Run, stations: Floats) -> tuple[Floats, Floats]:
+    """Places, as distances along the run and shares of its width from the left."""
+    return np.repeat(stations, len(_LANES)), np.tile(_LANES, len(stations))
+
+
+def _aimed(scene: Scene, run: Run, stations: Floats, within: float) -> tuple[Floats, Floats]:
+    """The places under the corners of what is lower than the grid has shown."""
+    if len(run.rungs) < 2:
+        return np.empty(0), np.empty(0)
+    area = run.area.buffer(-_END_INSET, join_style="mitre")
+    heights = (run.foot + _UNDERFOOT, run.head + within)
+    gradient = run.gradient * run.headings[0] * run.straight
+    plan = points_under_solids(scene, area, heights, (*FIXED, *LOOSE), gradient)
+    rungs = run.rungs_at(stations)[:, :, :2]
     across = rungs[:, 1] - rungs[:, 0]
-    points = rungs[:, :1] + _LANES[:, None] * across[:, None]
-    points[:, 0] += unit(across) * _EDGE_INSET
-    points[:, -1] -= unit(across) * _EDGE_INSET
-    flat = points.reshape(-1, 3)
-    starts = flat + np.array([0, 0, _OVER_RAILS])
-    solid, proxies = (scene.cast(starts, _REACH, classes) for classes in (_OVERHEAD, _MAYBE_SOLID))
+    offsets = plan[:, None] - rungs[:, 0]
+    ahead = (offsets * leftwards(unit(across))).sum(axis=2)
+    lanes = (offsets * across).sum(axis=2) / (across**2).sum(axis=1)
+    # A point lies between two lines across the run; on a spiral, once in each turn.
+    point, line = np.nonzero((ahead[:, :-1] >= 0) & (ahead[:, 1:] < 0) & (lanes[:, 1:] >= 0))
+    share = ahead[point, line] / (ahead[point, line] - ahead[point, line + 1])
+    lane = lanes[point, line] * (1 - share) + lanes[point, line + 1] * share
+    return (stations[line] + share * np.diff(stations)[line])[lane <= 1], lane[lane <= 1]
+
+
+def _sound(scene: Scene, run: Run, stations: Floats, lanes: Floats) -> _Sounding:
+    length = run.distances[-1]
+    stations = np.clip(stations, min(_END_INSET, length), max(length - _END_INSET, 0))
+    left, right = run.rungs_at(stations).transpose(1, 0, 2)
+    inset = _EDGE_INSET / np.linalg.norm(right - left, axis=1)
+    points = left + np.clip(lanes, inset, 1 - inset)[:, None] * (right - left)
+    middle = (lanes >= _LANES[1]) & (lanes <= _LANES[-2])
+    starts = points + np.array([0, 0, _OVER_RAILS])
+    fixed, loose = (scene.cast(starts, _REACH, sorts) for sorts in (FIXED, LOOSE))
+    certain = np.nan_to_num(fixed.z - points[:, 2], nan=np.inf)
+    # At the edges, what is this low is a railing, an open door or something on the wall.
+    perhaps = np.where(middle | (loose.z > starts[:, 2] + _UNDERFOOT), loose.z, np.nan)
+    possible = np.fmin(certain, perhaps - points[:, 2])
+    possible[fixed.doubtful | (loose.doubtful & ~(certain <= _OVER_RAILS))] = 0.0
+    _look_under_rails(scene, points, middle, certain, possible)
     # A wall or a post that stands on the run narrows it, but is not overhead.
-    beside = (solid.z == starts[:, 2]) & [_stands(each) for each in solid.products]
-    beside |= ~shapely.dwithin(run.area, shapely.points(flat[:, :2]), 2 * _EDGE_INSET)
-    certain = np.nan_to_num(solid.z - flat[:, 2], nan=np.inf)
-    possible = np.fmin(certain, proxies.z - flat[:, 2])
-    possible[solid.doubtful | (proxies.doubtful & ~(certain <= _OVER_RAILS))] = 0.0
-    certain[beside] = possible[beside] = np.inf
-    shape = points.shape[:2]
-    return _Sounding(stations, points, certain.reshape(shape), possible.reshape(shape))
+    beside = (fixed.z == starts[:, 2]) & [_stands(each) for each in fixed.products]
+    beside |= ~shapely.dwithin(run.area, shapely.points(points[:, :2]), 2 * _EDGE_INSET)
+    certain[beside | ~middle] = possible[beside] = np.inf
+    return _Sounding(stations, certain, possible)
+
+
+def _look_under_rails(
+    scene: Scene, points: Floats, middle: NDArray[np.bool_], certain: Floats, possible: Floats
+) -> None:
+    """Lowers the heights where a beam or duct crosses below the start of the other rays."""
+    rows = np.flatnonzero(middle)
+    starts = points[rows] + np.array([0, 0, _UNDERFOOT])
+    hits = scene.cast(starts, _OVER_RAILS - _UNDERFOOT, [Solid.STRUCTURE])
+    hanging = np.where(hits.z > starts[:, 2], hits.z - points[rows, 2], np.inf)
+    possible[rows] = np.where(hits.doubtful, 0.0, np.minimum(possible[rows], hanging))
+    rails = [bool(each and each.is_a("IfcMember", "IfcPlate")) for each in hits.products]
+    certain[rows] = np.minimum(certain[rows], np.where(rails, np.inf, hanging))
 
 
 def _stands(product: Product | None) -> bool:
-    return product is not None and product.is_a(*WALLS, "IfcMember", "IfcPlate", "IfcCovering")
+    standing = (
+        *WALLS,
+        "IfcChimney",
+        "IfcMember",
+        "IfcPlate",
+        "IfcCovering",
+        "IfcBuildingElementPart",
+    )
+    return product is not None and product.is_a(*standing)

@@ -4,11 +4,14 @@ from collections.abc import Iterable
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from clausecheck.extractors.building.geometry.frames import leftwards
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.plans import edges_of, polyline
+from clausecheck.extractors.building.geometry.solids import Solid
 from clausecheck.extractors.building.ifc.products import Product
+from clausecheck.extractors.building.measures.narrowing import EYE, LINING, OVER_STRINGERS
 from clausecheck.extractors.building.measures.readings import between, exactly
 from clausecheck.extractors.building.measures.recording import record_all
 from clausecheck.extractors.building.model import Model
@@ -75,14 +78,28 @@ def entrances(landing: Landing, run: Run) -> list[tuple[Floats, Floats]]:
 def measure_landings(
     model: Model, element: Element, landings: list[Landing], runs: list[Run]
 ) -> None:
-    sizes = [_sizes(landing, runs, model.drawings) for landing in landings]
+    sizes = [
+        _sizes(landing, _free_part(model, landing), runs, model.drawings) for landing in landings
+    ]
     for number, measure in enumerate(MEASURES):
         readings = (reading for size in sizes for reading in size[number])
         record_all(model, element, measure, readings, "it has no level top")
 
 
+def _free_part(model: Model, landing: Landing) -> BaseGeometry:
+    """Less the structure that stands on it. A slab often runs on behind a wall's finish."""
+    scene, (west, south, east, north) = model.scene, landing.area.bounds
+    bottom, top = landing.z + OVER_STRINGERS, landing.z + EYE
+    inner, standing = landing.area.buffer(-LINING, join_style="mitre"), []
+    for product in scene.near((west, south, bottom), (east, north, top), [Solid.STRUCTURE]):
+        mesh = scene.mesh(product)
+        shadow = mesh.shadow(bottom, top) if mesh else scene.rough_plan(product)
+        standing += [shadow] * shadow.intersects(inner)
+    return landing.area.difference(shapely.union_all(standing))
+
+
 def _sizes(
-    landing: Landing, runs: list[Run], drawings: bool
+    landing: Landing, free: BaseGeometry, runs: list[Run], drawings: bool
 ) -> tuple[list[Reading], list[Reading]]:
     """Its lengths and its width."""
     area = landing.area
@@ -95,8 +112,8 @@ def _sizes(
     along = [_chord(area, start, way) for start, way in ways if abs(way @ ahead) >= _IN_LINE]
     middle = shapely.get_coordinates(min(along, key=shapely.length).centroid)[0]
     across = _chord(area, middle, leftwards(ahead))
-    lengths = [_reading(chord, "along the run", drawings) for chord in along]
-    return lengths, [_reading(across, "across the run", drawings)]
+    lengths = [_reading(chord, free, "along the run", drawings) for chord in along]
+    return lengths, [_reading(across, free, "across the run", drawings)]
 
 
 def _chord(area: shapely.Polygon, through: Floats, direction: Floats) -> shapely.LineString:
@@ -107,6 +124,10 @@ def _chord(area: shapely.Polygon, through: Floats, direction: Floats) -> shapely
     return min(pieces, key=shapely.Point(through).distance, default=nothing)
 
 
-def _reading(chord: shapely.LineString, note: str, drawings: bool) -> Reading:
+def _reading(chord: shapely.LineString, free: BaseGeometry, note: str, drawings: bool) -> Reading:
     sketch = Sketch("path", polyline(shapely.get_coordinates(chord))) if drawings else None
-    return exactly(chord.length, note, sketch)
+    clear = shapely.length(shapely.get_parts(shapely.line_merge(chord.intersection(free))))
+    if clear.max(initial=0) > chord.length - LINING:
+        return exactly(chord.length, note, sketch)
+    note += ", without and with what stands on it"
+    return between(clear.max(initial=0), chord.length, note, sketch)

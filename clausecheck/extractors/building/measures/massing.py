@@ -18,6 +18,7 @@ from clausecheck.extractors.building.recognition.storeys import (
     LOWEST_STOREY,
     Storey,
     find_storeys,
+    ground_levels,
     ground_storey,
     whole_building,
 )
@@ -59,8 +60,8 @@ MEASURES = declare(
         plausible=(2, 700),
         words="building height; height above grade plane; in height",
         method="From the eaves of the highest roof over the ground floor to the highest point "
-        f"over ground {GRADE_DOUBT:g} m lower. The ground floor is the occupied storey nearest "
-        "the model's datum.",
+        f"over ground {GRADE_DOUBT:g} m lower. Where the ground floor is in doubt, the "
+        "interval covers each storey that may be it.",
     ),
     Declaration(
         "building.footprint_area",
@@ -79,8 +80,8 @@ MEASURES = declare(
         meaning="The number of storeys that a building has above the ground.",
         plausible=(1, 200),
         words="number of storeys; stories above grade plane; rise in storeys; stories in height",
-        method="Levels with rooms or doors, from the ground floor up. An attic, a plant level, a "
-        "level with walls only and a basement that may stand clear of the ground count towards "
+        method="Levels with rooms, from the ground floor up. An attic, a plant level, a level "
+        "with walls or doors only and a basement that may stand clear of the ground count towards "
         "the upper bound.",
     ),
     Declaration(
@@ -116,11 +117,11 @@ def _run(model: Model) -> None:
             model.gap(building, measure, "the model has no storeys")
         return
     if model.wants("building.storey_count"):
-        model.record(building, "building.storey_count", _count_storeys(model, storeys, ground))
+        model.record(building, "building.storey_count", _count_storeys(model, storeys))
     if model.wants("building.footprint_area"):
         _measure_footprint(model, [s for s in floors if s.z > ground.z - LOWEST_STOREY], ground)
     if model.wants("building.height"):
-        _measure_building_height(model, floors, ground)
+        _measure_building_height(model, floors)
 
 
 def _boxes(model: Model, products: list[Product]) -> Floats:
@@ -225,17 +226,20 @@ def _measure_footprint(model: Model, storeys: list[Storey], ground: Storey) -> N
     )
 
 
-def _count_storeys(model: Model, storeys: list[Storey], ground: Storey) -> Reading:
+def _count_storeys(model: Model, storeys: list[Storey]) -> Reading:
     def certain(storey: Storey) -> bool:
         uses = [set(model.elements[room.guid].uses) for room in storey.holds["room"]]
         incidental = {"attic", "plant", "stair", "lift", "shaft"}
-        return storey.occupied and not (uses and all(use and use <= incidental for use in uses))
+        if not uses:  # A door alone may only lead out onto a roof.
+            return storey.occupied and not any(each.holds["room"] for each in storeys)
+        return not all(use and use <= incidental for use in uses)
 
-    sure = _distinct([s for s in storeys if s.z >= ground.z - BUILD_UP and certain(s)])
+    lowest, highest = ground_levels(model)
+    sure = _distinct([s for s in storeys if s.z >= highest - BUILD_UP and certain(s)])
     most = _distinct(
-        [s for s in storeys if s.z >= ground.z - LOWEST_STOREY and _may_be_occupied(model, s)]
+        [s for s in storeys if s.z >= lowest - LOWEST_STOREY and _may_be_occupied(model, s)]
     )
-    daylit = [s for s in storeys if s.z < ground.z - LOWEST_STOREY and s.holds["window"]]
+    daylit = [s for s in storeys if s.z < lowest - LOWEST_STOREY and s.holds["window"]]
     return between(
         sure, max(most, sure, 1) + bool(daylit), "levels with rooms or doors, from the ground up"
     )
@@ -249,9 +253,10 @@ def _distinct(storeys: list[Storey]) -> int:
     return count
 
 
-def _measure_building_height(model: Model, floors: list[Storey], ground: Storey) -> None:
+def _measure_building_height(model: Model, floors: list[Storey]) -> None:
     building = model.shared(whole_building)
-    roofs = _boxes(model, [product for product, _ in listed(model, "roof")])
+    covering = [product for product, _ in listed(model, "roof") if model.scene.carriers(product)]
+    roofs = _boxes(model, covering)
     built = _boxes(
         model, model.catalogue.products("IfcWall", "IfcSlab", "IfcRoof", "IfcCurtainWall")
     )
@@ -259,15 +264,15 @@ def _measure_building_height(model: Model, floors: list[Storey], ground: Storey)
         model.gap(building, "building.height", "it has no walls, slabs or roofs")
         return
     # The roof of a stair head or lift overrun is small, and most codes leave it out.
-    spread = np.ptp(roofs[:, :, :2], axis=1).prod(axis=1)
+    spread = np.array([model.scene.rough_plan(roof).area for roof in covering])
     main = roofs[spread >= spread.max(initial=0) / 3]
     eaves = main[:, 0, 2].max(initial=floors[-1].z)
-    top = built[:, 1, 2].max()
+    top, (lowest, highest) = built[:, 1, 2].max(), ground_levels(model)
     note = "the ground floor to the eaves, and the ground to the highest point"
     model.record(
         building,
         "building.height",
-        between(min(eaves, top) - ground.z, top - ground.z + GRADE_DOUBT, note),
+        between(max(min(eaves, top) - highest, 0), top - lowest + GRADE_DOUBT, note),
     )
 
 

@@ -6,6 +6,7 @@ import shapely
 from clausecheck.extractors.building.geometry.frames import leftwards
 from clausecheck.extractors.building.geometry.plans import polyline
 from clausecheck.extractors.building.measures import headroom
+from clausecheck.extractors.building.measures.narrowing import narrowed
 from clausecheck.extractors.building.measures.readings import between, exactly
 from clausecheck.extractors.building.measures.recording import record_all
 from clausecheck.extractors.building.model import Model
@@ -40,7 +41,8 @@ MEASURES = declare(
         meaning="The width of a ramp's run, with handrails ignored.",
         plausible=(0.5, 6),
         words="ramp width; surface width; width of the run",
-        method="The narrowest line across the top faces, kerbs left out.",
+        method="The narrowest line across the top faces, kerbs left out. Structure that "
+        "stands on them lowers the low end, as on a stair.",
     ),
     Declaration(
         "ramp.rise",
@@ -82,7 +84,9 @@ def measure_slopes(model: Model, element: Element, slopes: list[Slope]) -> None:
     readings: dict[str, list[Reading | None]] = {
         "ramp.slope": [each for slope in slopes for each in _running(slope, along(slope))],
         "ramp.cross_slope": [_cross(slope) for slope in slopes],
-        "ramp.width": [_width(slope, model.drawings) for slope in slopes],
+        "ramp.width": [
+            narrowed(model.scene, slope, _width(slope, model.drawings)) for slope in slopes
+        ],
         "ramp.rise": [exactly(s.head - s.foot, "along the centre line", along(s)) for s in slopes],
         "ramp.length": [exactly(s.distances[-1], "centre line in plan", along(s)) for s in slopes],
     }

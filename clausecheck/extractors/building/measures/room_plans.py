@@ -14,11 +14,12 @@ from clausecheck.extractors.building.geometry.passages import (
 )
 from clausecheck.extractors.building.geometry.plans import polygons_of, polyline
 from clausecheck.extractors.building.ifc.lookup import stored_areas
+from clausecheck.extractors.building.measures import ceilings
 from clausecheck.extractors.building.measures.readings import between, exactly, lacks_shape
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition import inventory
 from clausecheck.extractors.building.recognition.apertures import Aperture, find_doors
-from clausecheck.extractors.building.recognition.barriers import Barrier, Levels
+from clausecheck.extractors.building.recognition.barriers import HEAD_HEIGHT, Barrier, Levels
 from clausecheck.extractors.building.recognition.inventory import listed
 from clausecheck.extractors.building.recognition.spaces import Room, Rooms
 from clausecheck.extractors.building.stages import Declaration, Stage, declare
@@ -28,6 +29,7 @@ SURE_NICHE = 0.7
 POSSIBLE_NICHE = 1.5
 """A recess up to the first depth is a niche; one beyond the second is a leg."""
 _SMALL_NOTCH = 0.36  # m²: a boxed-in pipe or a pier.
+_SCRAP = 0.5  # m²
 _NO_NOTCH = 0.005
 _CIRCLE_PRECISION = 0.002
 _CORRIDOR_WIDTH = 3.0
@@ -44,8 +46,8 @@ MEASURES = declare(
         plausible=(0.5, 20_000),
         words="floor area; room area; net area; room size",
         method="The plan of the room's solid, or else its footprint, from less to with the walls "
-        "and columns that stand in it. Parts under a low ceiling are counted. A stored area is "
-        "only compared.",
+        f"and columns that stand in it and the parts under a ceiling lower than {HEAD_HEIGHT:g} m, "
+        "which some codes do not count. A stored area is only compared.",
     ),
     Declaration(
         "space.least_dimension",
@@ -86,9 +88,10 @@ MEASURES = declare(
         "route.",
         plausible=(0.4, 10),
         words="corridor width; clear width; hallway; passageway; accessible route; aisle",
-        method="The widest disc that can travel the whole corridor past walls and columns. "
-        f"Recesses up to {SURE_NICHE} m deep are niches; those up to {POSSIBLE_NICHE} m, door "
-        "recesses, railings and stairs widen the interval. Furniture is ignored. A slender room "
+        method="The widest disc that can travel the whole corridor past walls, columns and any "
+        f"other structure up to eye height. Recesses up to {SURE_NICHE} m deep are niches; those "
+        f"up to {POSSIBLE_NICHE} m, door recesses and all other solids up to head height widen the "
+        "interval. A slender room "
         "of unknown use with several doors is possibly a corridor.",
     ),
 )
@@ -139,6 +142,8 @@ def _floor_area(model: Model, room: Room) -> Reading:
         if not _LEAST_COUNTED * net <= stored <= (1 + _AREA_DISAGREEMENT) * whole:
             detail = f"NetFloorArea is {stored:.2f} m², but its plan measures {whole:.2f} m²"
             model.fault(product.guid, "A stored size contradicts the geometry", detail)
+    if low := model.shared(ceilings.low_shares)[room]:
+        return between(net * (1 - low), whole, "its plan, without and with its low parts")
     if whole - net < 1e-3:
         return exactly(whole, "the plan of its solid")
     return between(net, whole, "its plan, without and with the walls and columns in it")
@@ -170,8 +175,8 @@ def _has_only_piers(outline: BaseGeometry) -> bool:
 def _turning_diameter(model: Model, room: Room) -> Reading:
     levels = model.shared(Levels)
     level = levels.at(room.floor)
-    bare = level.free(levels.net_floor(room), Barrier.SANITARY)
-    furnished = level.free(bare, Barrier.FITTING | Barrier.DOUBTFUL)
+    bare = level.free(levels.net_floor(room), Barrier.SANITARY | Barrier.PROJECTION)
+    furnished = level.free(bare, Barrier.DOUBTFUL)
     high, sketch = _largest_circle(bare)
     low = high if furnished is bare else min(_largest_circle(furnished)[0], high)
     note = "clear of walls and fixtures" if low == high else "with and without what stands in it"
@@ -193,8 +198,9 @@ def _largest_circle(area: BaseGeometry) -> tuple[float, Sketch | None]:
 
 def _corridor_width(model: Model, room: Room) -> Reading:
     levels = model.shared(Levels)
-    floor = _main_part(levels.net_floor(room)) or room.plan
-    narrowed = levels.at(room.floor).free(floor, Barrier.DOUBTFUL)
+    level, whole = levels.at(room.floor), _main_part(levels.net_floor(room)) or room.plan
+    floor = _main_part(level.free(whole, Barrier.PROJECTION)) or whole
+    narrowed = level.free(floor, Barrier.DOUBTFUL)
     doors = model.shared(doors_by_room).get(room, [])
     middles = [door.beside(0, 0)[door.rooms.index(room), :2] for door in doors]
     passage = Passage(floor)
@@ -203,8 +209,12 @@ def _corridor_width(model: Model, room: Room) -> Reading:
     sketch = None if line is None else Sketch("path", polyline(line))
     passage = passage if narrowed is floor else Passage(_main_part(narrowed) or floor)
     low = min(passage.width(SURE_NICHE, np.array(middles).reshape(-1, 2)), high)
-    doubt = "; with and without its recesses, railings and stairs" if low < high else ""
-    return between(low, high, f"its narrowest place between walls and columns{doubt}", sketch)
+    # Beyond a railing or a stair lies a void, but beyond anything else more of the corridor.
+    rest = level.free(whole, Barrier.DOUBTFUL & ~(Barrier.RAILING | Barrier.STAIR))
+    if sum(part.area > _SCRAP for part in polygons_of(rest)) != 1 and rest is not whole:
+        low = 0.0
+    doubt = "; with and without its recesses and what may be in the way" if low < high else ""
+    return between(low, high, f"its narrowest place between solids{doubt}", sketch)
 
 
 def _main_part(area: BaseGeometry) -> BaseGeometry | None:

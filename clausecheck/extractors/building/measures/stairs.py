@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
-import numpy as np
-
 from clausecheck.extractors.building.geometry.plans import polyline
 from clausecheck.extractors.building.measures import headroom
-from clausecheck.extractors.building.measures.readings import between
+from clausecheck.extractors.building.measures.narrowing import narrowed
+from clausecheck.extractors.building.measures.readings import between, exactly
 from clausecheck.extractors.building.measures.recording import record_all
 from clausecheck.extractors.building.measures.steps import (
     LIP,
@@ -73,7 +72,8 @@ MEASURES = declare(
         meaning="The difference between the largest and the smallest tread in one flight.",
         plausible=(0, 0.03),
         words="tread variation; uniform treads; dimensional uniformity; tolerance between goings",
-        method="The largest going of a flight less its smallest.",
+        method="The largest going of a flight less its smallest: one reading for its straight "
+        "treads, and one for its winders.",
     ),
     Declaration(
         "stair.nosing",
@@ -82,7 +82,8 @@ MEASURES = declare(
         meaning="How far a tread projects over the tread below it.",
         plausible=(0, 0.06),
         words="nosing projection; nosing; overlap of treads; overhang",
-        method="How far a tread runs on under the nose of the next, rounding included.",
+        method="From the nose to the back of the riser under it, with finishes, rounding and "
+        "rake. Under an open riser, how far the tread runs on under the nose.",
     ),
     Declaration(
         "stair.width",
@@ -93,8 +94,8 @@ MEASURES = declare(
         plausible=(0.4, 6),
         words="stair width; width of stairway; flight width; width above the handrails",
         method="The exposed width of the treads, so between stringers, with handrails ignored; on "
-        "a spiral, the length of the nosings. Where walls stand on more than 50 mm of them, the "
-        "low end is the width between the walls.",
+        "a spiral, the length of the nosings. Where walls or other structure take more than "
+        "50 mm of them, up to eye height, the low end is the widest way past.",
     ),
     Declaration(
         "stair.headroom",
@@ -145,7 +146,6 @@ _SIZES: dict[str, tuple[str, Callable[[Steps], list[Range]]]] = {
         lambda steps: [variation(steps.risers)],
     ),
     "stair.tread_variation": ("largest going less smallest", lambda steps: steps.tread_variations),
-    "stair.nosing": ("overlap of the treads", lambda steps: [(n, n) for n in steps.nosings]),
     "stair.riser_count": (
         "counted in one flight",
         lambda steps: [(len(steps.risers), len(steps.risers))],
@@ -154,10 +154,6 @@ _SIZES: dict[str, tuple[str, Callable[[Steps], list[Range]]]] = {
     "stair.pitch": ("usual riser over usual going", lambda steps: steps.pitches),
 }
 _FROM_FLOORS = ("stair.riser_height", "stair.riser_variation", "stair.flight_rise")
-_ACROSS = np.arange(0.005, 1, 0.01)
-_OVER_STRINGERS = np.array([0, 0, 0.5])
-_LINING = 0.05
-"""Treads often run on behind a wall's finish by up to this much."""
 _SPIRAL_TURN = 90.0
 _SPIRAL_WELL = 0.35
 """The largest going at the narrow end, as a share of that at the wide end, in a spiral."""
@@ -177,6 +173,12 @@ def measure_flights(
             for size in sizes_of(steps)
         )
         record_all(model, element, measure, readings, "the flight has too few treads")
+    nosings = (
+        exactly(nosing, "from the nose to the riser", steps.section if model.drawings else None)
+        for steps in all_steps
+        for nosing in steps.nosings(walkway.mesh)
+    )
+    record_all(model, element, "stair.nosing", nosings, "the flight has too few treads")
     widths = (_width(model, steps) for steps in all_steps)
     record_all(model, element, "stair.width", widths, "the flight has too few treads")
     _set_traits(element, walkway, all_steps)
@@ -187,16 +189,8 @@ def measure_flights(
 def _width(model: Model, steps: Steps) -> Reading:
     (low, high), rungs = steps.width, steps.flight.rungs
     sketch = Sketch("path", polyline(rungs[len(rungs) // 2])) if model.drawings else None
-    points = rungs[:, :1] + _ACROSS[:, None] * (rungs[:, 1:] - rungs[:, :1]) + _OVER_STRINGERS
-    starts = points[:: max(len(rungs) // 3, 1)].reshape(-1, 3)
-    inside = model.scene.cast(starts, _LINING, ["IfcWall"]).z == starts[:, 2]
-    rows = inside.reshape(-1, len(_ACROSS))
-    # A flight that is wholly inside a wall says more about the wall than about its own width.
-    buried = float(np.median(rows.mean(axis=1) * ~rows[:, len(_ACROSS) // 2])) * high
-    if buried <= _LINING:
-        return between(low, high, "exposed width of the treads", sketch)
-    clear = low - buried - 2 * high / len(_ACROSS)
-    return between(clear, high, "the treads, without and with their ends in the walls", sketch)
+    reading = between(low, high, "exposed width of the treads", sketch)
+    return narrowed(model.scene, steps.flight, reading)
 
 
 def _set_traits(element: Element, walkway: Walkway, all_steps: list[Steps]) -> None:

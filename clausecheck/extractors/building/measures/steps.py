@@ -9,7 +9,7 @@ from statistics import median_low
 import numpy as np
 import shapely
 
-from clausecheck.extractors.building.geometry.frames import leftwards, unit
+from clausecheck.extractors.building.geometry.frames import elevation, leftwards, unit
 from clausecheck.extractors.building.geometry.meshes import Mesh
 from clausecheck.extractors.building.geometry.plans import cut_segments, polyline
 from clausecheck.extractors.building.recognition.walkways.flights import Flight
@@ -26,6 +26,9 @@ _EDGE_OF_FLOOR = 0.005
 _SECTION_DIGITS = 5
 """A report prints the sizes of the steps from the section."""
 _RISER_REACH = 0.15
+_LANES = (0.3, 0.7)
+_BESIDE_CORNER, _OFF_TREAD = 1e-5, 2e-4
+_ROUNDED_NOSE = 0.02
 
 Range = tuple[float, float]
 
@@ -47,6 +50,8 @@ class Steps:
         for end in (0, -1):
             if abs(ranges[end][0] - self.usual_riser) > MISSING_FINISH:
                 ranges[end] = _spanning([*ranges[end], self.usual_riser])
+        for end, change in ((0, -self.flight.screeds[0]), (-1, self.flight.screeds[1])):
+            ranges[end] = _spanning([*ranges[end], self.flight.risers[end] + change])
         if abs(self.flight.lip) > LIP:
             ranges[-1] = _spanning([*ranges[-1], ranges[-1][0] + self.flight.lip])
         return ranges
@@ -98,10 +103,16 @@ class Steps:
 
     @property
     def tread_variations(self) -> list[Range]:
-        """Equal winders vary no more on one walking line than on another."""
-        if not self._fliers and self.goings:
-            return [_spanning(np.ptp(self.goings, axis=0).tolist())]
-        return [variation(self.goings)] if self.goings else []
+        """Straight treads are compared with each other, and winders with each other.
+
+        Equal winders vary no more on one walking line than on another.
+        """
+        straight = [self.goings[n] for n in self._fliers]
+        winders = [going for n, going in enumerate(self.goings) if n not in self._fliers]
+        found = [variation(straight)] if straight else []
+        if len(winders) > bool(straight):
+            found.append(_spanning(np.ptp(winders, axis=0).tolist()))
+        return found
 
     @property
     def width(self) -> Range:
@@ -119,17 +130,36 @@ class Steps:
         ranked = sorted(extents or widths)
         return ranked[0], ranked[len(ranked) // 4]
 
-    @property
-    def nosings(self) -> list[float]:
-        """How far each tread runs on under the next nosing."""
-        flight = self.flight
-        count = len(flight.treads) - flight.open_head
-        return [
-            max(
-                0.0, depth_from(flight.treads[n], flight.middles[n + 1, :2], flight.headings[n + 1])
+    def nosings(self, mesh: Mesh | None) -> list[float]:
+        """How far each nose stands out from the riser under it, or else over the tread."""
+        flight, found = self.flight, []
+        for step in range(1, len(flight.treads) + 1 - flight.open_head):
+            recesses = [self._recess(mesh, step, lane) if mesh else None for lane in _LANES]
+            overlap = depth_from(
+                flight.treads[step - 1], flight.middles[step, :2], flight.headings[step]
             )
-            for n in range(count)
-        ]
+            closed = [recess for recess in recesses if recess is not None]
+            found.append(max(0.0, min(closed) if len(closed) == len(_LANES) else overlap))
+        return found
+
+    def _recess(self, mesh: Mesh, step: int, lane: float) -> float | None:
+        """From a nose to the back of its riser, however raked or coved; None if that is open."""
+        left, right = self.flight.rungs[step]
+        nose, rise = left + lane * (right - left), self.flight.risers[step]
+        if not (near := mesh.around(nose - rise - _RISER_REACH, nose + _RISER_REACH)):
+            return None
+        turned = near.transformed(elevation(nose, self.flight.headings[step]))
+        (x, far_x), (y, far_y) = cut_segments(turned.triangles, 0)[0].transpose(2, 1, 0)
+        # The profile is straight between its corners, so it is deepest just beside one of them.
+        corners = np.concatenate([y, far_y, [0, -rise]])
+        heights = np.concatenate([corners - _BESIDE_CORNER, corners + _BESIDE_CORNER])
+        heights = np.unique(heights[(heights > _OFF_TREAD - rise) & (heights < -_ROUNDED_NOSE)])
+        heights = np.append(heights, (_OFF_TREAD - rise, -_ROUNDED_NOSE))[:, None]
+        shares = (heights - y) / np.where(far_y == y, np.nan, far_y - y)
+        met = x + shares * (far_x - x)
+        fronts = np.where((shares >= 0) & (shares <= 1) & (met > -_RISER_REACH / 3), met, np.inf)
+        depth = fronts.min(axis=1, initial=np.inf).max()
+        return float(depth) if depth <= _RISER_REACH else None
 
     def open_risers(self, mesh: Mesh) -> bool | None:
         """Whether the middle step can be seen through, beside any central stringer."""
@@ -138,7 +168,7 @@ class Steps:
             return None
         left, right = flight.rungs[number, :, :2]
         reach = np.outer([-_RISER_REACH / 3, _RISER_REACH], flight.headings[number])
-        sights = shapely.linestrings([left + (right - left) * lane + reach for lane in (0.3, 0.7)])
+        sights = shapely.linestrings([left + (right - left) * lane + reach for lane in _LANES])
         segments, _ = cut_segments(mesh.triangles, flight.line[number, 2] + 0.4 * self.usual_riser)
         return not shapely.intersects(shapely.linestrings(segments)[:, None], sights).any(0).all()
 

@@ -18,6 +18,7 @@ from clausecheck.extractors.building.recognition.storeys import (
     LOWEST_STOREY,
     Storey,
     find_storeys,
+    ground_levels,
     ground_storey,
     whole_building,
 )
@@ -71,13 +72,14 @@ def _run(model: Model) -> None:
         model.gap(model.shared(whole_building), TOP_FLOOR, "the model has no storeys")
         return
     note = "over the ground floor, and over the ground"
+    lowest, highest = ground_levels(model)
     for storey in storeys:
-        height = storey.z - ground.z
-        model.record(storey.element, ELEVATION, between(height, height + GRADE_DOUBT, note))
+        reading = between(storey.z - highest, storey.z - lowest + GRADE_DOUBT, note)
+        model.record(storey.element, ELEVATION, reading)
     if model.wants(TOP_FLOOR):
         occupied = [storey for storey in storeys if storey.occupied] or storeys
         top = max((s.z for s in occupied if _is_lived_in(model, s)), default=ground.z)
-        reading = between(top - ground.z, occupied[-1].z - ground.z + GRADE_DOUBT, note)
+        reading = between(top - highest, occupied[-1].z - lowest + GRADE_DOUBT, note)
         model.record(model.shared(whole_building), TOP_FLOOR, reading)
     if model.wants_any("entrance_storey", "basement"):
         for storey in storeys:

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from clausecheck.extractors.building.geometry.floors import BUILD_UP
+from clausecheck.extractors.building.geometry.floors import BUILD_UP, with_missing_screed
 from clausecheck.extractors.building.geometry.holes import AGREEING, HEIGHT, WIDTH
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.scene import FLOORS
+from clausecheck.extractors.building.geometry.storey_levels import storey_levels
 from clausecheck.extractors.building.ifc.products import Product
 from clausecheck.extractors.building.measures.nominal_sizes import check_stored_size, nominal_size
 from clausecheck.extractors.building.measures.readings import between, lacks_shape
@@ -157,11 +158,13 @@ def _measure_sills(model: Model, windows: list[Aperture]) -> None:
     starts = [min(window.box[0, 2] + BUILD_UP, window.box[:, 2].mean()) for window in upright]
     points = np.concatenate([w.beside(PROBES[1], z) for w, z in zip(upright, starts, strict=True)])
     below = model.scene.cast(points, -_HIGHEST_SILL, FLOORS)
-    floors = np.where(below.doubtful | (below.z == points[:, 2]), np.nan, below.z)
+    floors = with_missing_screed(model.scene, below)
+    floors[below.doubtful | (below.z == points[:, 2])] = np.nan
     covered = ~np.isnan(model.scene.cast(points, _SKY, FLOORS).z)
-    sides = zip(floors.reshape(-1, 2), covered.reshape(-1, 2), strict=True)
+    sides = zip(floors.reshape(-1, 2, 2), covered.reshape(-1, 2), strict=True)
     for window, (heights, roofed) in zip(upright, sides, strict=True):
-        levels, note = _floors_inside(model, window, heights, roofed)
+        levels, note = _floors_inside(model, window, heights[:, 0], roofed)
+        levels += [high for low, high in heights if low in levels]
         if not levels:
             model.gap(window.element, "window.sill_height", "no floor was found beside it")
             continue
@@ -205,7 +208,7 @@ def _floors_inside(
         found = walled if walled.any() else found
     inside = heights[found & roofed] if (found & roofed).any() else heights[found]
     storey = model.catalogue.storey(window.product)
-    level = model.scene.frame(storey)[2, 3] if storey else np.nan
+    level = model.scene.shared(storey_levels).get(storey, np.nan) if storey else np.nan
     if len(at_storey := inside[np.abs(inside - level) <= BUILD_UP]):
         return at_storey.tolist(), note + "the finished floor"
     # A storey without a slab lets the ray fall through to the one below.

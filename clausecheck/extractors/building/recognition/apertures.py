@@ -20,9 +20,11 @@ from clausecheck.extractors.building.geometry.holes import (
     opening_box,
 )
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
+from clausecheck.extractors.building.geometry.storey_levels import storey_levels
 from clausecheck.extractors.building.ifc.products import Product
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.inventory import listed
+from clausecheck.extractors.building.recognition.open_leaves import with_leaves_shut
 from clausecheck.extractors.building.recognition.spaces import Room, Rooms
 from clausecheck.reasoning.elements import Element
 
@@ -30,6 +32,7 @@ PROBES = (0.1, 0.3, 0.55)
 """How far from the wall's faces a room is looked for: linings may be walls of their own."""
 _STEEP = 0.2  # A leaf or pane whose normal rises more than this lies in a roof or floor.
 _PROBE_HEIGHT = 0.7
+_TOP_OF_FRAME = 0.002
 _ASIDE = 0.2
 _HIGH_WINDOW = 2.5
 
@@ -146,6 +149,12 @@ def _locate(model: Model, product: Product, element: Element) -> Aperture | None
     if faces is None or faces[1] - faces[0] > THICKEST_WALL:
         faces = _box_in(to_local, shape)[:, 1]
     hole_box = opening_box(product, hole.transformed(to_local), faces) if hole and upright else None
+    if local and upright and product.is_a("IfcDoor"):
+        known = wall is not None and np.ptp(_box_in(to_local, wall)[:, 1]) <= THICKEST_WALL
+        frame = tuple(faces) if known else _frame_depth(local)
+        extent_x = np.array([local.low, local.high]) if hole_box is None else hole_box
+        local = with_leaves_shut(local, frame, extent_x[:, 0].mean())
+        faces = faces if known else np.array([local.low[1], local.high[1]])
     if local and hole_box is not None and not _overlap(hole_box, local):
         model.fault(product.guid, "It lies outside its opening")
         hole_box = None
@@ -156,6 +165,12 @@ def _locate(model: Model, product: Product, element: Element) -> Aperture | None
         host, faces = gap.wall, gap.box[:, 1]
         hole_box = gap.box if is_own_hole(product, local, gap.box) else None
     return Aperture(product, element, host, to_local, upright, hole_box, local, tuple(faces))
+
+
+def _frame_depth(door: Mesh) -> tuple[float, float]:
+    """From face to face of its highest part, which is the head of its frame."""
+    head = door.points[door.points[:, 2] > door.high[2] - _TOP_OF_FRAME, 1]
+    return head.min(), head.max()
 
 
 def _in_pieces(body: Mesh) -> Mesh:
@@ -207,7 +222,7 @@ def _find_rooms_beside(model: Model, apertures: list[Aperture]) -> None:
             and each.product.is_a("IfcWindow")
             and (storey := model.catalogue.storey(each.product))
         ):
-            z = model.scene.frame(storey)[2, 3] + _PROBE_HEIGHT
+            z = model.scene.shared(storey_levels).get(storey, np.nan) + _PROBE_HEIGHT
             if 0 < each.box[0, 2] - z < _HIGH_WINDOW:
                 lowered[each] = z
     _probe(rooms, lowered)

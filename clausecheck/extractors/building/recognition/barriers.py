@@ -17,12 +17,13 @@ from clausecheck.extractors.building.geometry.plans import (
     polygons_of,
     projection,
 )
-from clausecheck.extractors.building.geometry.scene import STAIRS
+from clausecheck.extractors.building.geometry.scene import FAR_AWAY
+from clausecheck.extractors.building.geometry.solids import Solid
 from clausecheck.extractors.building.ifc.products import Product
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.apertures import find_doors, find_windows
 from clausecheck.extractors.building.recognition.inventory import FIXTURE_CLASSES
-from clausecheck.extractors.building.recognition.spaces import Room
+from clausecheck.extractors.building.recognition.spaces import SAME_LEVEL, Room
 from clausecheck.extractors.building.recognition.storeys import find_storeys
 
 CUT_HEIGHT = 0.5
@@ -30,10 +31,14 @@ CUT_HEIGHT = 0.5
 HEAD_HEIGHT = 2.0
 _LEVEL_STEP = 0.25
 _UNDERFOOT = 0.2
+_SHIN, _EYE = 0.3, 1.7
+_TRIM = 0.1
+"""Codes let trim, pipes and rails stand this far out from a wall."""
+_LARGE_FITTING = 3.0  # m²
+_STANDING = ("IfcWall", "IfcColumn", "IfcChimney")
 _TOUCHING = 0.005
 _RAIL_HEIGHT = 1.2
 _SLENDER = 0.06  # Half the width of the widest straight bar.
-_EVERYWHERE = 1e9
 _SEAM = 0.15
 _FILM = 0.001
 
@@ -50,8 +55,12 @@ class Barrier(Flag):
     """Furniture and equipment."""
     STAIR = auto()
     """Where it is too low to walk under."""
+    PROJECTION = auto()
+    """Any structure that stands out from the walls, at any height from the shin to the eye."""
+    OVERHANG = auto()
+    """What may be passed: trim, low roofs, high beams, and solids whose shape or place is lost."""
     ENCLOSURE = WALL | DOOR | UNBUILT
-    DOUBTFUL = UNBUILT | RAILING | STAIR
+    DOUBTFUL = UNBUILT | RAILING | STAIR | FITTING | OVERHANG
 
 
 class Level:
@@ -98,7 +107,7 @@ class Level:
         model, scene, cut = self._model, self._model.scene, self._z + CUT_HEIGHT
         match sort:
             case Barrier.WALL:
-                cuts = [_standing(mesh, cut) for mesh in self._cut("IfcWall", "IfcColumn")]
+                cuts = [_standing(mesh, cut) for mesh in self._cut(*_STANDING)]
                 cuts += [hull_of(mesh.points) for mesh in self._cut("IfcPlate")]
                 cuts += [mesh.section(cut) for mesh in self._curtain_walls()]
                 cuts += [w.plan() for w in model.shared(find_windows).values() if w.crosses(cut)]
@@ -108,21 +117,77 @@ class Level:
                     door.plan() for door in model.shared(find_doors).values() if door.crosses(cut)
                 ]
             case Barrier.UNBUILT:
-                standing = self._between(cut, cut, "IfcWall", "IfcColumn", "IfcCurtainWall")
-                return [self._box(each) for each in standing if scene.failed(each)]
+                standing = self._between(cut, cut, *_STANDING, "IfcCurtainWall")
+                return [scene.rough_plan(each) for each in standing if scene.failed(each)]
             case Barrier.RAILING:
-                return self._outlines(self._rails, "IfcRailing")
+                return self._outlines(self._rails, Solid.RAILING)
             case Barrier.SANITARY:
                 fixtures = self._between(self._z + _UNDERFOOT, self._z + 1, *FIXTURE_CLASSES)
                 meshes = (scene.mesh(each) for each in fixtures if self._is_sanitary(each))
                 return [hull_of(mesh.points) for mesh in meshes if mesh]
             case Barrier.STAIR:
-                return self._outlines(self._low_parts, *STAIRS)
-        return self._outlines(self._low_parts, *FIXTURE_CLASSES)
+                return self._outlines(self._low_parts, Solid.WALKWAY)
+            case Barrier.PROJECTION:
+                shin, eye = self._z + _SHIN, self._z + _EYE
+                shadows = [mesh.shadow(shin, eye) for mesh in self._overhangs]
+                return self._proud_of_walls(shadows, _TRIM)
+            case Barrier.OVERHANG:
+                return [*self._overhangs.values(), *self._low_decks(), *self._unseen()]
+        return self._outlines(self._fitting, Solid.FURNITURE, Solid.EQUIPMENT)
 
-    def _between(self, bottom: float, top: float, *classes: str) -> list[Product]:
-        low, high = (-_EVERYWHERE, -_EVERYWHERE, bottom), (_EVERYWHERE, _EVERYWHERE, top)
-        return self._model.scene.near(low, high, classes)
+    @cached_property
+    def _overhangs(self) -> dict[Mesh, BaseGeometry]:
+        """The structure that is more, up to head height, than its cut shows."""
+        bottom, top = self._z + _UNDERFOOT, self._z + HEAD_HEIGHT
+        found = {}
+        for product in self._between(bottom, top, Solid.STRUCTURE):
+            mesh = self._model.scene.mesh(product)
+            if mesh and not (product.is_a(*_STANDING) and self._is_plain(mesh, bottom, top)):
+                area = mesh.shadow(bottom, top)
+                if area.is_empty and not mesh.voids:
+                    area = _standing(mesh, np.clip(mesh.points[:, 2].mean(), bottom, top))
+                if self._proud_of_walls([area], _TOUCHING):
+                    found[mesh] = area
+        return found
+
+    def _is_plain(self, wall: Mesh, bottom: float, top: float) -> bool:
+        """Whether it only has upright faces between two heights, and doorways at the cut."""
+        least, most = (corners[2] for corners in wall.triangle_boxes)
+        cut = self._z + CUT_HEIGHT
+        changes = (np.abs(wall.normals[:, 2]) > _FILM) & (most > bottom) & (least < top)
+        hatches = (void.low[2] < cut < void.high[2] < self._z + _EYE for void in wall.voids)
+        return not changes.any() and not any(hatches)
+
+    def _proud_of_walls(self, areas: list[BaseGeometry], by: float) -> list[BaseGeometry]:
+        def is_proud(part: BaseGeometry) -> bool:
+            walls = self.meeting(part.buffer(by), Barrier.WALL | Barrier.DOOR)
+            return not shapely.union_all(shapely.buffer(walls, by, join_style="mitre")).covers(part)
+
+        return [part for area in areas for part in polygons_of(area) if is_proud(part)]
+
+    def _low_decks(self) -> list[BaseGeometry]:
+        """Above a step or two, a slab or finish is in the way and no longer the floor."""
+        bottom, top = self._z + SAME_LEVEL, self._z + _EYE
+        meshes = map(self._model.scene.mesh, self._between(bottom, top, Solid.DECK))
+        return [part for mesh in meshes if mesh for part in polygons_of(mesh.shadow(bottom, top))]
+
+    def _unseen(self) -> list[BaseGeometry]:
+        scene = self._model.scene
+        if scene.may_lack_elements:
+            return [shapely.box(-FAR_AWAY, -FAR_AWAY, FAR_AWAY, FAR_AWAY)]
+        near = self._between(self._z + _UNDERFOOT, self._z + HEAD_HEIGHT, Solid.STRUCTURE)
+        near += self._between(self._z + SAME_LEVEL, self._z + _EYE, Solid.DECK)
+        return [scene.rough_plan(each) for each in near if scene.failed(each)]
+
+    def _fitting(self, mesh: Mesh) -> BaseGeometry:
+        """The floor within a large one, such as a counter round three sides, is free."""
+        hull = self._low_parts(mesh)
+        if hull.area < _LARGE_FITTING:
+            return hull
+        return mesh.shadow(self._z + _UNDERFOOT, self._z + HEAD_HEIGHT)
+
+    def _between(self, bottom: float, top: float, *classes: str | Solid) -> list[Product]:
+        return self._model.scene.between(bottom, top, classes)
 
     def _cut(self, *classes: str) -> list[Mesh]:
         standing = self._between(self._z + CUT_HEIGHT, self._z + CUT_HEIGHT, *classes)
@@ -140,18 +205,16 @@ class Level:
         element = self._model.elements.get(product.guid)
         return element is not None and "toilet" in element.kinds
 
-    def _box(self, product: Product) -> BaseGeometry:
-        box = self._model.scene.box(product)
-        assert box is not None
-        return shapely.box(*box[0, :2], *box[1, :2])
-
     def _outlines(
-        self, outline: Callable[[Mesh], BaseGeometry], *classes: str
+        self, outline: Callable[[Mesh], BaseGeometry], *classes: Solid
     ) -> list[BaseGeometry]:
         scene = self._model.scene
         standing = self._between(self._z + _UNDERFOOT, self._z + HEAD_HEIGHT, *classes)
         parts = dict.fromkeys(part for each in standing for part in scene.carriers(each))
-        areas = (outline(mesh) if (mesh := scene.mesh(part)) else self._box(part) for part in parts)
+        areas = (
+            outline(mesh) if (mesh := scene.mesh(part)) else scene.rough_plan(part)
+            for part in parts
+        )
         return [area for area in areas if area.area > 0]
 
     def _low_parts(self, mesh: Mesh) -> BaseGeometry:

@@ -12,7 +12,7 @@ THICKEST_LEAF = 0.13
 HIGHEST_THRESHOLD = 0.05
 HIGHEST_KERB = 0.15
 _THICKEST_PANE = 0.03
-_NARROWEST_LEAF = 0.3
+NARROWEST_LEAF = 0.3
 _FLUSH = 0.004
 REBATE = 0.035
 _JAMB_HEIGHTS = (0.27, 0.67)  # As shares of the height: below the handle, and above it.
@@ -70,7 +70,7 @@ class _Solids:
         np.maximum.at(self.kerbs, rows[underfoot], last[underfoot, 2])
         self.closing = np.zeros(len(low), dtype=bool)
         self.closing[rows[central & ~overhead & (last[:, 2] > bottom + 0.2 * height)]] = True
-        self.panels = self.closing & (size[:, 0] > _NARROWEST_LEAF) & (size[:, 2] > 0.15 * height)
+        self.panels = self.closing & (size[:, 0] > NARROWEST_LEAF) & (size[:, 2] > 0.15 * height)
         self.long = np.maximum(size[:, 0], size[:, 2]) > 0.5 * min(width, height)
         self.tall = size[:, 2] > 0.5 * height
         self.at_reveal = (low[:, 0] < left + REBATE) | (high[:, 0] > right - REBATE)

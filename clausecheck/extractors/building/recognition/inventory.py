@@ -15,7 +15,7 @@ from clausecheck.extractors.building.ifc.words import names_a, without_extras
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.inferred_rooms import infer_rooms
 from clausecheck.extractors.building.recognition.sashes import Sash, sashes_of
-from clausecheck.extractors.building.recognition.uses import uses_of
+from clausecheck.extractors.building.recognition.uses import is_english, uses_of
 from clausecheck.extractors.building.stages import Stage
 from clausecheck.reasoning.elements import Element
 
@@ -101,7 +101,7 @@ def _list_space(model: Model, product: Product) -> None:
     long_name = product.entity.LongName or ""
     element = model.add(product, ["space"])
     element.name, element.mark = long_name or product.name, product.name if long_name else ""
-    element.uses = uses_of(_space_names(model, product))
+    element.uses = uses_of(_space_names(model, product), model.shared(_is_in_english))
     outside = "EXTERNAL" in (declared, attribute(product.entity, "InteriorOrExteriorSpace"))
     if outside or stored_flag(model, product, "IsExternal") or "outdoor" in element.uses:
         element.traits["external"] = True
@@ -116,6 +116,11 @@ def _list_space(model: Model, product: Product) -> None:
         model.add(product, ["parking"])
     elif declared == "PARKING":
         model.add(product, [], ["parking"])
+
+
+def _is_in_english(model: Model) -> bool:
+    places = model.catalogue.products("IfcSpace")
+    return is_english(f"{each.name} {each.entity.LongName or ''}" for each in places)
 
 
 def _space_names(model: Model, product: Product) -> Iterator[str]:

@@ -7,8 +7,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from clausecheck.extractors.building.geometry.floors import BUILD_UP, finished_floor
-from clausecheck.extractors.building.geometry.frames import at_height
+from clausecheck.extractors.building.geometry.frames import at_height, leftwards, unit
 from clausecheck.extractors.building.geometry.meshes import Floats
+from clausecheck.extractors.building.geometry.passages import ring_edges
 from clausecheck.extractors.building.geometry.plans import polygons_of, rings_of
 from clausecheck.extractors.building.ifc.products import Product
 from clausecheck.extractors.building.ifc.shapes.footprints import drawn_footprint
@@ -80,13 +81,16 @@ def sample_points(plan: BaseGeometry, count: int) -> Floats:
     """About so many points, spread evenly over a plan and clear of its edges."""
     inner = plan.buffer(-_INSET, join_style="mitre")
     inner = plan if inner.is_empty else inner
-    west, south, east, north = inner.bounds
+    # Along the plan's longest side, so that the points turn with the model.
+    sides = np.diff(ring_edges(plan.simplify(_STRAIGHTENED)), axis=1)[:, 0]
+    along = unit(sides[np.linalg.norm(sides, axis=1).round(3).argmax()])
+    axes = np.array([along, leftwards(along)])
+    corners = shapely.get_coordinates(inner) @ axes.T
     spacing = np.sqrt(inner.area / count)
-    x, y = np.meshgrid(_centres(west, east, spacing, count), _centres(south, north, spacing, count))
-    inside = shapely.contains_xy(inner, x, y)
-    if not inside.any():
-        return shapely.get_coordinates(inner.representative_point())
-    return np.column_stack([x[inside], y[inside]])
+    ticks = (_centres(each.min(), each.max(), spacing, count) for each in corners.T)
+    points = np.stack(np.meshgrid(*ticks), axis=-1).reshape(-1, 2) @ axes
+    inside = shapely.contains_xy(inner, points)
+    return points[inside] if inside.any() else shapely.get_coordinates(inner.representative_point())
 
 
 def _centres(start: float, end: float, spacing: float, most: int) -> Floats:

@@ -14,9 +14,27 @@ _SERVING = ("corridor", "storage", "toilet", "bathroom", "shaft")
 _LISTING_MARKS = "/+&,"
 
 
-def uses_of(names: Iterable[str]) -> tuple[str, ...]:
-    """The uses told by the first name that tells any; several for a mixed room."""
-    return next((uses for name in names if (uses := _uses_named(name))), ())
+def uses_of(names: Iterable[str], english: bool = True) -> tuple[str, ...]:
+    """The uses told by the first name that tells any; several for a mixed room.
+
+    Unless the model is in `english`, short English words tell nothing: "vest" is also west.
+    """
+    told = (_uses_named(name if english else _without_false_friends(name)) for name in names)
+    return next(filter(None, told), ())
+
+
+def is_english(names: Iterable[str]) -> bool:
+    return any(find_words("languages", "english", words_of(name)) for name in names)
+
+
+def _without_false_friends(name: str) -> str:
+    parts = (words_of(part).split() for part in _listed_parts(name))
+    false_friends = word_lists("languages")["false_friends"]
+    return "/".join(" ".join(word for word in part if word not in false_friends) for part in parts)
+
+
+def _listed_parts(name: str) -> list[str]:
+    return name.translate(dict.fromkeys(map(ord, _LISTING_MARKS), "\n")).splitlines()
 
 
 def mentions_use(name: str, use: str) -> bool:
@@ -28,7 +46,7 @@ def mentions_use(name: str, use: str) -> bool:
 def _uses_named(name: str) -> tuple[str, ...]:
     if words_of(name) in _uses_by_entry():
         return _uses_by_entry()[words_of(name)]
-    parts = name.translate(dict.fromkeys(map(ord, _LISTING_MARKS), "\n")).splitlines()
+    parts = _listed_parts(name)
     return tuple(dict.fromkeys(use for part in parts for use in _main_uses(words_of(part))))
 
 

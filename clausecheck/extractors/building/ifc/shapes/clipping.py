@@ -5,7 +5,7 @@ import shapely
 from ifcopenshell import entity_instance
 
 from clausecheck.extractors.building.geometry.meshes import Floats, cross
-from clausecheck.extractors.building.geometry.plans import GRID, hull_of, slice_at
+from clausecheck.extractors.building.geometry.plans import hull_of, slice_at, under_zero
 from clausecheck.extractors.building.ifc.opening import Source
 from clausecheck.extractors.building.ifc.shapes.curves import UnsupportedShapeError, curve_points
 from clausecheck.extractors.building.ifc.shapes.faces import NO_TRIANGLES
@@ -68,24 +68,4 @@ def _behind(solid: Floats, origin: Floats, normal: Floats, slack: float) -> Floa
     cap = slice_at(local * (1, 1, -1), np.zeros(len(local), dtype=np.intp), 0.0)
     corners = shapely.get_coordinates(shapely.constrained_delaunay_triangles(cap))
     lid = np.pad(corners.reshape(-1, 4, 2)[:, :3], ((0, 0), (0, 0), (0, 1)))
-    return np.concatenate([_under_zero(local), lid]) @ axes + origin
-
-
-def _under_zero(triangles: Floats) -> Floats:
-    under = triangles[:, :, 2] < -GRID
-    count = under.sum(axis=1)
-    cut = (count == 1) | (count == 2)
-    tip_kept = count[cut] == 1
-    # Turn each cut triangle so that the corner which is alone on its side comes first.
-    tip = (under[cut] == tip_kept[:, None]).argmax(axis=1)
-    order = (tip[:, None] + np.arange(3)) % 3
-    a, b, c = np.take_along_axis(triangles[cut], order[:, :, None], axis=1).transpose(1, 0, 2)
-    ab, ac = (a + (end - a) * a[:, 2:] / (a[:, 2:] - end[:, 2:]) for end in (b, c))
-    return np.concatenate(
-        [
-            triangles[count == 3],
-            np.stack([a, ab, ac], axis=1)[tip_kept],
-            np.stack([ab, b, c], axis=1)[~tip_kept],
-            np.stack([ab, c, ac], axis=1)[~tip_kept],
-        ]
-    )
+    return np.concatenate([under_zero(local), lid]) @ axes + origin

@@ -14,7 +14,12 @@ from shapely.geometry.base import BaseGeometry
 
 from clausecheck.extractors.building.geometry.frames import elevation, unit
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
-from clausecheck.extractors.building.geometry.plans import cut_outlines, hull_of, projection
+from clausecheck.extractors.building.geometry.plans import (
+    cut_outlines,
+    cut_segments,
+    hull_of,
+    projection,
+)
 from clausecheck.extractors.building.recognition.walkways.runs import Run
 
 STATIONS = np.array([0.11, 0.24, 0.38, 0.5, 0.63, 0.76, 0.89])
@@ -33,6 +38,7 @@ _HANDRAIL_HEIGHTS = (0.7, 1.05)
 _BRACKET = 0.035
 """A rail this far inside the top rail is a handrail on brackets."""
 _WIDEST_TOP = 0.45
+_TOP_FACE = 0.3
 _STRAIGHT = 0.002
 _FACET = 0.0002
 _FEWEST_FACETS = 6
@@ -158,7 +164,9 @@ def find_flanks(mesh: Mesh, run: Run, heights: tuple[float, float]) -> list[Flan
     rungs = run.rungs_at(STATIONS * run.distances[-1])
     climb = np.diff(rungs[:, 0, 2]).max()
     drift = max(_DRIFT * climb, _LEVEL_DRIFT) if run.straight else _TURNING_DRIFT
-    sections = [_cuts(near, rung, number, heights) for number, rung in enumerate(rungs)]
+    sections = [
+        _cuts(near, rung, number, heights, run.gradient) for number, rung in enumerate(rungs)
+    ]
     flanks = []
     for side, left in enumerate((True, False)):
         rails = _follow([section[side] for section in sections], drift, run, left)
@@ -169,13 +177,14 @@ def find_flanks(mesh: Mesh, run: Run, heights: tuple[float, float]) -> list[Flan
 
 
 def _cuts(
-    mesh: Mesh, rung: Floats, station: int, heights: tuple[float, float]
+    mesh: Mesh, rung: Floats, station: int, heights: tuple[float, float], gradient: float
 ) -> tuple[list[Cut], list[Cut]]:
     """The cuts of the left and of the right half, each with x inwards from its own edge."""
     across = rung[1] - rung[0]
     width = float(np.linalg.norm(across[:2]))
     turned = mesh.transformed(elevation(rung[0], across[:2] / width))
     halves: tuple[list[Cut], list[Cut]] = ([], [])
+    falling = _falling_tops(turned, gradient)
     for line in shapely.get_parts(
         shapely.line_merge(cut_outlines(turned.triangles, mesh.solids, 0))
     ):
@@ -185,8 +194,17 @@ def _cuts(
         top = north - across[2] * right
         if x >= -BESIDE and heights[0] <= top <= heights[1] and east - west <= _WIDEST_TOP:
             points = shapely.get_coordinates(line)
-            halves[right].append(Cut(station, points, x, top, east - west, north - south))
+            if not (np.abs(falling - points[points[:, 1].argmax()]).max(axis=1) < _FACET).any():
+                halves[right].append(Cut(station, points, x, top, east - west, north - south))
     return halves
+
+
+def _falling_tops(turned: Mesh, gradient: float) -> Floats:
+    """The points of a cross-section on faces that fall as the run climbs: another run's rails."""
+    segments, faces = cut_segments(turned.triangles, 0)
+    _, up, back = turned.normals[faces].T
+    falls = (np.abs(up) > _TOP_FACE) & (back * up < -_DRIFT * gradient * up**2) & (gradient > 0)
+    return segments[falls].reshape(-1, 2)
 
 
 def _follow(sections: list[list[Cut]], drift: float, run: Run, left: bool) -> list[Rail]:

@@ -9,6 +9,7 @@ import shapely
 
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 from clausecheck.extractors.building.geometry.scene import FLOORS, STAIRS, WALLS, Scene
+from clausecheck.extractors.building.geometry.solids import Solid
 from clausecheck.extractors.building.ifc.products import Catalogue, Product
 from clausecheck.extractors.building.ifc.words import find_words, words_of
 from clausecheck.extractors.building.model import Model
@@ -28,6 +29,7 @@ _SHORTEST_STRETCH, _SHORTEST_CHORD = 0.25, 0.08
 _SHORTEST_BESIDE_RUN = 0.6
 """On a railing that climbs, shorter level pieces are only its bends and ends."""
 _HIGHEST_HANDRAIL = 1.05
+_HIGHEST_GUARD = 1.3
 _STANDING = 0.3
 """A railing that reaches this far below its top has posts or infill, not just brackets."""
 _NEAR_RAIL = 0.15
@@ -140,11 +142,34 @@ def _separate(scene: Scene, product: Product, walkways: list[Walkway]) -> Railin
     mesh = scene.mesh(product)
     if mesh is None:
         return Railing(scene, product, None)
-    runs = [run for walkway in dict.fromkeys(walkways) for run in walkway.runs]
+    railing = _along(scene, product, mesh, list(dict.fromkeys(walkways)))
+    if caps := _top_rails(railing):
+        return _along(scene, product, Mesh.joined([mesh, *caps]), list(dict.fromkeys(walkways)))
+    return railing
+
+
+def _top_rails(railing: Railing) -> list[Mesh]:
+    """Rails that lie along its top but are exported as elements of their own."""
+    scene, caps = railing.scene, {}
+    own = {railing.product, *scene.catalogue.parts(railing.product)}
+    for flank in railing.standing:
+        height = flank.top.heights[0]
+        starts = flank.path(flank.top.x) + np.array([0, 0, height])
+        reach = max(_HIGHEST_GUARD - height, _NEAR_RAIL)
+        over = scene.cast(starts, reach, [Solid.RAILING, "IfcMember"], own).products
+        for product in filter(None, dict.fromkeys(over)):
+            if over.count(product) > len(over) / 2:
+                caps[product] = scene.mesh(product)
+    return list(filter(None, caps.values()))
+
+
+def _along(scene: Scene, product: Product, mesh: Mesh, walkways: list[Walkway]) -> Railing:
+    runs = [run for walkway in walkways for run in walkway.runs]
+    landings = [run.head for run in runs] + [each.z for w in walkways for each in w.landings]
     flanks = [each for run in runs for each in find_flanks(mesh, run, _HEIGHTS)]
     lines = top_lines(mesh, _SHORTEST_BESIDE_RUN if flanks else _SHORTEST_STRETCH)
     lines = lines or ([] if flanks else top_lines(mesh, _SHORTEST_CHORD))
-    stretches = level_stretches(scene, lines, [run.head for run in runs], on_floors=True)
+    stretches = level_stretches(scene, lines, landings, on_floors=True)
     level = [
         each for run in stretches if run for each in find_flanks(mesh, run, _HEIGHTS) if each.left
     ]

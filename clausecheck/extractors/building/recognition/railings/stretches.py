@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from clausecheck.extractors.building.geometry.floors import storey_level
+from clausecheck.extractors.building.geometry.floors import storey_level, with_missing_screed
 from clausecheck.extractors.building.geometry.frames import at_height, leftwards, unit
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 from clausecheck.extractors.building.geometry.scene import FLOORS, STAIRS, Scene
@@ -27,9 +27,13 @@ _SAME_FLOOR = 0.01
 
 @dataclass(frozen=True, eq=False)
 class Stretch(Run):
-    """The rail is over its left edge. It is `floored` unless a storey's level stands in."""
+    """The rail is over its left edge. It is `floored` unless a storey's level stands in.
+
+    The finished floor may lie higher by a `screed` that is not modelled.
+    """
 
     floored: bool
+    screed: float
 
 
 def top_lines(mesh: Mesh, shortest: float) -> list[Floats]:
@@ -77,16 +81,18 @@ def level_stretches(
     hits = scene.cast(flat, _LOWEST - _TALLEST, (*FLOORS, *STAIRS))
     at_landing = (np.abs(hits.z[:, None] - np.array(landings)) <= _SAME_FLOOR).any(axis=1)
     on_floor = np.array([on_floors and bool(p and p.is_a(*FLOORS)) for p in hits.products])
-    z = np.where((at_landing | on_floor) & (hits.z < flat[:, 2]), hits.z, -np.inf)
-    sides = np.median(z.reshape(probes.shape[:-1]), axis=3)
-    floors = sides[np.arange(len(lines)), :, np.isfinite(sides).any(axis=1).argmax(axis=1)]
+    walked = (at_landing | on_floor) & (hits.z < flat[:, 2])
+    z = np.where(walked[:, None], with_missing_screed(scene, hits), -np.inf)
+    sides = np.median(z.reshape(*probes.shape[:-1], 2), axis=3)
+    floors = sides[np.arange(len(lines)), :, np.isfinite(sides[..., 0]).any(axis=1).argmax(axis=1)]
     return [
         _stretch(scene, line, pair, on_floors) for line, pair in zip(lines, floors, strict=True)
     ]
 
 
-def _stretch(scene: Scene, line: Floats, floors: Floats, on_storey: bool) -> Stretch | None:
-    """`floors` are the levels on the line's left and right."""
+def _stretch(scene: Scene, line: Floats, levels: Floats, on_storey: bool) -> Stretch | None:
+    """`levels` are the lowest and the highest of the floor on the line's left, and on its right."""
+    floors, finished = levels.T
     floored = bool(np.isfinite(floors).any())
     z = float(floors.max()) if floored else None
     if z is None and on_storey:
@@ -96,4 +102,5 @@ def _stretch(scene: Scene, line: Floats, floors: Floats, on_storey: bool) -> Str
     rail = line[:: -1 if floors[0] > floors[1] else 1, :2]
     inner = rail - leftwards(unit(rail[1] - rail[0])) * _WALK
     area = shapely.Polygon([*rail, *inner[::-1]])
-    return Stretch(at_height(np.stack([rail, inner], axis=1), z), area, z, floored)
+    screed = float(finished.max()) - z if floored else 0.0
+    return Stretch(at_height(np.stack([rail, inner], axis=1), z), area, z, floored, screed)

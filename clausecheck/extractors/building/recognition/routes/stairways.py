@@ -64,7 +64,7 @@ def find_stairways(model: Model, portals_of: Mapping[Place, list[Portal]]) -> li
             portal
             for place in sorted(places, key=order.__getitem__)
             for portal in portals_of.get(place, ())
-            if len(portal.sides) == 2 and portal.beyond(place) not in places
+            if not places.issuperset(portal.places)
         )
         products = [product for place in places for product in owners[place]]
         declared = any(declared_exit(model, product) for product in products)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from clausecheck.extractors.building.geometry.floors import storey_level
+from clausecheck.extractors.building.geometry.floors import storey_level, with_missing_screed
 from clausecheck.extractors.building.geometry.frames import at_height
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 from clausecheck.extractors.building.geometry.scene import FLOORS, STAIRS, Scene
@@ -20,18 +20,28 @@ _ON_LEVEL = 0.012
 
 
 def floor_beyond(
-    scene: Scene, edge: Floats, way: int, z: float, own: Collection[Product]
-) -> float | None:
-    """The finished floor within a step of z, ahead of an edge for `way` 1 or behind it for -1."""
+    scene: Scene, edge: Floats, way: int, z: float, own: Collection[Product], riser: float
+) -> tuple[float | None, float]:
+    """The finished floor within a step of z, ahead of an edge for `way` 1 or behind it for -1.
+
+    With it comes how far off it may be: where screed may be missing, the level that the flight was
+    drawn for is taken, and the other is possible.
+    """
     lanes = edge[0] + np.outer(_LANES, edge[1] - edge[0])
     plan = np.concatenate([lanes + heading(edge) * way * stride for stride in _STRIDES])
     start = z + HIGHEST_STEP
-    found = scene.cast(at_height(plan, start), -2 * HIGHEST_STEP, FLOORS, own).z
-    if np.isnan(found).all():  # The next stair's landing may be the floor.
-        found = scene.cast(at_height(plan[:3], start), -2 * HIGHEST_STEP, STAIRS, own).z
-    found[found == start] = np.nan
-    levels = [np.sort(row[~np.isnan(row)]) for row in found.reshape(-1, len(_LANES))]
-    return max((float(row[len(row) // 2]) for row in levels if len(row)), default=None)
+    hits = scene.cast(at_height(plan, start), -2 * HIGHEST_STEP, FLOORS, own)
+    if np.isnan(hits.z).all():  # The next stair's landing may be the floor.
+        hits = scene.cast(at_height(plan[:3], start), -2 * HIGHEST_STEP, STAIRS, own)
+    hits.z[hits.z == start] = np.nan
+    rows = with_missing_screed(scene, hits).reshape(-1, len(_LANES), 2)
+    levels = [sorted(row[~np.isnan(row[:, 0])].tolist()) for row in rows]
+    if not (found := [row[len(row) // 2] for row in levels if row]):
+        return None, 0.0
+    slab, finished = max(found)
+    if min(abs(finished - z), abs(finished - z - way * riser)) <= _ON_LEVEL:
+        return finished, slab - finished
+    return slab, finished - slab
 
 
 def unmodelled_foot(scene: Scene, mesh: Mesh, first: float, riser: float) -> float:

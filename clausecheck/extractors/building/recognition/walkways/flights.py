@@ -1,7 +1,7 @@
 """A stair's flights and landings, read from its treads."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median_low
 
@@ -46,13 +46,15 @@ class Flight(Run):
 
     `lip` is how far the floor at the head lies above the top tread, where that is no step.
     `floors` says whether a floor is modelled at the foot and at the head. `open_head` is true where
-    the last rung is the edge of the floor, not a nosing of the stair.
+    the last rung is the edge of the floor, not a nosing of the stair. `screeds` are how much higher
+    the floors at the foot and at the head may lie, or lower if negative.
     """
 
     treads: tuple[Tread, ...]
     lip: float
     floors: tuple[bool, bool]
     open_head: bool
+    screeds: tuple[float, float]
 
     @property
     def risers(self) -> Floats:
@@ -70,6 +72,7 @@ class _Climb:
     head: float | None = None
     lip: float = 0.0
     floors: tuple[bool, bool] = (True, True)
+    screeds: list[float] = field(default_factory=lambda: [0.0, 0.0])
 
 
 def find_flights(
@@ -107,7 +110,7 @@ def _unlinked(chain: list[Tread]) -> list[list[Tread]]:
 def _lone_step(scene: Scene, tread: Tread, own: Collection[Product]) -> list[_Climb]:
     """A single tread shows no way up: that is from the side with the lower floor to the higher."""
     edges = edges_of(shapely.orient_polygons(tread.area.minimum_rotated_rectangle))
-    floors = [ends.floor_beyond(scene, edge, -1, tread.z, own) for edge in edges]
+    floors = [ends.floor_beyond(scene, edge, -1, tread.z, own, 0.0)[0] for edge in edges]
     for side, (foot, head) in enumerate(zip(floors, floors[2:] + floors[:2], strict=True)):
         if foot is not None and head is not None and foot < tread.z - LOWEST_STEP < head:
             return [_Climb([tread], [edges[side]], tread.z - foot)]
@@ -151,7 +154,9 @@ def _find_foot(
     """Steps that are buried in the floor are dropped."""
     while True:
         first = climb.treads[0].z
-        floor = ends.floor_beyond(scene, climb.nosings[0], -1, first, own)
+        floor, climb.screeds[0] = ends.floor_beyond(
+            scene, climb.nosings[0], -1, first, own, climb.riser
+        )
         if floor is None or first - floor >= LOWEST_STEP or len(climb.treads) == 1:
             break
         if abs(first - floor) < LOWEST_STEP:
@@ -168,7 +173,7 @@ def _find_foot(
 def _find_head(scene: Scene, mesh: Mesh, climb: _Climb, own: Collection[Product]) -> None:
     last = climb.treads[-1]
     back = far_edge(last, climb.nosings[-1], 1)
-    floor = ends.floor_beyond(scene, back, 1, last.z, own)
+    floor, climb.screeds[1] = ends.floor_beyond(scene, back, 1, last.z, own, climb.riser)
     if floor is None or floor - last.z < -_NO_STEP * climb.riser:
         climb.head = ends.unmodelled_head(scene, mesh, back, last.z, climb.riser)
         climb.floors = (climb.floors[0], False)
@@ -209,5 +214,8 @@ def _split(climb: _Climb, resting: set[Tread], branch: bool) -> list[Flight]:
         )
         floors = (below >= 0 or climb.floors[0], not at_top or climb.floors[1])
         open_head = at_top and climb.head is not None
-        flights.append(Flight(own, area, foot, treads, climb.lip * at_top, floors, open_head))
+        screeds = (climb.screeds[0] * (below < 0), climb.screeds[1] * open_head)
+        flights.append(
+            Flight(own, area, foot, treads, climb.lip * at_top, floors, open_head, screeds)
+        )
     return flights

@@ -97,7 +97,7 @@ def climbs(treads: list[Tread]) -> list[list[Tread]]:
 
     A branch starts on the tread that it leaves, and ends on the one that it joins.
     """
-    below = {tread: _steps_below(tread, treads) for tread in treads}
+    below = {tread: steps_below(tread, treads) for tread in treads}
     chains: list[list[Tread]] = []
     used: set[Tread] = set()
     while len(chain := _longest([each for each in treads if each not in used], below)) >= 2:
@@ -108,7 +108,7 @@ def climbs(treads: list[Tread]) -> list[list[Tread]]:
     return chains
 
 
-def _steps_below(tread: Tread, treads: list[Tread]) -> list[Tread]:
+def steps_below(tread: Tread, treads: list[Tread]) -> list[Tread]:
     return [
         lower
         for lower in treads

@@ -10,6 +10,7 @@ from clausecheck.extractors.building.ifc.products import Catalogue, Product
 from clausecheck.extractors.building.ifc.words import find_words, words_of
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.walkways.flights import find_flights
+from clausecheck.extractors.building.recognition.walkways.pieces import finishes_of, joined_stairs
 from clausecheck.extractors.building.recognition.walkways.runs import Landing, Run, Walkway
 from clausecheck.extractors.building.recognition.walkways.slopes import find_slopes
 
@@ -46,44 +47,60 @@ def flights_of(catalogue: Catalogue, whole: Product) -> list[Product]:
 def find_walkways(model: Model) -> list[Walkway]:
     """Call it through `shared`. A slab or proxy counts if it is both named and shaped as one."""
     named = [
-        _walkway(model, product)
+        _walkway(model, [product])
         for product in model.catalogue.products("IfcSlab", "IfcBuildingElementProxy")
         if (_is_named(product, "ramp") or _is_named(product, "stair"))
         and not model.catalogue.whole(product)
     ]
-    declared = [_walkway(model, product) for product in wholes(model.catalogue)]
+    declared = [_walkway(model, pieces) for pieces in _in_pieces(model)]
     return declared + [each for each in named if any(r.gradient > _DRAINING for r in each.runs)]
 
 
-def _walkway(model: Model, product: Product) -> Walkway:
-    scene = model.scene
-    own = [product, *scene.catalogue.parts(product)]
-    mesh = _walking_mesh(scene, product)
+def _in_pieces(model: Model) -> list[list[Product]]:
+    """Each stair or ramp, in the model's order, with any stairs that carry on its flight."""
+    groups = {whole: [whole] for whole in wholes(model.catalogue)}
+    stairs = {
+        each: _walking_mesh(model.scene, [each]) for each in groups if kind_of(each) == "stair"
+    }
+    with model.attempt(None):
+        for first, *rest in joined_stairs(model.scene, {s: m for s, m in stairs.items() if m}):
+            groups[first] += [groups.pop(each)[0] for each in rest]
+    return list(groups.values())
+
+
+def _walkway(model: Model, pieces: list[Product]) -> Walkway:
+    scene, product = model.scene, pieces[0]
+    own = {each for piece in pieces for each in (piece, *scene.catalogue.parts(piece))}
+    mesh = _walking_mesh(scene, pieces)
     runs: list[Run] = []
     landings: list[Landing] = []
     with model.attempt(product):
         if mesh and kind_of(product) == "ramp":
             runs, landings = find_slopes(mesh)
         elif mesh:
-            runs, landings = find_flights(scene, mesh, set(own))
-    flights = _share_out(scene, product, runs)
+            finishes = [each for each in finishes_of(scene, mesh) if each not in own]
+            mesh = Mesh.joined([mesh, *filter(None, map(scene.mesh, finishes))])
+            runs, landings = find_flights(scene, mesh, {*own, *finishes})
+    flights = _share_out(scene, pieces, runs)
     return Walkway(product, kind_of(product), mesh, tuple(runs), tuple(landings), flights)
 
 
-def _walking_mesh(scene: Scene, whole: Product) -> Mesh | None:
+def _walking_mesh(scene: Scene, pieces: list[Product]) -> Mesh | None:
     """Treads may be parts of any class, beside a body of the stair's own."""
-    parts = dict.fromkeys([*scene.carriers(whole), *scene.solid_parts(whole)])
-    meshes = [mesh for part in parts if (mesh := scene.mesh(part))]
+    parts = (part for each in pieces for part in (*scene.carriers(each), *scene.solid_parts(each)))
+    meshes = [mesh for part in dict.fromkeys(parts) if (mesh := scene.mesh(part))]
     return Mesh.joined(meshes) if meshes else None
 
 
-def _share_out(scene: Scene, whole: Product, runs: list[Run]) -> dict[Product, tuple[Run, ...]]:
-    carriers = flights_of(scene.catalogue, whole)
+def _share_out(
+    scene: Scene, pieces: list[Product], runs: list[Run]
+) -> dict[Product, tuple[Run, ...]]:
+    carriers = [flight for piece in pieces for flight in flights_of(scene.catalogue, piece)]
     if len(carriers) == 1:
         return {carriers[0]: tuple(runs)}
     shares = {each: tuple(run for run in runs if _carries(scene, each, run)) for each in carriers}
     stray = tuple(run for run in runs if not any(run in share for share in shares.values()))
-    return shares | ({whole: stray} if stray else {})
+    return shares | ({pieces[0]: shares.get(pieces[0], ()) + stray} if stray else {})
 
 
 def _carries(scene: Scene, flight: Product, run: Run) -> bool:
