@@ -51,7 +51,8 @@ def test_a_reading_does_not_depend_on_what_else_is_wanted(data):
     for measure in sorted(each for each in measures if kind_of(each) in KINDS):
         alone = measure_building([path], {measure}).elements
         for guid, element in everything.items():
-            assert alone[guid].readings.get(measure) == element.readings.get(measure)
+            readings = alone[guid].readings if guid in alone else {}
+            assert readings.get(measure) == element.readings.get(measure)
 
 
 def test_no_shape_is_built_for_stored_values(tmp_path):
