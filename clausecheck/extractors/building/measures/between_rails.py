@@ -13,8 +13,8 @@ from clausecheck.extractors.building.measures import walkway_survey
 from clausecheck.extractors.building.measures.readings import between, exactly
 from clausecheck.extractors.building.measures.recording import record_all
 from clausecheck.extractors.building.model import Model
-from clausecheck.extractors.building.recognition.railings.flanks import BESIDE, STATIONS, Flank
 from clausecheck.extractors.building.recognition.railings.roles import find_railings
+from clausecheck.extractors.building.recognition.railings.segments import BESIDE, STATIONS, Segment
 from clausecheck.extractors.building.recognition.walkways.flights import Flight
 from clausecheck.extractors.building.recognition.walkways.runs import Run
 from clausecheck.extractors.building.recognition.walkways.walkways import find_walkways
@@ -73,15 +73,15 @@ def _run(model: Model) -> None:
                 record_all(model, element, measure, widths, "no steps or slope were found")
                 if walkway.kind == "stair":
                     flights = [run for run in runs if isinstance(run, Flight)]
-                    gaps = (_riser_gap(walkway.mesh, f) for f in flights if walkway.mesh)
+                    gaps = (_riser_gap(walkway.mesh, each) for each in flights if walkway.mesh)
                     record_all(model, element, GAP, gaps, "it has no two treads over each other")
 
 
-def _flanks(model: Model) -> dict[Run, list[Flank]]:
+def _segments(model: Model) -> dict[Run, list[Segment]]:
     beside = defaultdict(list)
     for railing in model.shared(find_railings):
-        for flank in railing.climbing:
-            beside[flank.run].append(flank)
+        for segment in railing.climbing:
+            beside[segment.run].append(segment)
     return beside
 
 
@@ -90,10 +90,14 @@ def _clear_width(model: Model, run: Run) -> Reading | None:
         return None
     rungs = run.rungs_at(STATIONS * run.distances[-1])
     widths = np.linalg.norm(rungs[:, 1, :2] - rungs[:, 0, :2], axis=1)
-    flanks = model.shared(_flanks).get(run, [])
+    segments = model.shared(_segments).get(run, [])
     insets = np.array(
         [
-            _insets(model, [f for f in flanks if f.left == left], rungs if left else rungs[:, ::-1])
+            _insets(
+                model,
+                [each for each in segments if each.left == left],
+                rungs if left else rungs[:, ::-1],
+            )
             for left in (True, False)
         ]
     ).sum(axis=0)
@@ -101,13 +105,13 @@ def _clear_width(model: Model, run: Run) -> Reading | None:
     return between(low, np.median(widths) - insets[0], "between its handrails")
 
 
-def _insets(model: Model, flanks: list[Flank], rungs: Floats) -> tuple[float, float]:
+def _insets(model: Model, segments: list[Segment], rungs: Floats) -> tuple[float, float]:
     """The least and the most that one side takes of the width; `rungs` start at that side."""
-    if flanks:
-        rails = [rail for flank in flanks for rail in (flank.grip, flank.top)]
+    if segments:
+        rails = [rail for segment in segments for rail in (segment.grip, segment.top)]
         inset = max(rail.x + rail.profile.width / 2 for rail in rails)
         # A rail down the middle of a wide stair parts it, and narrows it to some codes only.
-        outer = min(flank.grip.x + flank.grip.profile.width / 2 for flank in flanks)
+        outer = min(segment.grip.x + segment.grip.profile.width / 2 for segment in segments)
         return next((each for each in (inset, outer) if each < BESIDE), 0.0), max(inset, 0)
     edge, across = rungs[len(rungs) // 2, 0], np.diff(rungs[len(rungs) // 2], axis=0)[0]
     offsets = np.arange(-_STRINGER, BESIDE, _FINE)
@@ -121,7 +125,7 @@ def _rails_are_known(model: Model, run: Run) -> bool:
     margin = np.array([BESIDE, BESIDE, 0.0])
     low, high = run.rungs.min(axis=(0, 1)) - margin, run.rungs.max(axis=(0, 1)) + margin
     near = model.scene.near(low, high + np.array([0, 0, _HIP]), ["IfcRailing"])
-    return bool(railings) and not any(r.product in near and not r.flanks for r in railings)
+    return bool(railings) and not any(r.product in near and not r.segments for r in railings)
 
 
 def _riser_gap(mesh: Mesh, flight: Flight) -> Reading | None:

@@ -11,8 +11,8 @@ from clausecheck.extractors.building.measures.handrails import heights_of
 from clausecheck.extractors.building.measures.readings import between
 from clausecheck.extractors.building.measures.recording import record_all
 from clausecheck.extractors.building.model import Model
-from clausecheck.extractors.building.recognition.railings.flanks import Flank, band
 from clausecheck.extractors.building.recognition.railings.roles import Railing
+from clausecheck.extractors.building.recognition.railings.segments import Segment, band
 from clausecheck.extractors.building.recognition.railings.stretches import Stretch
 from clausecheck.extractors.building.recognition.walkways.flights import Flight
 from clausecheck.extractors.building.stages import Declaration, declare
@@ -69,13 +69,15 @@ _PRECISION = 0.00002
 def measure_guard(model: Model, element: Element, railing: Railing) -> None:
     unmeasured = [] if railing.complete else [None]
     heights = [
-        each for f in railing.standing for each in heights_of(railing, f, f.top, model.drawings)
+        each
+        for segment in railing.standing
+        for each in heights_of(railing, segment, segment.top, model.drawings)
     ]
     record_all(
         model, element, "guard.height", heights + unmeasured, "no floor or flight lies beside it"
     )
     if model.wants("guard.opening"):
-        openings = [_opening(railing, flank) for flank in railing.standing]
+        openings = [_opening(railing, segment) for segment in railing.standing]
         record_all(
             model, element, "guard.opening", [_largest(openings + unmeasured)], "it follows a curve"
         )
@@ -88,7 +90,9 @@ def _drop(railing: Railing) -> Reading | None:
     if not known.any() and (len(known) < len(drops) or not len(drops)):
         return None
     # The stations stop short of a run's head, where the drop is greatest.
-    unseen = max((flank.run.head - flank.path(0.0)[-1, 2] for flank in railing.standing), default=0)
+    unseen = max(
+        (segment.run.head - segment.path(0.0)[-1, 2] for segment in railing.standing), default=0
+    )
     high = known.max() + unseen if len(known) == len(drops) else None
     return between(known.max(), high, "to the surface outside it")
 
@@ -102,26 +106,26 @@ def _largest(openings: list[tuple[float, float | None] | None]) -> Reading | Non
     return between(max(low for low, _ in found), high, "largest circle in its elevation")
 
 
-def _opening(railing: Railing, flank: Flank) -> tuple[float, float | None] | None:
-    run, scene = flank.run, railing.scene
+def _opening(railing: Railing, segment: Segment) -> tuple[float, float | None] | None:
+    run, scene = segment.run, railing.scene
     if not run.straight:
         return None
-    length, climb, height = run.distances[-1], run.head - run.middles[0, 2], flank.top.heights[0]
+    length, climb, height = run.distances[-1], run.head - run.middles[0, 2], segment.top.heights[0]
     above = band(length, climb, 0.0, height - _UNDER_TOP)
     region = above.union(_under_nosing_line(run)) if isinstance(run, Flight) else above
-    own = flank.shadow(flank.mesh, flank.top.x, _INFILL, region)
+    own = segment.shadow(segment.mesh, segment.top.x, _INFILL, region)
     upper = own.intersection(band(length, climb, height / 2, height))
     if upper.is_empty:
         return None
     west, _, east, _ = upper.bounds
     gaps = region.intersection(shapely.box(west, -1, east, climb + height)).difference(own)
-    path = flank.path(flank.top.x, np.array([0.0, 1.0]))
+    path = segment.path(segment.top.x, np.array([0.0, 1.0]))
     low, high = path.min(axis=0) - _INFILL, path.max(axis=0) + np.array([_INFILL, _INFILL, height])
     near, parts = scene.near(low, high, _CLOSING), scene.carriers(railing.product)
     others = dict.fromkeys(part for each in near for part in scene.carriers(each))
     meshes = [scene.mesh(each) for each in others if each not in parts]
     for mesh in filter(None, meshes):
-        gaps = _less_neighbour(gaps, mesh, flank) if not gaps.is_empty else gaps
+        gaps = _less_neighbour(gaps, mesh, segment) if not gaps.is_empty else gaps
     widest = _widest(gaps)
     least = widest
     if (screed := run.screed if isinstance(run, Stretch) else 0.0) or isinstance(run, Flight):
@@ -129,11 +133,13 @@ def _opening(railing: Railing, flank: Flank) -> tuple[float, float | None] | Non
     return (0.0 if None in meshes else least), widest
 
 
-def _less_neighbour(gaps: BaseGeometry, mesh: Mesh, flank: Flank) -> BaseGeometry:
+def _less_neighbour(gaps: BaseGeometry, mesh: Mesh, segment: Segment) -> BaseGeometry:
     """Less its section too, since the faces of a thick parapet are too far off to cast a shadow."""
     if not mesh.voids:
-        gaps = gaps.difference(flank.shadow(mesh, flank.top.x, _INFILL, gaps))
-    return gaps.difference(mesh.transformed(flank.facing).section(flank.depth_of(flank.top.x)))
+        gaps = gaps.difference(segment.shadow(mesh, segment.top.x, _INFILL, gaps))
+    return gaps.difference(
+        mesh.transformed(segment.facing).section(segment.depth_of(segment.top.x))
+    )
 
 
 def _under_nosing_line(flight: Flight) -> BaseGeometry:

@@ -10,8 +10,13 @@ from clausecheck.extractors.building.geometry.solids import FIXED, LOOSE, Solid
 from clausecheck.extractors.building.measures.readings import between, exactly
 from clausecheck.extractors.building.measures.recording import record_all
 from clausecheck.extractors.building.model import Model
-from clausecheck.extractors.building.recognition.railings.flanks import STATIONS, Flank, Rail, band
 from clausecheck.extractors.building.recognition.railings.roles import Railing
+from clausecheck.extractors.building.recognition.railings.segments import (
+    STATIONS,
+    Rail,
+    Segment,
+    band,
+)
 from clausecheck.extractors.building.recognition.railings.stretches import Stretch
 from clausecheck.extractors.building.stages import Declaration, declare
 from clausecheck.reasoning.elements import Element, Reading, Sketch
@@ -84,34 +89,42 @@ _LEAST_HEADROOM, _TALLEST_RISER = 1.5, 0.25
 
 
 def measure_handrail(model: Model, element: Element, railing: Railing) -> None:
-    flanks = [flank for flank in railing.flanks if railing.offers_grip(flank) is not False]
-    main = [flank for flank in flanks if flank in railing.climbing] or flanks
+    segments = [
+        segment for segment in railing.segments if railing.offers_grip(segment) is not False
+    ]
+    main = [segment for segment in segments if segment in railing.climbing] or segments
     heights = (
-        each for flank in flanks for each in heights_of(railing, flank, flank.grip, model.drawings)
+        each
+        for segment in segments
+        for each in heights_of(railing, segment, segment.grip, model.drawings)
     )
     record_all(model, element, "handrail.height", heights, "no floor or flight lies beside it")
-    gripped = [flank for flank in main if flank.grip.graspable]
+    gripped = [segment for segment in main if segment.grip.graspable]
     record_all(model, element, "handrail.diameter", map(_diameter, gripped), "it has no grip")
-    if len(shapes := {flank.grip.circle is not None for flank in gripped}) == 1:
+    if len(shapes := {segment.grip.circle is not None for segment in gripped}) == 1:
         element.traits["circular"] = shapes.pop()
-    clearances = (_clearance(railing, flank) for flank in main)
+    clearances = (_clearance(railing, segment) for segment in main)
     record_all(model, element, "handrail.clearance", clearances, "it follows a curve")
     for measure, at_top in (("handrail.top_extension", True), ("handrail.bottom_extension", False)):
-        ends = [f for f in main if f in railing.climbing and not _continues(railing, f, at_top)]
-        extensions = (_extension(railing, flank, at_top) for flank in ends)
+        ends = [
+            each
+            for each in main
+            if each in railing.climbing and not _continues(railing, each, at_top)
+        ]
+        extensions = (_extension(railing, segment, at_top) for segment in ends)
         record_all(model, element, measure, extensions, "it does not end at a straight run")
 
 
-def heights_of(railing: Railing, flank: Flank, rail: Rail, drawings: bool) -> list[Reading]:
+def heights_of(railing: Railing, segment: Segment, rail: Rail, drawings: bool) -> list[Reading]:
     """One interval; or, where a straight rail is out of parallel, its least and its greatest."""
-    run, (low, high) = flank.run, rail.heights
-    path = flank.path(rail.x)
+    run, (low, high) = segment.run, rail.heights
+    path = segment.path(rail.x)
     sketch = Sketch("path", polyline(path[[0, -1]] if run.straight else path)) if drawings else None
     sag = rail.circle.sag if rail.circle else 0.0
     if isinstance(run, Stretch) and not run.floored:
-        others = _other_floors(railing, flank, path)
+        others = _other_floors(railing, segment, path)
         tops = run.foot + high - others
-        over_steps = flank not in railing.standing and len(others) == len(path)
+        over_steps = segment not in railing.standing and len(others) == len(path)
         if over_steps and run.foot - others.max() < _LEAST_HEADROOM:
             # No floor fits over that flight. A tread lies up to one riser below the pitch line.
             note = "top above the flight under it, which it does not follow"
@@ -129,31 +142,31 @@ def heights_of(railing: Railing, flank: Flank, rail: Rail, drawings: bool) -> li
     return [between(height, height + sag, note, sketch) for height in (low, high)]
 
 
-def _other_floors(railing: Railing, flank: Flank, path: Floats) -> Floats:
+def _other_floors(railing: Railing, segment: Segment, path: Floats) -> Floats:
     """What else it may rise from: its own foot if that is off the storey's level, or a flight."""
-    if flank not in railing.standing:
+    if segment not in railing.standing:
         steps = railing.scene.cast(path, -_FAR, STAIRS).z
         return steps[np.isfinite(steps)]
     own = [railing.mesh.low[2]] if railing.mesh and not railing.climbing else []
-    return np.array([z for z in own if not -_EVEN <= z - flank.run.foot <= _FLOATING])
+    return np.array([z for z in own if not -_EVEN <= z - segment.run.foot <= _FLOATING])
 
 
-def _diameter(flank: Flank) -> Reading:
-    if circle := flank.grip.circle:
+def _diameter(segment: Segment) -> Reading:
+    if circle := segment.grip.circle:
         return exactly(2 * circle.radius, "round grip")
-    corners = flank.grip.profile.points * (1, flank.grip.squash)
+    corners = segment.grip.profile.points * (1, segment.grip.squash)
     greatest = np.linalg.norm(corners[:, None] - corners, axis=2).max()
     return between(np.ptp(corners, axis=0).min(), greatest, "the grip is not round")
 
 
-def _clearance(railing: Railing, flank: Flank) -> Reading | None:
+def _clearance(railing: Railing, segment: Segment) -> Reading | None:
     """In a section along the slope, through the middle of the grip."""
-    if not flank.run.straight:
+    if not segment.run.straight:
         return None
-    grip, scene = flank.grip, railing.scene
+    grip, scene = segment.grip, railing.scene
     height = sum(grip.heights) / 2 - grip.profile.depth / 2
-    axis = flank.path(grip.x)[[0, -1]] + (0, 0, height)
-    line, gradient = shapely.LineString(axis[:, :2]), flank.run.gradient * flank.run.headings[0]
+    axis = segment.path(grip.x)[[0, -1]] + (0, 0, height)
+    line, gradient = shapely.LineString(axis[:, :2]), segment.run.gradient * segment.run.headings[0]
     reach = _FAR_ENOUGH + grip.profile.width / 2
     corridor = line.buffer(reach, cap_style="flat")
     sure, perhaps = [reach], [reach]
@@ -173,20 +186,20 @@ def _clearance(railing: Railing, flank: Flank) -> Reading | None:
     return between(0.0 if scene.may_lack_elements else least, most if found else None, note)
 
 
-def _continues(railing: Railing, flank: Flank, at_top: bool) -> bool:
+def _continues(railing: Railing, segment: Segment, at_top: bool) -> bool:
     """Whether the same rail, on the same side, goes on along the next run."""
-    level = flank.run.head if at_top else flank.run.foot
+    level = segment.run.head if at_top else segment.run.foot
     return any(
-        other.left == flank.left
+        other.left == segment.left
         and abs((other.run.foot if at_top else other.run.head) - level) <= _NEXT_RUN
         for other in railing.climbing
-        if other.run is not flank.run
+        if other.run is not segment.run
     )
 
 
-def _extension(railing: Railing, flank: Flank, at_top: bool) -> Reading | None:
+def _extension(railing: Railing, segment: Segment, at_top: bool) -> Reading | None:
     """In an upright section along the grip: x runs from the bottom nosing, and y up from it."""
-    run = flank.run
+    run = segment.run
     if not run.straight or railing.mesh is None:
         return None
     length, climb = run.distances[-1], run.head - run.middles[0, 2]
@@ -197,12 +210,12 @@ def _extension(railing: Railing, flank: Flank, at_top: bool) -> Reading | None:
         _FAR if at_top else 0,
         floor + _HAND_HEIGHTS[1],
     )
-    cut = flank.grip.cuts[-1 if at_top else 0]
+    cut = segment.grip.cuts[-1 if at_top else 0]
     share = STATIONS[cut.station]
-    held = shapely.Point(share * length, share * climb + cut.top - flank.grip.profile.depth / 2)
+    held = shapely.Point(share * length, share * climb + cut.top - segment.grip.profile.depth / 2)
     window = band(length, climb, *_HAND_HEIGHTS).union(beyond.buffer(_JOINT))
-    section = flank.shadow(
-        railing.mesh, flank.grip.x, flank.grip.profile.width / 2 + _JOINT, window
+    section = segment.shadow(
+        railing.mesh, segment.grip.x, segment.grip.profile.width / 2 + _JOINT, window
     )
     section = section.buffer(_JOINT).intersection(window)
     piece = min(polygons_of(section), key=held.distance, default=None)
@@ -210,15 +223,17 @@ def _extension(railing: Railing, flank: Flank, at_top: bool) -> Reading | None:
         return None
     west, _, east, _ = piece.bounds
     reach = max(0.0, (east - length if at_top else -west) - _JOINT)
-    if _meets_another(railing, flank, piece, at_top):
+    if _meets_another(railing, segment, piece, at_top):
         return between(reach, None, "another railing carries on from its end")
     return exactly(reach, f"beyond the {'top' if at_top else 'bottom'} nosing")
 
 
-def _meets_another(railing: Railing, flank: Flank, piece: shapely.Polygon, at_top: bool) -> bool:
+def _meets_another(
+    railing: Railing, segment: Segment, piece: shapely.Polygon, at_top: bool
+) -> bool:
     corners = shapely.get_coordinates(piece)
     x, y = corners[corners[:, 0].argmax() if at_top else corners[:, 0].argmin()]
-    end: Floats = (np.linalg.inv(flank.facing) @ (x, y, flank.depth_of(flank.grip.x), 1))[:3]
+    end: Floats = (np.linalg.inv(segment.facing) @ (x, y, segment.depth_of(segment.grip.x), 1))[:3]
     for product in railing.scene.near(end - _NEXT_RUN, end + _NEXT_RUN, ["IfcRailing"]):
         mesh = railing.scene.mesh(product)
         other = railing.product not in (product, railing.scene.catalogue.whole(product))

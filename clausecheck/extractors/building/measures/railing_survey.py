@@ -10,12 +10,12 @@ from clausecheck.extractors.building.measures.recording import record_all
 from clausecheck.extractors.building.measures.stored_sizes import compare_stored
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.inventory import settle
-from clausecheck.extractors.building.recognition.railings.flanks import STATIONS, Flank
 from clausecheck.extractors.building.recognition.railings.roles import (
     Railing,
     find_railings,
     railing_products,
 )
+from clausecheck.extractors.building.recognition.railings.segments import STATIONS, Segment
 from clausecheck.extractors.building.recognition.walkways.flights import Flight
 from clausecheck.extractors.building.recognition.walkways.runs import Run
 from clausecheck.extractors.building.recognition.walkways.surroundings import locate
@@ -52,7 +52,7 @@ _KINDS = {"guard": guards.MEASURES, "handrail": handrails.MEASURES}
 _AT_THE_SIDE = 0.4
 _INSIDE = 0.3
 
-Beside = dict[Run, list[tuple[Railing, Flank]]]
+Beside = dict[Run, list[tuple[Railing, Segment]]]
 
 
 def _run(model: Model) -> None:
@@ -65,9 +65,9 @@ def _run(model: Model) -> None:
     for railing in railings:
         with model.attempt(railing.product):
             _measure(model, railing)
-        for flank in railing.climbing:
-            beside[flank.run].append((railing, flank))
-    unread = {railing.product for railing in railings if not railing.flanks}
+        for segment in railing.climbing:
+            beside[segment.run].append((railing, segment))
+    unread = {railing.product for railing in railings if not railing.segments}
     unplaced = any(model.scene.box(product) is None for product in unread)
     for walkway in model.shared(find_walkways):
         for flight, runs in walkway.flights.items():
@@ -97,8 +97,8 @@ def _measure(model: Model, railing: Railing) -> None:
                 guards.measure_guard(model, element, railing)
             else:
                 handrails.measure_handrail(model, element, railing)
-    if railing.flanks:
-        stepped = {isinstance(flank.run, Flight) for flank in railing.climbing}
+    if railing.segments:
+        stepped = {isinstance(segment.run, Flight) for segment in railing.climbing}
         settle(element, on_stair=True in stepped, on_ramp=False in stepped)
     if railing.product.is_a("IfcRailing"):
         _describe(model, element, railing, kinds)
@@ -108,8 +108,10 @@ def _describe(model: Model, element: Element, railing: Railing, kinds: list[str]
     measured = any(element.readings.values())
     for kind in kinds[:1] if measured else kinds:
         compare_stored(model, railing.product, element, kind)
-    if railing.flanks:
-        places = [flank.path(flank.top.x + _INSIDE).mean(axis=0) for flank in railing.flanks]
+    if railing.segments:
+        places = [
+            segment.path(segment.top.x + _INSIDE).mean(axis=0) for segment in railing.segments
+        ]
         locate(model, element, places, railing.product)
     if model.drawings and railing.mesh:
         element.outline = rings_of(railing.mesh.footprint)
@@ -125,23 +127,25 @@ def _near_any(model: Model, flight: Product, unread: set[Product]) -> bool:
     )
 
 
-def _sides(beside: list[tuple[Railing, Flank]], doubtful: bool) -> Reading:
+def _sides(beside: list[tuple[Railing, Segment]], doubtful: bool) -> Reading:
     sure: dict[bool, set[int]] = {True: set(), False: set()}
     possible = set()
-    for railing, flank in beside:
-        answer = railing.offers_grip(flank)
-        if answer is not False and flank.grip.x <= _AT_THE_SIDE:
-            possible.add(flank.left)
-            sure[flank.left] |= {cut.station for cut in flank.grip.cuts if answer}
+    for railing, segment in beside:
+        answer = railing.offers_grip(segment)
+        if answer is not False and segment.grip.x <= _AT_THE_SIDE:
+            possible.add(segment.left)
+            sure[segment.left] |= {cut.station for cut in segment.grip.cuts if answer}
     whole = sum(len(stations) == len(STATIONS) for stations in sure.values())
     return between(whole, 2 if doubtful else len(possible), "railings that follow the run")
 
 
-def _relate(model: Model, flight: Element, kind: str, beside: list[tuple[Railing, Flank]]) -> None:
+def _relate(
+    model: Model, flight: Element, kind: str, beside: list[tuple[Railing, Segment]]
+) -> None:
     found = {
-        "guard": [railing for railing, flank in beside if flank in railing.standing],
+        "guard": [railing for railing, segment in beside if segment in railing.standing],
         "handrail": [
-            railing for railing, flank in beside if railing.offers_grip(flank) is not False
+            railing for railing, segment in beside if railing.offers_grip(segment) is not False
         ],
     }
     for role, railings in found.items():

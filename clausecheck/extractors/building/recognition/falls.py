@@ -94,7 +94,9 @@ def protection_of(model: Model, rim: Rim) -> list[Protection]:
     near = set(scene.near(low, high, ("IfcRailing", *STAIRS)))
     for railing in model.shared(find_railings):
         if rim.side and not railing.product.is_a("IfcRailing"):
-            beside = np.full(len(found), rim.side in {(f.run, f.left) for f in railing.flanks})
+            beside = np.full(
+                len(found), rim.side in {(each.run, each.left) for each in railing.segments}
+            )
         elif railing.product not in near:
             continue
         elif railing.mesh:

@@ -13,7 +13,11 @@ from clausecheck.extractors.building.geometry.solids import Solid
 from clausecheck.extractors.building.ifc.products import Catalogue, Product
 from clausecheck.extractors.building.ifc.words import find_words, words_of
 from clausecheck.extractors.building.model import Model
-from clausecheck.extractors.building.recognition.railings.flanks import BESIDE, Flank, find_flanks
+from clausecheck.extractors.building.recognition.railings.segments import (
+    BESIDE,
+    Segment,
+    find_segments,
+)
 from clausecheck.extractors.building.recognition.railings.stretches import (
     Stretch,
     level_stretches,
@@ -51,26 +55,28 @@ class Railing:
     scene: Scene
     product: Product
     mesh: Mesh | None
-    flanks: tuple[Flank, ...] = ()
+    segments: tuple[Segment, ...] = ()
     complete: bool = True
 
     @property
-    def climbing(self) -> list[Flank]:
-        return [flank for flank in self.flanks if not isinstance(flank.run, Stretch)]
+    def climbing(self) -> list[Segment]:
+        return [segment for segment in self.segments if not isinstance(segment.run, Stretch)]
 
     @cached_property
-    def standing(self) -> list[Flank]:
-        """The flanks along which it is a barrier."""
-        return [flank for flank in self.flanks if _stands(flank) or _crowns(self.scene, flank)]
+    def standing(self) -> list[Segment]:
+        """The segments along which it is a barrier."""
+        return [
+            segment for segment in self.segments if _stands(segment) or _crowns(self.scene, segment)
+        ]
 
     @cached_property
     def drops(self) -> list[Floats]:
-        """For each standing flank, the drop outside it at each station; NaN where none shows."""
-        return [_drops(self.scene, flank) for flank in self.standing]
+        """For each standing segment, the drop outside it at each station; NaN where none shows."""
+        return [_drops(self.scene, segment) for segment in self.standing]
 
     @cached_property
     def is_guard(self) -> bool | None:
-        if not self.flanks:
+        if not self.segments:
             return self._named("guard") or (False if self._named("handrail") else None)
         if not self.standing:
             return False
@@ -79,18 +85,21 @@ class Railing:
 
     @cached_property
     def is_handrail(self) -> bool | None:
-        if not self.flanks:
+        if not self.segments:
             return self._named("handrail") or (False if self._named("guard") else None)
-        answers = {self.offers_grip(flank) for flank in self.flanks}
+        answers = {self.offers_grip(segment) for segment in self.segments}
         return True in answers or (None if None in answers else False)
 
-    def offers_grip(self, flank: Flank) -> bool | None:
-        """Whether it is a handrail along this flank."""
-        grip, on_brackets = flank.grip, flank.grip is not flank.top or flank not in self.standing
-        if isinstance(flank.run, Stretch):
+    def offers_grip(self, segment: Segment) -> bool | None:
+        """Whether it is a handrail along this segment."""
+        grip, on_brackets = (
+            segment.grip,
+            segment.grip is not segment.top or segment not in self.standing,
+        )
+        if isinstance(segment.run, Stretch):
             if self.climbing:
                 return None if any(map(self.offers_grip, self.climbing)) else False
-            return grip.graspable and on_brackets and (flank not in self.standing or None)
+            return grip.graspable and on_brackets and (segment not in self.standing or None)
         if not grip.graspable:
             return None if self.product.is_a("IfcRailing") and not self._named("guard") else False
         if on_brackets or grip.heights[0] <= _HIGHEST_HANDRAIL or self._named("handrail"):
@@ -152,9 +161,9 @@ def _top_rails(railing: Railing) -> list[Mesh]:
     """Rails that lie along its top but are exported as elements of their own."""
     scene, caps = railing.scene, {}
     own = {railing.product, *scene.catalogue.parts(railing.product)}
-    for flank in railing.standing:
-        height = flank.top.heights[0]
-        starts = flank.path(flank.top.x) + np.array([0, 0, height])
+    for segment in railing.standing:
+        height = segment.top.heights[0]
+        starts = segment.path(segment.top.x) + np.array([0, 0, height])
         reach = max(_HIGHEST_GUARD - height, _NEAR_RAIL)
         over = scene.cast(starts, reach, [Solid.RAILING, "IfcMember"], own).products
         for product in filter(None, dict.fromkeys(over)):
@@ -166,14 +175,14 @@ def _top_rails(railing: Railing) -> list[Mesh]:
 def _along(scene: Scene, product: Product, mesh: Mesh, walkways: list[Walkway]) -> Railing:
     runs = [run for walkway in walkways for run in walkway.runs]
     landings = [run.head for run in runs] + [each.z for w in walkways for each in w.landings]
-    flanks = [each for run in runs for each in find_flanks(mesh, run, _HEIGHTS)]
-    lines = top_lines(mesh, _SHORTEST_BESIDE_RUN if flanks else _SHORTEST_STRETCH)
-    lines = lines or ([] if flanks else top_lines(mesh, _SHORTEST_CHORD))
+    segments = [each for run in runs for each in find_segments(mesh, run, _HEIGHTS)]
+    lines = top_lines(mesh, _SHORTEST_BESIDE_RUN if segments else _SHORTEST_STRETCH)
+    lines = lines or ([] if segments else top_lines(mesh, _SHORTEST_CHORD))
     stretches = level_stretches(scene, lines, landings, on_floors=True)
     level = [
-        each for run in stretches if run for each in find_flanks(mesh, run, _HEIGHTS) if each.left
+        each for run in stretches if run for each in find_segments(mesh, run, _HEIGHTS) if each.left
     ]
-    return Railing(scene, product, mesh, (*flanks, *level), None not in stretches)
+    return Railing(scene, product, mesh, (*segments, *level), None not in stretches)
 
 
 def _built_in(scene: Scene, walkway: Walkway) -> list[Railing]:
@@ -181,14 +190,16 @@ def _built_in(scene: Scene, walkway: Walkway) -> list[Railing]:
     mesh, railings = walkway.mesh, []
     for product, runs in walkway.flights.items():
         if mesh and any(mesh.high[2] >= run.head + _BUILT_IN_HEIGHTS[0] for run in runs):
-            flanks = [each for run in runs for each in find_flanks(mesh, run, _BUILT_IN_HEIGHTS)]
-            if flanks:
-                flanks += _round_landings(scene, mesh, walkway)
-                railings.append(Railing(scene, product, mesh, tuple(flanks)))
+            segments = [
+                each for run in runs for each in find_segments(mesh, run, _BUILT_IN_HEIGHTS)
+            ]
+            if segments:
+                segments += _round_landings(scene, mesh, walkway)
+                railings.append(Railing(scene, product, mesh, tuple(segments)))
     return railings
 
 
-def _round_landings(scene: Scene, mesh: Mesh, walkway: Walkway) -> list[Flank]:
+def _round_landings(scene: Scene, mesh: Mesh, walkway: Walkway) -> list[Segment]:
     """Most level edges of a stair are those of its steps, so only those over a landing count."""
     steps = shapely.union_all([run.area for run in walkway.runs]).buffer(-_NEAR_RAIL / 2)
     lines = [
@@ -198,36 +209,36 @@ def _round_landings(scene: Scene, mesh: Mesh, walkway: Walkway) -> list[Flank]:
     ]
     stretches = level_stretches(scene, lines, [each.z for each in walkway.landings], False)
     return [
-        flank
+        segment
         for run in filter(None, stretches)
-        for flank in find_flanks(mesh, run, _BUILT_IN_HEIGHTS)
-        if flank.left and abs(flank.top.x) < _NEAR_RAIL
+        for segment in find_segments(mesh, run, _BUILT_IN_HEIGHTS)
+        if segment.left and abs(segment.top.x) < _NEAR_RAIL
     ]
 
 
-def _stands(flank: Flank) -> bool:
-    if flank.top.profile.depth >= _STANDING:
+def _stands(segment: Segment) -> bool:
+    if segment.top.profile.depth >= _STANDING:
         return True
-    path = flank.path(flank.top.x, np.linspace(0, 1, 25))
-    line, points = shapely.LineString(path), flank.mesh.points
+    path = segment.path(segment.top.x, np.linspace(0, 1, 25))
+    line, points = shapely.LineString(path), segment.mesh.points
     near = shapely.contains_xy(line.buffer(_NEAR_RAIL, cap_style="square"), points[:, :2])
     points = np.unique(points[near], axis=0)
     along = shapely.line_locate_point(line, shapely.points(points), normalized=True)
     heights = points[:, 2] - np.interp(along, np.linspace(0, 1, len(path)), path[:, 2])
-    return bool(((heights > -_KNEE) & (heights < flank.top.heights[0] - _STANDING)).any())
+    return bool(((heights > -_KNEE) & (heights < segment.top.heights[0] - _STANDING)).any())
 
 
-def _crowns(scene: Scene, flank: Flank) -> bool:
+def _crowns(scene: Scene, segment: Segment) -> bool:
     """Whether it runs along the top of a parapet, on posts too short to tell from brackets."""
-    points = flank.path(flank.top.x) + np.array([0, 0, flank.top.heights[0]])
+    points = segment.path(segment.top.x) + np.array([0, 0, segment.top.heights[0]])
     return bool((scene.cast(points, -_KNEE, ["IfcWall"]).z < points[:, 2]).mean() > 0.5)
 
 
-def _drops(scene: Scene, flank: Flank) -> Floats:
+def _drops(scene: Scene, segment: Segment) -> Floats:
     """The first fall outside it; none where a wall as high as the railing comes before that."""
-    lanes = np.array([flank.path(flank.top.x - offset) for offset in _OUTSIDE])
+    lanes = np.array([segment.path(segment.top.x - offset) for offset in _OUTSIDE])
     points, shape = lanes.reshape(-1, 3), lanes.shape[:2]
-    walls = scene.cast(points + np.array([0, 0, flank.top.heights[0]]), -_NO_DROP, WALLS)
+    walls = scene.cast(points + np.array([0, 0, segment.top.heights[0]]), -_NO_DROP, WALLS)
     walled = np.logical_or.accumulate(np.isfinite(walls.z).reshape(shape))
     ground = scene.cast(points + np.array([0, 0, _KNEE]), -_DEEPEST, _GROUND)
     falls = np.where(ground.doubtful, np.nan, np.maximum(points[:, 2] - ground.z, 0))

@@ -118,7 +118,7 @@ class Rail:
 
 
 @dataclass(frozen=True, eq=False)
-class Flank:
+class Segment:
     """A railing along one half of a run, with the part of its `mesh` that is near.
 
     `grip` is its handrail: the top rail, or one inside it.
@@ -154,7 +154,7 @@ class Flank:
         return projection(triangles[(reaches & starts).all(axis=1)])
 
 
-def find_flanks(mesh: Mesh, run: Run, heights: tuple[float, float]) -> list[Flank]:
+def find_segments(mesh: Mesh, run: Run, heights: tuple[float, float]) -> list[Segment]:
     """Those of a railing's mesh, whose rails have their tops within these heights."""
     low = run.rungs.min(axis=(0, 1)) - _MARGIN
     high = run.rungs.max(axis=(0, 1)) + _MARGIN + np.array([0, 0, heights[1]])
@@ -167,13 +167,13 @@ def find_flanks(mesh: Mesh, run: Run, heights: tuple[float, float]) -> list[Flan
     sections = [
         _cuts(near, rung, number, heights, run.gradient) for number, rung in enumerate(rungs)
     ]
-    flanks = []
+    segments = []
     for side, left in enumerate((True, False)):
         rails = _follow([section[side] for section in sections], drift, run, left)
         if rails:
             top = max(rails, key=lambda rail: (round(rail.heights[0], 3), rail.x))
-            flanks.append(Flank(run, left, top, _grip(rails, top), near))
-    return flanks
+            segments.append(Segment(run, left, top, _grip(rails, top), near))
+    return segments
 
 
 def _cuts(
@@ -201,10 +201,10 @@ def _cuts(
 
 def _falling_tops(turned: Mesh, gradient: float) -> Floats:
     """The points of a cross-section on faces that fall as the run climbs: another run's rails."""
-    segments, faces = cut_segments(turned.triangles, 0)
+    lines, faces = cut_segments(turned.triangles, 0)
     _, up, back = turned.normals[faces].T
     falls = (np.abs(up) > _TOP_FACE) & (back * up < -_DRIFT * gradient * up**2) & (gradient > 0)
-    return segments[falls].reshape(-1, 2)
+    return lines[falls].reshape(-1, 2)
 
 
 def _follow(sections: list[list[Cut]], drift: float, run: Run, left: bool) -> list[Rail]:
@@ -239,5 +239,5 @@ def _grip(rails: list[Rail], top: Rail) -> Rail:
 
 
 def band(length: float, climb: float, low: float, high: float) -> shapely.Polygon:
-    """In a flank's `facing` plane, the strip between two heights over the pitch line."""
+    """In a segment's `facing` plane, the strip between two heights over the pitch line."""
     return shapely.Polygon([(0, low), (length, climb + low), (length, climb + high), (0, high)])
