@@ -142,3 +142,17 @@ def test_sizes_of_floors_roofs_parking_spaces_and_basins(tmp_path):
     model = works.measure(tmp_path)
     assert exact(model, "Parking space", "parking.width", 2.5)
     assert exact(model, "Parking space", "parking.length", 5)
+
+
+@pytest.mark.parametrize("turn", [0.0, 41.0])
+def test_the_share_of_a_room_above_a_height_follows_the_roof(tmp_path, turn):
+    works = Works(turn=turn)
+    works.floor((0, 0, 4, 6))
+    works.space("Bedroom", 0, 0, 4, 6)
+    top = [(0, 0, 1.15), (4, 0, 3.15), (4, 6, 3.15), (0, 6, 1.15)]
+    works.faceted("IfcSlab", "roof", [wedge(top)], PredefinedType="ROOF")
+    heights = works.measure(tmp_path)["Bedroom"].heights
+    assert len(heights) == 100 and list(heights) == sorted(heights, reverse=True)
+    for height, share in heights:  # The underside rises from 1 m to 3 m.
+        assert share == pytest.approx((3 - height) / 2, abs=0.005)
+    assert room("Office")[0].measure(tmp_path)["Office"].heights == ((3.0, 1.0),)

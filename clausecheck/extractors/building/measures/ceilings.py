@@ -69,7 +69,7 @@ MEASURES = declare(
 
 
 @dataclass(frozen=True, slots=True)
-class _Soundings:
+class Soundings:
     """Of a room's rays: heights over the lowest that the finished floor may be.
 
     `ceilings` is NaN where none was met, and `limits` are the floors of slabless rooms above.
@@ -106,11 +106,16 @@ def low_shares(model: Model) -> dict[Room, float]:
     return shares
 
 
-def _sound_rooms(model: Model) -> dict[Room, _Soundings]:
+def _sound_rooms(model: Model) -> dict[Room, Soundings]:
+    return sound(model, {room: _samples(room) for room in model.shared(Rooms).all})
+
+
+def sound(model: Model, spots: dict[Room, Floats]) -> dict[Room, Soundings]:
+    """Casts rays from these points on each room's floor."""
     rooms, scene = model.shared(Rooms), model.scene
-    if not rooms.all:
+    if not spots:
         return {}
-    samples = [_samples(room) for room in rooms.all]
+    samples = list(spots.values())
     points = np.concatenate(samples)
     levels = with_missing_screed(scene, finished_floor(scene, points, above=0.1))
     floors, finished = np.where(np.isnan(levels), points[:, 2:], levels).T
@@ -124,14 +129,14 @@ def _sound_rooms(model: Model) -> dict[Room, _Soundings]:
         [ceilings, steps, next_floors - floors, above.doubtful, finished - floors]
     )
     found = {}
-    for room, own, rows in zip(rooms.all, samples, split_like(columns, samples), strict=True):
+    for room, own, rows in zip(spots, samples, split_like(columns, samples), strict=True):
         ceilings, steps, limits, doubtful, screeds = rows.T
         if (~np.isnan(steps)).mean() > 0.5 and "stair" not in room.element.uses:
             ceilings = np.fmin(ceilings, steps)
         # A room that is drawn down to the slab says that it has no screed.
         mesh = scene.mesh(model.products[room.element.guid])
         on_slab = mesh is not None and abs(mesh.low[2] - room.floor) <= _LEVEL
-        found[room] = _Soundings(own, ceilings, limits, doubtful, screeds.max() * (not on_slab))
+        found[room] = Soundings(own, ceilings, limits, doubtful, screeds.max() * (not on_slab))
     return found
 
 
@@ -159,7 +164,7 @@ def _floors_above(rooms: Rooms, points: Floats) -> Floats:
     return floors
 
 
-def _record(model: Model, room: Room, soundings: _Soundings) -> None:
+def _record(model: Model, room: Room, soundings: Soundings) -> None:
     heights, limits = soundings.ceilings, soundings.limits
     found = np.sort(heights[~np.isnan(heights)])
     if soundings.doubtful.mean() > _NEGLIGIBLE:
@@ -176,7 +181,7 @@ def _record(model: Model, room: Room, soundings: _Soundings) -> None:
         model.gap(room.element, MEASURE, "no ceiling, slab or roof is modelled over most of it")
 
 
-def _lowered(model: Model, room: Room, soundings: _Soundings, ceiling: Reading) -> Reading:
+def _lowered(model: Model, room: Room, soundings: Soundings, ceiling: Reading) -> Reading:
     """With its low end under whatever hangs lowest, and over any screed that is not modelled."""
     assert ceiling.low is not None
     low, note = ceiling.low, ceiling.note

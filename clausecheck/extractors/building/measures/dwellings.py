@@ -3,9 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from clausecheck.extractors.building.geometry.floors import finished_floor
+from clausecheck.extractors.building.geometry.frames import at_height
 from clausecheck.extractors.building.geometry.plans import rings_of
 from clausecheck.extractors.building.measures import (
     edges,
@@ -13,6 +16,7 @@ from clausecheck.extractors.building.measures import (
     fittings,
     stalls,
 )
+from clausecheck.extractors.building.measures.ceilings import low_shares
 from clausecheck.extractors.building.measures.readings import between
 from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition.barriers import Levels
@@ -20,7 +24,7 @@ from clausecheck.extractors.building.recognition.dwellings import Dwelling, Dwel
 from clausecheck.extractors.building.recognition.routes.final_exits import CIRCULATION
 from clausecheck.extractors.building.recognition.routes.network import Network
 from clausecheck.extractors.building.recognition.routes.places import Cell
-from clausecheck.extractors.building.recognition.spaces import Room
+from clausecheck.extractors.building.recognition.spaces import Room, sample_points
 from clausecheck.extractors.building.recognition.storeys import LOWEST_STOREY
 from clausecheck.extractors.building.recognition.walkways.walkways import find_walkways
 from clausecheck.extractors.building.stages import Declaration, Stage, declare
@@ -29,6 +33,7 @@ from clausecheck.reasoning.elements import Element
 AREA, STOREYS = "dwelling.floor_area", "dwelling.storey_count"
 _UNCOUNTED = frozenset({"garage", "attic", "shaft", "stair", "plant"})
 _PARTITION = 0.2  # Half the thickness of the thickest.
+_SAMPLES = 200
 _INSIDE = 0.9
 
 MEASURES = declare(
@@ -39,8 +44,8 @@ MEASURES = declare(
         meaning="The floor area of one dwelling, flat, sleeping unit or suite.",
         plausible=(5, 2000),
         words="floor area of a dwelling; gross internal area; dwelling unit size; area of the flat",
-        method="From the net area of its rooms, less garages, attics, shafts, plant and stair "
-        "rooms, to that of all its rooms with the partitions between them.",
+        method="From the net area of its rooms, less garages, attics, shafts, plant, stair rooms, "
+        "voids and low parts, to that of all its rooms with the partitions between them.",
     ),
     Declaration(
         STOREYS,
@@ -108,11 +113,7 @@ def _list(model: Model, dwelling: Dwelling) -> Element:
     element.name = dwelling.name or f"Dwelling with {first.mark} {first.name}".replace("  ", " ")
     model.relate(element, "space", [room.element.guid for room in dwelling.rooms])
     plans = [_closed(room.plan for room in rooms) for rooms in levels]
-    nets = model.shared(Levels).net_floor
-    net = sum(
-        shapely.union_all([nets(r) for r in rooms if not _UNCOUNTED & set(r.element.uses)]).area
-        for rooms in levels
-    )
+    net = sum(_surely_counted(model, room) for room in dwelling.rooms) if model.wants(AREA) else 0
     note = "its rooms, without and with partitions, stairs and garages"
     model.record(element, AREA, between(net, sum(plan.area for plan in plans), note))
     lived_on = _by_level(
@@ -126,6 +127,16 @@ def _list(model: Model, dwelling: Dwelling) -> Element:
     if model.drawings:
         element.outline = rings_of(plans[0])
     return element
+
+
+def _surely_counted(model: Model, room: Room) -> float:
+    """Its area, less voids and what lies under a low ceiling."""
+    floor = model.shared(Levels).net_floor(room)
+    if floor.is_empty or _UNCOUNTED & set(room.element.uses):
+        return 0.0
+    points = at_height(sample_points(floor, _SAMPLES), room.floor)
+    void = np.isnan(finished_floor(model.scene, points).z).mean() if room.on_slab else 0.0
+    return floor.area * max(1 - void - model.shared(low_shares)[room], 0)
 
 
 def _by_level(rooms: Iterable[Room]) -> list[list[Room]]:

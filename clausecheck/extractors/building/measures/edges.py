@@ -129,14 +129,15 @@ def _is_shaft(model: Model, point: Floats, opening: shapely.MultiLineString) -> 
 
 
 def _relate(model: Model, element: Element, rim: Rim, standing: frozenset[Product]) -> None:
-    """A model with no guards at all does not show that one is missing."""
+    """A model with no guards at all, or with unread records, does not show that one is missing."""
     rooms = model.shared(Rooms).at(rim.beside(-STANDING_ROOM, _WAIST))
     if inside := [room for room in rooms if room]:
         model.relate(element, "space", [room.element.guid for room in inside])
         element.storey = inside[0].element.storey
         settle(element, external=inside[0].element.traits.get("external"))
     guards = model.shared(_guards)
-    if (own := standing & guards) or (guards and not standing):
+    missing = guards and not standing and not model.scene.may_lack_elements
+    if (own := standing & guards) or missing:
         model.relate(element, "guard", [product.guid for product in own])
 
 

@@ -10,6 +10,7 @@ from clausecheck.extractors.building.geometry.frames import at_height
 from clausecheck.extractors.building.geometry.meshes import Floats, Mesh
 from clausecheck.extractors.building.geometry.plans import hull_of, polygons_of
 from clausecheck.extractors.building.geometry.scene import FLOORS, WALLS
+from clausecheck.extractors.building.geometry.storey_levels import storey_levels
 from clausecheck.extractors.building.ifc.products import Product
 from clausecheck.extractors.building.model import Model
 
@@ -22,7 +23,6 @@ _BUILD_UP = 0.35
 _HIGHEST_ROOF = 20.0
 _AT_ITS_EDGE = 0.35
 _USUAL_HEIGHT = 2.5
-_EVERYWHERE = 1e9
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +52,10 @@ def infer_rooms(model: Model) -> dict[Product, Extent]:
 
 def _storey_at(model: Model, storeys: list[Product], z: float) -> Product:
     """That of most of the doors there, or else the nearest."""
-    low, high = (-_EVERYWHERE, -_EVERYWHERE, z + _CUTS[0]), (_EVERYWHERE, _EVERYWHERE, z + _CUTS[0])
-    filed = Counter(map(model.catalogue.storey, model.scene.near(low, high, ["IfcDoor"])))
-    return min(storeys, key=lambda each: (-filed[each], abs(model.scene.frame(each)[2, 3] - z)))
+    doors = model.scene.between(z + _CUTS[0], z + _CUTS[0], ["IfcDoor"])
+    levels = model.scene.shared(storey_levels)
+    filed = Counter(map(model.catalogue.storey, doors))
+    return min(storeys, key=lambda each: (-filed[each], abs(levels[each] - z)))
 
 
 def _boxes(model: Model, *classes: str) -> Floats:
@@ -75,8 +76,7 @@ def _floor_levels(model: Model) -> list[float]:
 
 
 def _standing(model: Model, z: float, *classes: str) -> list[Mesh]:
-    low, high = (-_EVERYWHERE, -_EVERYWHERE, z), (_EVERYWHERE, _EVERYWHERE, z)
-    return list(filter(None, map(model.scene.mesh, model.scene.near(low, high, classes))))
+    return list(filter(None, map(model.scene.mesh, model.scene.between(z, z, classes))))
 
 
 def _rooms_at(model: Model, z: float) -> list[Extent]:
