@@ -1,6 +1,6 @@
 """Exits, and who leaves by which way."""
 
-from math import hypot
+from math import hypot, radians
 
 import pytest
 
@@ -168,3 +168,24 @@ def test_a_fenced_garden_is_no_exit(tmp_path, fence, closed):
     model = plan.measure(tmp_path)
     assert (model.ends("Office", TRAVEL)[1] > 20) is closed
     assert model.ends("building", "building.exit_count") == (2 - closed, 2)
+
+
+def test_an_opening_on_both_sides_of_a_pier_is_one_way_out(tmp_path):
+    plan = Plan()
+    plan.slabs(-0.2, -0.2, 10.2, 5.2)
+    plan.door("exit", plan.shell(0, 0, 10, 5)[3], 10.1, 1, turn=90)
+    plan.space("Dining room", 0, 0, 4, 5)
+    plan.space("Living room", 4, 0, 10, 5)
+    plan.wall(3.6, 2, 4.4, 3)
+    assert plan.measure(tmp_path).ends("Dining room", "space.exit_count") == (1, 1)
+
+
+@pytest.mark.parametrize("turn", [0.0, 14.7, 37.0, 71.3])
+def test_an_opening_flush_with_its_wall_is_open_however_it_is_turned(tmp_path, turn):
+    plan = Plan(turn=turn)
+    plan.slabs(-0.2, -0.2, 10.2, 5.2)
+    plan.door("exit", plan.shell(0, 0, 10, 5)[3], 10.1, 1, turn=90)
+    plan.space("Office", 0, 0, 4, 5)
+    plan.space("Lobby", 4.4, 0, 10, 5)
+    plan.opening(plan.wall(4, 0, 4.4, 5), (4.2, 2.5, radians(90)), 1.2, 0, 2.1)
+    assert plan.measure(tmp_path).ends("Office", "space.exit_count") == (1, 1)

@@ -11,6 +11,7 @@ from clausecheck.reasoning.elements import Building, Element
 LAYERS = ("slab", "room", "stair", "fixture", "wall", "opening", "railing")
 _LAYER_OF_KIND = {
     **dict.fromkeys(("floor", "roof", "beam", "storey", "building"), "slab"),
+    **dict.fromkeys(("dwelling", "stall", "edge"), "slab"),
     **dict.fromkeys(("space", "corridor", "parking"), "room"),
     **dict.fromkeys(("stair", "ramp", "landing"), "stair"),
     **dict.fromkeys(("wall", "column"), "wall"),

@@ -92,9 +92,7 @@ def _run(model: Model) -> None:
         network, element = model.shared(Network), cell.room.element
         sure = [way for way in network.sure_ways[cell] if network.is_proper_way(cell, way)]
         possible = network.possible_ways[cell]
-        most = len(doorways([way for way in possible if way.door])) + sum(
-            not way.door for way in possible
-        )
+        most = len(doorways(possible))
         count = between(max(len(doorways(sure)), 1), most, "doorways that lead on to an exit")
         model.record(element, COUNT, count)
         if most < 2:

@@ -41,6 +41,7 @@ _RAIL_HEIGHT = 1.2
 _SLENDER = 0.06  # Half the width of the widest straight bar.
 _SEAM = 0.15
 _FILM = 0.001
+_HAIR = 0.0001
 
 
 class Barrier(Flag):
@@ -244,7 +245,9 @@ class Level:
 def _standing(wall: Mesh, z: float) -> BaseGeometry:
     """A wall that is drawn as a mere surface encloses no material, but is still in the way."""
     area = wall.section(z)
-    if not area.is_empty or wall.voids:
+    if wall.voids:  # An opening as deep as its wall leaves a hairline across it, once turned.
+        return area.buffer(-_HAIR, join_style="mitre").buffer(_HAIR, join_style="mitre")
+    if not area.is_empty:
         return area
     lines = shapely.line_merge(cut_outlines(wall.triangles, wall.solids, z))
     return shapely.union_all(shapely.buffer(lines, _FILM, cap_style="square", join_style="mitre"))

@@ -21,6 +21,7 @@ from clausecheck.extractors.building.recognition.spaces import SAME_LEVEL, Room,
 from clausecheck.extractors.building.recognition.walkways.runs import Run
 
 ONE_DOORWAY = 0.3
+_WIDEST_PIER = 2.5
 _DETAIL = 0.02
 _SCRAP = 1.0  # m²: a part cut off that is smaller than this is a boxed-in corner.
 _COVERED = 0.5
@@ -91,8 +92,9 @@ class Portal:
         return centres + widths * (self.width + other.width) / 2
 
     def adjoins(self, other: "Portal") -> bool:
-        """Whether the two are one doorway, as when a pair of leaves is modelled as two doors."""
-        return self.apart(other, -1) <= ONE_DOORWAY
+        """Whether they are one way: two leaves of a pair, or an opening on both sides of a pier."""
+        one_opening = not (self.door or other.door) and set(self.places) == set(other.places)
+        return self.apart(other, -1) <= (_WIDEST_PIER if one_opening else ONE_DOORWAY)
 
 
 def doorways(portals: Sequence[Portal]) -> list[tuple[Portal, ...]]:
@@ -102,8 +104,9 @@ def doorways(portals: Sequence[Portal]) -> list[tuple[Portal, ...]]:
     middles = np.array([portal.middle for portal in portals])
     widths = np.array([portal.width for portal in portals])
     gaps = np.linalg.norm(middles[:, None] - middles, axis=2) - (widths[:, None] + widths) / 2
-    groups = nx.connected_components(nx.from_numpy_array(gaps <= ONE_DOORWAY))
-    return [tuple(portals[index] for index in sorted(group)) for group in groups]
+    near = np.argwhere(gaps <= _WIDEST_PIER).tolist()
+    joined = nx.Graph((a, b) for a, b in near if a <= b and portals[a].adjoins(portals[b]))
+    return [tuple(portals[i] for i in sorted(group)) for group in nx.connected_components(joined)]
 
 
 class Cells:
