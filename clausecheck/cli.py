@@ -28,7 +28,7 @@ codes_option = click.option(
     required=True,
     type=_FILE,
     metavar="CODE",
-    help="A code as .pdf, .txt, .md or .html, or a rulebook. Repeat it for several.",
+    help="A code as .pdf, .docx, .txt, .md or .html, or a rulebook. Repeat it for several.",
 )
 project_option = click.option(
     "--project", type=_FILE, metavar="FILE", help="Your answers, corrections and decisions."

@@ -45,7 +45,8 @@ def printed(tmp_path):
         ("a.txt", "1.1 Stairs".encode("utf-16"), "UTF-8"),
         ("a.txt", b" \r\n ", "no text"),
         ("a.html", b"<!-- nothing -->", "no text"),
-        ("a.docx", b"PK", "must be a .pdf"),
+        ("a.docx", b"PK", "damaged"),
+        ("a.doc", b"PK", "must be a .pdf"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(name, content, cause, tmp_path):

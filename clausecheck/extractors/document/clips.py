@@ -8,7 +8,7 @@ from pathlib import Path
 import pypdfium2 as pdfium
 from PIL import Image, ImageChops, ImageDraw
 
-from clausecheck.extractors.document.pdf.files import open_pdf
+from clausecheck.extractors.document.pdf.files import load_page, open_pdf
 from clausecheck.extractors.document.sheets import Rect, bounds, overlap
 from clausecheck.reasoning.rules import Box
 
@@ -56,7 +56,7 @@ def _stretches(boxes: Sequence[Box]) -> list[list[Box]]:
 
 
 def _render(document: pdfium.PdfDocument, number: int) -> tuple[Image.Image, float]:
-    page = document[number - 1]
+    page = load_page(document, number)
     try:
         scale = min(SCALE, WIDEST_PAGE / max(page.get_size()))
         return page.render(scale=scale).to_pil().convert("RGB"), scale

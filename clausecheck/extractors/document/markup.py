@@ -10,13 +10,14 @@ from lxml.html import HtmlElement
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from clausecheck.extractors.document.blocks import Block, Grid, Paragraph, Slot, as_figure
+from clausecheck.extractors.document.blocks import Block, Grid, Paragraph, Row, Slot, as_figure
 from clausecheck.extractors.document.furniture import without_furniture
 from clausecheck.extractors.document.headings import BODY_RANK
 from clausecheck.extractors.document.numbering import (
     caption,
     list_label,
     opens_item,
+    roman,
     section_number,
 )
 from clausecheck.extractors.document.pasted import tidy_blocks, unglued
@@ -48,7 +49,6 @@ _FRONT_MATTER = re.compile(r"\A---\n(\w[\w-]*:.*?)\n---\n", re.DOTALL)
 _TEMPLATE_TAG = re.compile(r"\{%-? *(end)?(\w+) *([^\n]{0,300}?) *-?%\}")
 _FOOTNOTE = re.compile(r"\[\^(\w{1,8})\]:?")
 _NEW_LINE = "\x1e"
-_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()
 
 
 def markdown_blocks(text: str) -> tuple[list[Block], str]:
@@ -297,8 +297,8 @@ def _item_label(parent: HtmlElement, ordinal: int) -> str:
     token = str(ordinal)
     if kind in "aA" and 0 < ordinal <= 26:
         token = chr(ord("a") + ordinal - 1)
-    elif kind in "iI" and 0 < ordinal <= len(_ROMAN):
-        token = _ROMAN[ordinal - 1]
+    elif kind in "iI" and 0 < ordinal < 40:
+        token = roman(ordinal)
     return f"{token.upper() if kind.isupper() else token}."
 
 
@@ -315,6 +315,13 @@ def _cell_text(element: HtmlElement) -> str:
     walker = _Walker(keep_lines=False)
     walker.visit(element, _Setting())
     return " ".join(block.text for block in walker.blocks if isinstance(block, Paragraph))
+
+
+def lays_out_paragraphs(rows: Sequence[Row]) -> bool:
+    """Whether a table only sets numbers beside their paragraphs."""
+    return all(opens_item(f"{row[0].text} {row[1].text}") for row in rows) and 2 * sum(
+        ends_clause(row[-1].text) for row in rows
+    ) >= len(rows)
 
 
 def _grid(table: HtmlElement) -> Grid | None:
@@ -339,11 +346,7 @@ def _grid(table: HtmlElement) -> Grid | None:
                 slots.update({(below, column + n): slot for n in range(across)})
     width = max((column for _, column in slots), default=0) + 1
     grid = tuple(tuple(slots.get((r, c)) or Slot() for c in range(width)) for r in range(len(rows)))
-    if all(
-        opens_item(f"{row[0].text} {row[1].text}") and ends_clause(row[-1].text)
-        for row in grid
-        if width > 1
-    ):
+    if width < 2 or lays_out_paragraphs(grid):
         return None
     notes = tuple(Paragraph(_cell_text(cell)) for cell in table.xpath("./tfoot/tr/*"))
     found = Grid(grid)

@@ -163,6 +163,12 @@ def _ordinals(token: str) -> list[tuple[str, int]]:
     return readings
 
 
+def roman(number: int) -> str:
+    """A list's numeral, in lower case."""
+    tens, units = divmod(number, 10)
+    return "x" * tens + ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")[units]
+
+
 def caption(text: str) -> Caption | None:
     """The number and title of a table or figure, unless the text is a sentence about one."""
     match = _CAPTION.match(text)

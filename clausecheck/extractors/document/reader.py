@@ -12,21 +12,24 @@ from clausecheck.progress import Progress, silent
 from clausecheck.reading import read_text
 
 MOST_TEXT_BYTES = 50_000_000
-SUFFIXES = (".pdf", ".txt", ".md", ".markdown", ".html", ".htm")
+SUFFIXES = (".pdf", ".docx", ".txt", ".md", ".markdown", ".html", ".htm")
 
 
 def read_document(path: Path, progress: Progress = silent) -> Document:
-    """Read a PDF, text, Markdown or HTML file. Raises InputError where it cannot be used."""
+    """Read a PDF, Word, text, Markdown or HTML file. Raises InputError where it cannot be used."""
     suffix = path.suffix.lower()
     try:
         size = path.stat().st_size
         if path.is_dir():
             raise InputError(path, "this is a folder, not a code")
         if suffix not in SUFFIXES:
-            raise InputError(path, "a code must be a .pdf, .txt, .md or .html file")
+            raise InputError(path, "a code must be a .pdf, .docx, .txt, .md or .html file")
         if not size:
             raise InputError(path, "the file is empty")
-        document = _read_pdf(path, progress) if suffix == ".pdf" else _read_text(path, size)
+        if suffix == ".pdf":
+            document = _read_pdf(path, progress)
+        else:
+            document = _read_word(path) if suffix == ".docx" else _read_text(path, size)
     except OSError as error:
         raise InputError(path, (error.strerror or "cannot be read").lower()) from error
     if not (document.provisions or document.tables or document.sections):
@@ -46,10 +49,23 @@ def _read_pdf(path: Path, progress: Progress) -> Document:
     return replace(build_document(path.name, blocks, title, unreadable), provisional=provisional)
 
 
+def _read_web_page(path: Path) -> str:
+    """In the encoding that a browser would take."""
+    from w3lib.encoding import html_to_unicode
+
+    return html_to_unicode(None, path.read_bytes())[1]
+
+
+def _read_word(path: Path) -> Document:
+    from clausecheck.extractors.document.word.body import word_blocks
+
+    return build_document(path.name, *word_blocks(path))
+
+
 def _read_text(path: Path, size: int) -> Document:
     if size > MOST_TEXT_BYTES:
         raise InputError(path, f"a text file may hold at most {MOST_TEXT_BYTES // 10**6} MB")
-    text = read_text(path)
+    text = _read_web_page(path) if path.suffix.lower().startswith(".htm") else read_text(path)
     if "\x00" in text or text.startswith(("%PDF-", "{\\rtf")):
         raise InputError(path, "the file is not plain text; save it as UTF-8 text")
     if path.suffix.lower() == ".txt":

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import networkx as nx
 
+from clausecheck.extractors.document.amendments import with_amendments_applied
 from clausecheck.extractors.document.blocks import Block, Grid, Paragraph
 from clausecheck.extractors.document.definitions import (
     defined_term,
@@ -61,7 +62,7 @@ _LOOKAHEAD = 6  # blocks
 def build_document(
     name: str, blocks: Sequence[Block], title: str = "", unreadable_pages: Sequence[int] = ()
 ) -> Document:
-    builder = _Builder(_without_title(blocks, title))
+    builder = _Builder(_without_title(with_amendments_applied(blocks), title))
     builder.run()
     sections = builder.outline.tree
     tables = [table for table in builder.tables if not _lists_sections(table, sections)]

@@ -14,21 +14,20 @@ LOST_GLYPH = "\ufffd"
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _PLAIN_DIGITS = str.maketrans(_SUPERSCRIPTS + "₀₁₂₃₄₅₆₇₈₉", "0123456789" * 2)
 _RAISED_DIGITS = str.maketrans("0123456789-–−", _SUPERSCRIPTS + "⁻⁻⁻")
+SYMBOL_AREA = 0xF000
+_SYMBOL_FONT = {sign: sign for sign in " !#%&()+,./0123456789:;<=>?[]°±"} | dict(
+    zip("-×£³´¢²¸¹»¤ÖåabdflmpqrDFSW", "–·≤≥×′″÷≠≈/√∑αβδφλμπθρΔΦΣΩ", strict=True)
+)
 _LETTERS = str.maketrans(
-    {letter: unicodedata.normalize("NFKC", letter) for letter in "ﬀﬁﬂﬃﬄﬅﬆ"}
+    {chr(code): LOST_GLYPH for code in range(SYMBOL_AREA, SYMBOL_AREA + 256)}
+    | {letter: unicodedata.normalize("NFKC", letter) for letter in "ﬀﬁﬂﬃﬄﬅﬆ"}
     | {glyph: " " + unicodedata.normalize("NFKC", glyph) for glyph in "¼½¾⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"}
     | dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
     | {"\uf001": "fi", "\uf002": "fl"}
     | dict.fromkeys("\u2010\u2011", "-")
     # Word processors leave the Symbol and Wingdings fonts in the private use area.
     | dict.fromkeys("\uf0b7\uf0a7\uf0d8\uf06e\uf0fc\uf076", "•")
-    | dict(
-        zip(
-            "\uf0d7\uf0a3\uf0b3\uf0b0\uf0b1\uf0b4\uf03c\uf03e\uf02d\uf020",
-            "·≤≥°±×<>– ",
-            strict=True,
-        )
-    )
+    | {chr(SYMBOL_AREA + ord(code)): sign for code, sign in _SYMBOL_FONT.items()}
 )
 _FRACTIONS = (
     re.compile(r"\x02(\d{1,2})\x03 ?\x02?[/⁄∕]\x03? ?\x0e?(\d{1,2})(?!\d)\x0f?"),

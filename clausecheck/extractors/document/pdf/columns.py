@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from clausecheck.extractors.document.numbering import caption, opens_item, section_number
 from clausecheck.extractors.document.pdf.table_parts import cells_of, opens_section
-from clausecheck.extractors.document.sentences import ends_clause
+from clausecheck.extractors.document.sentences import OBLIGATION, ends_clause
 from clausecheck.extractors.document.sheets import (
     LARGE,
     PROSE_WORDS,
@@ -91,16 +91,21 @@ def _find_gutter(spans: list[Span], body_size: float) -> float | None:
     starts = {
         span.left // 2 * 2
         for span in spans
-        if max(extent.left + narrowest, first_end) < span.left < extent.right - narrowest
+        if max(extent.left + narrowest, first_end) < span.left < extent.right - narrowest / 2
     }
     best, best_score = None, 0
     for x in sorted(starts):
         gutter = x - NARROWEST_GUTTER * body_size / 2
         share = (x - extent.left) / extent.width
-        if not 0.22 < share < 0.62:
+        if not 0.22 < share < 0.8:
             continue
-        bands = (band for band, is_crossed in _bands(spans, (), gutter) if not is_crossed)
-        score = sum(_column_score(band, gutter, extent) for band in bands)
+        bands = [band for band, is_crossed in _bands(spans, (), gutter) if not is_crossed]
+        score = (
+            sum(_column_score(band, gutter, extent) for band in bands)
+            if share < 0.62 and x < extent.right - narrowest
+            else 0
+        )
+        score = score or sum(_are_ragged_columns(band, gutter) for band in bands)
         if score > best_score:
             best, best_score = gutter, score
     return best
@@ -145,6 +150,20 @@ def _column_score(band: list[Span], gutter: float, extent: Rect) -> int:
         is_numbered |= counts[-1] > 5 and any(map(opens_section, rows))
     is_halved = left_width / extent.width > 0.4 and all(side for side, _ in sides)
     return sum(counts) if sum(counts) > 2 and (min(counts) or (is_numbered and is_halved)) else 0
+
+
+def _are_ragged_columns(band: list[Span], gutter: float) -> bool:
+    """Whether each side has requirements of its own, running on from line to line."""
+    sides = [s for s in band if s.left < gutter], [s for s in band if s.left >= gutter]
+    for side in sides:
+        if not any(OBLIGATION.search(span.text) for span in side):
+            return False
+        rows = rows_of(side)
+        lines = [joined(row).text for row in rows]
+        runs_on = any(not ends_clause(a) and not b[0].isupper() for a, b in pairwise(lines))
+        if not runs_on or not any(map(ends_clause, lines)) or any(len(row) > 2 for row in rows):
+            return False
+    return True
 
 
 def _stretches(row: list[Span]) -> list[list[Span]]:

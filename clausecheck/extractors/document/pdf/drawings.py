@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from clausecheck.extractors.document.pdf.glyphs import unchecked
+from clausecheck.extractors.document.pdf.visibility import TextObject
 from clausecheck.extractors.document.sheets import Rect, bounds
 
 THICKEST_RULE = 3.0  # points
@@ -33,6 +35,16 @@ _segment_point = unchecked(raw.FPDFPathSegment_GetPoint)
 _segment_type = unchecked(raw.FPDFPathSegment_GetType)
 _draw_mode = unchecked(raw.FPDFPath_GetDrawMode)
 _fill_colour = unchecked(raw.FPDFPageObj_GetFillColor)
+_render_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode)
+_clip_path = unchecked(raw.FPDFPageObj_GetClipPath, ctypes.c_void_p)
+_count_clips = unchecked(raw.FPDFClipPath_CountPaths)
+_count_marks = unchecked(raw.FPDFPageObj_CountMarks)
+_mark = unchecked(raw.FPDFPageObj_GetMark, ctypes.c_void_p)
+_mark_name = unchecked(raw.FPDFPageObjMark_GetName)
+_mark_value = unchecked(raw.FPDFPageObjMark_GetParamStringValue)
+_LONGEST_NAME = ctypes.c_ulong(128)  # bytes
+_UNDRAWN = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
+_LAYER = "OC\0".encode("utf-16-le")
 
 
 @dataclass(slots=True)
@@ -49,15 +61,17 @@ class Drawing:
     art: list[Rect] = field(default_factory=list)
     images: list[Rect] = field(default_factory=list)
     grounds: list[Rect] = field(default_factory=list)
+    texts: list[TextObject] = field(default_factory=list)
 
     def turned(self, turns: int) -> "Drawing":
         if not turns:
             return self
         size = (self.height, self.width) if turns % 2 else (self.width, self.height)
-        kinds = (self.rules, self.shades, self.art, self.images)
-        return Drawing(
-            *size, *([r.turned(turns, self.width, self.height) for r in k] for k in kinds)
+        rules, shades, art, images = (
+            [rect.turned(turns, self.width, self.height) for rect in kind]
+            for kind in (self.rules, self.shades, self.art, self.images)
         )
+        return Drawing(*size, rules, shades, art, images)
 
     def has_ground(self, x: float, y: float) -> bool:
         point = Rect(x, y, x, y).grown(THICKEST_RULE)
@@ -66,9 +80,10 @@ class Drawing:
     def is_backdrop(self, rect: Rect) -> bool:
         """Whether it fills the page or bleeds off its edge."""
         bleeds = min(rect.left, rect.top, self.width - rect.right, self.height - rect.bottom) < 1
-        return bleeds or (
-            rect.width > _PAGE_SIZED * self.width and rect.height > _PAGE_SIZED * self.height
-        )
+        return bleeds or self.fills_page(rect)
+
+    def fills_page(self, rect: Rect) -> bool:
+        return rect.width > _PAGE_SIZED * self.width and rect.height > _PAGE_SIZED * self.height
 
 
 def read_drawing(page: pdfium.PdfPage, frame: tuple[float, float, float, float]) -> Drawing:
@@ -78,6 +93,7 @@ def read_drawing(page: pdfium.PdfPage, frame: tuple[float, float, float, float])
     reader.read(objects, pdfium.PdfMatrix(1, 0, 0, -1, -x0, y1), 0)
     for left, right, y in _strike_annotations(page):
         reader.drawing.rules.append(Rect(left - x0, y1 - y, right - x0, y1 - y))
+    reader.suspect_covered_text()
     return reader.drawing
 
 
@@ -96,6 +112,9 @@ def _strike_annotations(page: pdfium.PdfPage) -> Iterator[tuple[float, float, fl
 class _Reader:
     def __init__(self, drawing: Drawing) -> None:
         self.drawing = drawing
+        self._covers: list[tuple[int, Rect]] = []  # each with the number of texts drawn before it
+        self._name = ctypes.create_string_buffer(_LONGEST_NAME.value)
+        self._name_length = ctypes.byref(ctypes.c_ulong())
         self._floats = [ctypes.c_float() for _ in range(4)]
         self._ints = [ctypes.c_int() for _ in range(4)]
         self._floats_at = [ctypes.byref(value) for value in self._floats]
@@ -105,15 +124,57 @@ class _Reader:
         for address in addresses:
             item = ctypes.c_void_p(address)
             kind = _type_of(item)
-            if kind == raw.FPDF_PAGEOBJ_PATH:
+            if kind == raw.FPDF_PAGEOBJ_TEXT:
+                self._read_text(item, matrix, depth)
+            elif kind == raw.FPDF_PAGEOBJ_PATH:
                 self._read_path(item, matrix)
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
                 self.drawing.images.append(self._bounds(item, matrix))
+                self._covers.append((len(self.drawing.texts), self.drawing.images[-1]))
             elif kind == raw.FPDF_PAGEOBJ_SHADING:
                 self.drawing.grounds.append(self._bounds(item, matrix))
             elif kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEEPEST_FORM:
                 members = (_form_object(item, n) for n in range(_count_members(item)))
                 self.read(members, _own_matrix(item).multiply(matrix), depth + 1)
+
+    def _read_text(self, item: Any, matrix: pdfium.PdfMatrix, depth: int) -> None:
+        """A form may be clipped or on a layer as a whole, so any text in one is suspect."""
+        is_suspect = depth > 0 or _count_clips(ctypes.c_void_p(_clip_path(item))) > 0
+        marks = (ctypes.c_void_p(_mark(item, n)) for n in range(_count_marks(item)))
+        layers = tuple(self._layer_name(mark) for mark in marks if self._is_layer(mark))
+        _fill_colour(item, *self._ints_at)
+        mode = _render_mode(item)
+        is_clear = mode == raw.FPDF_TEXTRENDERMODE_FILL and not self._ints[3].value
+        rect = self._bounds(item, matrix)
+        self.drawing.texts.append(
+            TextObject(item.value, rect, layers, is_suspect, is_clear or mode in _UNDRAWN)
+        )
+
+    def _is_layer(self, mark: Any) -> bool:
+        self._name[0] = b"\0"
+        _mark_name(mark, self._name, _LONGEST_NAME, self._name_length)
+        return self._name.raw.startswith(_LAYER)
+
+    def _layer_name(self, mark: Any) -> str:
+        self._name.raw = bytes(len(self._name))
+        _mark_value(mark, b"Name", self._name, _LONGEST_NAME, self._name_length)
+        return self._name.raw.decode("utf-16-le", "replace").rstrip("\0")
+
+    def suspect_covered_text(self) -> None:
+        """Text under the picture of a whole page is a scanner's, and counts as invisible."""
+        texts = self.drawing.texts
+        if not texts or not any(count for count, _ in self._covers):
+            return
+        left, top, right, bottom = np.array([text.rect for text in texts]).T
+        middle = (top + bottom) / 2
+        for count, cover in self._covers:
+            is_under = (cover.top < middle) & (middle < cover.bottom)
+            is_under &= (cover.left < right - 1) & (left + 1 < cover.right)
+            is_scan = cover in self.drawing.images and self.drawing.fills_page(cover)
+            for n in np.flatnonzero(is_under[:count]):
+                texts[n] = texts[n]._replace(
+                    is_suspect=True, is_invisible=texts[n].is_invisible or is_scan
+                )
 
     def _bounds(self, item: Any, matrix: pdfium.PdfMatrix) -> Rect:
         _bounds_of(item, *self._floats_at)
@@ -127,10 +188,12 @@ class _Reader:
         if min(rect.width, rect.height) <= THICKEST_RULE and count <= 5:
             self._add_box(rect)
             return
+        _draw_mode(item, *self._ints_at[:2])
+        if self._ints[0].value:
+            self._covers.append((len(self.drawing.texts), rect))
         if count > MOST_SEGMENTS or (count > 5 and max(rect.width, rect.height) < SMALLEST_FRAME):
             self.drawing.art.append(rect)
             return
-        _draw_mode(item, *self._ints_at[:2])
         is_stroked = bool(self._ints[1].value)
         if not is_stroked and self._is_white(item):
             return

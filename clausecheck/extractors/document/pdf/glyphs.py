@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from clausecheck.extractors.document.sheets import Piece, Rect
+from clausecheck.extractors.document.pdf.visibility import Visibility
+from clausecheck.extractors.document.sheets import Piece, Rect, bounds
 from clausecheck.extractors.document.typography import LOST_GLYPH
 from clausecheck.extractors.document.wordlists import word_list
 
@@ -26,7 +27,7 @@ _REGULAR_NAME = re.compile(r"regular|roman|light|book|times|arial|helvetica", re
 _ITALIC_NAME = re.compile(r"ital|obli|-(?:bd|bold)?it$", re.IGNORECASE)
 # These fonts often keep the codes of the letters whose places their signs took.
 _SYMBOLS = str.maketrans(dict(zip("£³´·¢²", "≤≥×•′″", strict=True)))
-_DINGBATS = str.maketrans(dict.fromkeys("lnopquv§¨Ø", "•"))
+_DINGBATS = str.maketrans(dict.fromkeys([*"lnopquv§¨Ø", *map(chr, range(0xF021, 0xF100))], "•"))
 _BOLD_WEIGHT = 600
 _ITALIC_FLAG = 64
 _SAMPLES = 30
@@ -72,8 +73,8 @@ class TextLayer:
         self._has_ground = has_ground
         self._colour = [ctypes.c_uint() for _ in range(4)]
         self._colour_at = [ctypes.byref(channel) for channel in self._colour]
-        self._textpage = page.get_textpage()
-        self._handle = self._textpage.raw
+        self.textpage = page.get_textpage()
+        self._handle = self.textpage.raw
         self._frame = frame
         self._fonts: dict[int, tuple[bool, bool, Mapping[int, str] | None]] = {}
         self._box, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
@@ -85,8 +86,8 @@ class TextLayer:
 
     def _read_text(self) -> str:
         """One character for each of PDFium's indices."""
-        count = self._textpage.count_chars()
-        text = self._textpage.get_text_range(errors="replace") if count else ""
+        count = self.textpage.count_chars()
+        text = self.textpage.get_text_range(errors="replace") if count else ""
         if len(text) != count:
             codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
             text = "".join(chr(code) if code < 0x110000 else LOST_GLYPH for code in codes)
@@ -106,8 +107,10 @@ class TextLayer:
             return False
         return len(word_list("connectives").intersection(self.text.lower().split())) < 2
 
-    def pieces(self, strokes: Callable[[int], Sequence[Rect]]) -> dict[int, list[Piece]]:
-        """The words by direction, less those struck out by the `strokes` of that direction."""
+    def pieces(
+        self, strokes: Callable[[int], Sequence[Rect]], visibility: Visibility
+    ) -> dict[int, list[Piece]]:
+        """The words seen, by direction, less those struck out by that direction's `strokes`."""
         handle, text = self._handle, self.text
         found: dict[int, list[Piece]] = defaultdict(list)
         current, style, strikes = None, None, []
@@ -120,9 +123,13 @@ class TextLayer:
                     while _text_object(handle, end) == source:
                         end += 1
                 if source != current:
-                    current, style = source, self._style(source, start) if source else None
+                    is_drawn = source and source not in visibility.hidden
+                    current, style = source, self._style(source, start) if is_drawn else None
                     strikes = _strikes(strokes(style.turns), style) if style else []
-                if style:
+                if style and (
+                    source not in visibility.suspects
+                    or visibility.shows(source, self._extent(start, end))
+                ):
                     piece = self._piece(start, end, style)
                     if strikes and any(
                         s.left < piece.right and s.right > piece.left for s in strikes
@@ -132,6 +139,13 @@ class TextLayer:
                         found[style.turns].append(piece)
                 start = end
         return found
+
+    def _extent(self, start: int, end: int) -> Rect:
+        x0, _, _, y1 = self._frame
+        boxes = (self.textpage.get_charbox(index) for index in range(start, end))
+        return bounds(
+            [Rect(left - x0, y1 - top, right - x0, y1 - low) for left, low, right, top in boxes]
+        )
 
     def _piece(self, start: int, end: int, style: _Style) -> Piece:
         box, (x0, y0, x1, y1) = self._box, self._frame
@@ -168,7 +182,10 @@ class TextLayer:
         a, b, c, d = self._matrix.a, self._matrix.b, self._matrix.c, self._matrix.d
         if not (a or b) or min(abs(a), abs(b)) > MOST_SLANT * max(abs(a), abs(b)):
             return None
-        size = abs(_font_size(self._handle, index) * (a * d - b * c)) / math.hypot(a, b)
+        nominal = _font_size(self._handle, index)
+        size = abs(nominal * (a * d - b * c)) / math.hypot(a, b)
+        if nominal < 0:
+            a, b = -a, -b  # a negative size turns the letters about
         _char_origin(self._handle, index, self._x_at, self._y_at)
         x, y, (x0, y0, x1, y1) = self._x.value, self._y.value, self._frame
         if size < SMALLEST_TYPE or not (x0 <= x <= x1 and y0 <= y <= y1):
@@ -193,7 +210,7 @@ class TextLayer:
         """From 0 for black to 255 for white, as seen on white paper."""
         _fill_colour(self._handle, index, *self._colour_at)
         red, green, blue, alpha = self._colour
-        # Text with no opacity at all is the layer that a scanner lays over its picture.
+        # Text with no opacity that gets this far is the layer that a scanner lays over its picture.
         return 255 - (255 - (red.value + green.value + blue.value) / 3) * (alpha.value or 255) / 255
 
 

@@ -11,7 +11,7 @@ from clausecheck.extractors.document.blocks import Block, Paragraph
 from clausecheck.extractors.document.headings import BODY_RANK
 from clausecheck.extractors.document.numbering import section_number
 from clausecheck.extractors.document.pdf import ocr
-from clausecheck.extractors.document.pdf.files import open_pdf
+from clausecheck.extractors.document.pdf.files import load_page, open_pdf
 from clausecheck.extractors.document.pdf.flow import flow_blocks
 from clausecheck.extractors.document.pdf.scanning import read_page
 from clausecheck.extractors.document.provisions import Standing
@@ -25,11 +25,12 @@ MOST_COVER_WORDS = 120
 def pdf_blocks(path: Path, progress: Progress) -> tuple[list[Block], str, list[int], bool]:
     """The blocks, the title, the pages that could not be read, and whether OCR broke down."""
     sheets: list[Sheet] = []
+    shown_layers: set[str] = set()
     unreadable, broke_down = [], False
     with open_pdf(path) as document:
         for number in range(1, len(document) + 1):
             try:
-                read = _read(document, number)
+                read = _read(document, number, shown_layers)
             except ocr.BreakdownError:
                 read, broke_down = None, True
             if read is None:
@@ -56,13 +57,13 @@ def _with_cover_set_aside(blocks: list[Block], sheets: list[Sheet]) -> list[Bloc
     ]
 
 
-def _read(document: pdfium.PdfDocument, number: int) -> list[Sheet] | None:
+def _read(document: pdfium.PdfDocument, number: int, shown_layers: set[str]) -> list[Sheet] | None:
     try:
-        page = document[number - 1]
+        page = load_page(document, number)
     except pdfium.PdfiumError:
         return None
     try:
-        return read_page(page, number)
+        return read_page(page, number, shown_layers)
     finally:
         page.close()
 

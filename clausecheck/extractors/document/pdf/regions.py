@@ -1,6 +1,7 @@
 """Find the tables and figures that are marked out by rules and drawings."""
 
 from collections import Counter
+from itertools import pairwise
 
 from clausecheck.extractors.document.numbering import Caption, caption, section_number
 from clausecheck.extractors.document.pdf.captions import find_caption
@@ -39,6 +40,7 @@ def take_regions(sheet: Sheet, body_size: float) -> list[Region]:
     panels = [
         p for p in sheet.panels if p.width > SMALLEST_PANEL[0] and p.height > SMALLEST_PANEL[1]
     ]
+    panels = [part for panel in panels for part in _one_figure_each(panel, sheet)]
     for rect in with_stacks(panels, sheet, body_size):
         titled = find_caption(rect, sheet.spans)
         title = caption(joined(rows_of(titled)[0]).text) if titled else None
@@ -57,6 +59,21 @@ def take_regions(sheet: Sheet, body_size: float) -> list[Region]:
         sheet.spans = [span for span in rest if span not in taken]
         regions.append(region)
     return regions
+
+
+def _one_figure_each(panel: Rect, sheet: Sheet) -> list[Rect]:
+    """A panel with several captions, one under another, cut into a panel for each."""
+    inside = sorted(filter(panel.holds_centre, sheet.spans), key=lambda span: span.top)
+    titles = [s for s in inside if (found := caption(s.text)) and not found.is_table]
+    titles = [span for span in titles if abs(span.left - titles[0].left) < SAME_EXTENT]
+    if len(titles) < 2:
+        return [panel]
+    if panel.bottom - titles[-1].bottom < titles[0].top - panel.top:
+        cuts = [span.bottom + LABEL_REACH * span.size for span in titles[:-1]]
+    else:
+        cuts = [span.top - span.size for span in titles[1:]]
+    edges = pairwise([panel.top, *cuts, panel.bottom])
+    return [panel._replace(top=top, bottom=bottom) for top, bottom in edges if top < bottom]
 
 
 def _complete_table(region: Region, rest: list[Span], sheet: Sheet, body_size: float) -> None:

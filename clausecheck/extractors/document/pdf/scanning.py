@@ -5,37 +5,44 @@ from collections import Counter
 from functools import cache
 from itertools import pairwise
 
+import numpy as np
 import pypdfium2 as pdfium
 
 from clausecheck.extractors.document.pdf import ocr
 from clausecheck.extractors.document.pdf.drawings import Drawing, connected, read_drawing
 from clausecheck.extractors.document.pdf.glyphs import TextLayer
 from clausecheck.extractors.document.pdf.spans import set_spans
+from clausecheck.extractors.document.pdf.visibility import Visibility, render_without
 from clausecheck.extractors.document.sheets import Piece, Rect, Sheet, Span
 
 PANEL_REACH = 4.0  # points between the parts of one drawing
 RULE_JOINT = 1.5
 WIDEST_SEAM = 9.0
 STAMP_LENGTH = 200  # characters of real text that a scanned page may carry
+LONGEST_STAMP = 1000
 SCAN_SHARE = 0.4  # of the page, covered by images
 OUTLINED_TEXT = 300  # paths on a page without text
 SIDEWAYS_MATTER = 60  # characters, from which turned text may be a sheet of its own
+_FIGURE = re.compile(r"^(?:Figure|Diagram|FIGURE) ", re.MULTILINE)
 
 
-def read_page(page: pdfium.PdfPage, number: int) -> list[Sheet] | None:
+def read_page(page: pdfium.PdfPage, number: int, shown_layers: set[str]) -> list[Sheet] | None:
     """None where the page shows something that cannot be read."""
     frame = page.get_bbox()
     drawing = read_drawing(page, frame)
     layer = TextLayer(page, frame, drawing.has_ground)
-    if layer.is_garbled() or _is_picture_of_text(layer.text, drawing):
+    visibility = Visibility(layer.textpage, drawing.texts, drawing.images, shown_layers)
+    is_stamped = not visibility.is_transcript and _is_stamped_scan(page, layer.text, drawing)
+    if is_stamped or layer.is_garbled() or _is_picture_of_text(layer.text, drawing):
         return _recognised(page, number)
     turned = cache(drawing.turned)
-    by_turns = layer.pieces(cache(lambda turns: _loose_strokes(turned(turns))))
+    by_turns = layer.pieces(cache(lambda turns: _loose_strokes(turned(turns))), visibility)
     weights = {turns: sum([len(p[4]) for p in pieces]) for turns, pieces in by_turns.items()}
     sheets: list[Sheet] = []
     shown = page.get_rotation() // 90
     for turns in sorted(weights, key=lambda turns: -weights[turns]):
         sheet = _sheet(number, by_turns[turns], turned(turns), shown - turns)
+        sheet.ocr = visibility.is_transcript
         if not sheets or _stands_alone(sheet, sheets[0]):
             sheets.append(sheet)
         else:
@@ -44,11 +51,26 @@ def read_page(page: pdfium.PdfPage, number: int) -> list[Sheet] | None:
 
 
 def _is_picture_of_text(text: str, drawing: Drawing) -> bool:
-    if len(text) > STAMP_LENGTH or re.search(r"^(?:Figure|Diagram|FIGURE) ", text, re.MULTILINE):
+    if len(text) > STAMP_LENGTH or _FIGURE.search(text):
         return False
     covered = sum(image.width * image.height for image in drawing.images)
     is_scan = covered > SCAN_SHARE * drawing.width * drawing.height
     return is_scan or (not text.strip() and (covered > 0 or len(drawing.art) > OUTLINED_TEXT))
+
+
+def _is_stamped_scan(page: pdfium.PdfPage, text: str, drawing: Drawing) -> bool:
+    """Whether large pictures show lines of print, whatever real text is stamped beside them."""
+    covered = sum(image.width * image.height for image in drawing.images)
+    share = covered / (drawing.width * drawing.height)
+    if share < SCAN_SHARE or _FIGURE.search(text) or len(text) <= STAMP_LENGTH:
+        return False
+    if len(text) > LONGEST_STAMP and not any(map(drawing.fills_page, drawing.images)):
+        return False
+    grey = np.asarray(render_without(page, drawing.texts, 1.5))
+    inked = grey < np.median(grey) - 70
+    # Along a line of print, ink and paper alternate far more often than in a drawing or a photo.
+    alternations = np.count_nonzero(np.diff(inked, axis=1), axis=1)
+    return bool(inked.mean() < 0.25 and np.count_nonzero(alternations > 40) >= 6)
 
 
 def _recognised(page: pdfium.PdfPage, number: int) -> list[Sheet] | None:
