@@ -1,0 +1,1 @@
+"""The frame reader: what a passage does, what it limits, and in which cases."""

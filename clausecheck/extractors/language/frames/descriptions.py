@@ -1,0 +1,17 @@
+"""What the network is told of each measure and feature, to link a sentence to it."""
+
+from clausecheck.extractors.language.frames.inputs import Splitter
+from clausecheck.reasoning.features import FEATURES
+from clausecheck.reasoning.measures import MEASURES
+
+LINKED = (*MEASURES, *FEATURES)
+
+
+def description_pieces(splitter: Splitter) -> list[list[list[int]]]:
+    """For each of `LINKED`: its kind, its name, and its meaning with the words for it."""
+    meanings = {name: " ".join((m.meaning, *m.words)) for name, m in MEASURES.items()}
+    meanings |= {name: feature.meaning for name, feature in FEATURES.items()}
+    return [
+        [splitter.ids(text) for text in (*name.replace("_", " ").split("."), meanings[name])]
+        for name in LINKED
+    ]

@@ -1,0 +1,125 @@
+"""What the frame reader is asked and what it answers. Importing this loads no torch.
+
+`training/frames/GUIDELINE.md` explains each field with examples.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal, Protocol, TypeAlias
+
+from clausecheck.reasoning.clauses import Comparator
+
+Span: TypeAlias = tuple[int, int]
+Form: TypeAlias = Literal["text", "exception", "note", "definition", "figure", "heading", "cell"]
+Flag: TypeAlias = Literal["some", "continues", "instead", "admin"]
+
+
+class Act(StrEnum):
+    NONE = "none"
+    REQUIRE = "require"
+    FORBID = "forbid"
+    PERMIT = "permit"
+    EXEMPT = "exempt"
+    SCOPE = "scope"
+    DEFINE = "define"
+    CASE = "case"
+
+
+class Items(StrEnum):
+    """How the items under a lead-in combine."""
+
+    ALL = "all"
+    OPTIONS = "options"
+    ANY_CASE = "anycase"
+    ALL_CASES = "allcases"
+    GREATER = "greater"
+    LESSER = "lesser"
+
+
+class Role(StrEnum):
+    """What a quantity does in its passage."""
+
+    LIMIT = "r"
+    REPLACEMENT = "x"
+    CONDITION = "c"
+    WAIVED = "w"
+    CAP = "cap"
+    SHARE = "share"
+    INFORMATION = "i"
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A sentence, list item, heading or table cell, with the words that it is read under."""
+
+    text: str
+    form: Form = "text"
+    headings: tuple[str, ...] = ()
+    lead_in: str = ""
+    previous: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """A phrase that says which elements are meant, or with `excepts`, which are not.
+
+    `joint` ties it to those before: "and", "or" with the last one, or "case" for a new alternative
+    to them all. `narrows` holds positions in the frame's `constraints`; None stands for all.
+    """
+
+    span: Span
+    about: Literal["element", "place", "building"] = "element"
+    joint: Literal["and", "or", "case"] = "and"
+    excepts: bool = False
+    ordinary: bool = False
+    narrows: frozenset[int] | None = None
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Constraint:
+    """A value and what it bounds. With a `base`, it is a rate or a share of that measure.
+
+    `measures` is empty where none of the catalogue fits. `joint` combines it with the constraint
+    before. `rival` is the likeliest measure that was not chosen, with its chance.
+    """
+
+    span: Span
+    role: Role
+    comparator: Comparator | None = None
+    measures: tuple[str, ...] = ()
+    base: str | None = None
+    joint: Literal["and", "or", "plus", "lesser", "greater"] = "and"
+    confidence: float = 1.0
+    rival: tuple[str, float] | None = None
+
+
+UNLISTED = "o"
+"""The `base` of a value that follows something outside the catalogue."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A citation that the passage gives way to, lifts or applies, or the term that it defines."""
+
+    span: Span
+    role: Literal["yields", "lifts", "applies", "term"]
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """Spans count characters of the passage's text. `elements` are its information elements."""
+
+    act: Act = Act.NONE
+    items: Items = Items.ALL
+    flags: frozenset[Flag] = frozenset()
+    conditions: tuple[Condition, ...] = ()
+    constraints: tuple[Constraint, ...] = ()
+    mentions: tuple[Mention, ...] = ()
+    elements: tuple[tuple[int, int, str], ...] = ()
+    confidence: float = 1.0
+
+
+class FrameReader(Protocol):
+    def read(self, passages: Sequence[Passage]) -> list[Frame]: ...
