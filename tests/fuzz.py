@@ -18,7 +18,7 @@ with atheris.instrument_imports(include=["clausecheck"]):
     from clausecheck.extractors.document import numbering
     from clausecheck.extractors.document.reader import read_plain_text
     from clausecheck.extractors.rules.syntax.words import Words
-    from clausecheck.reasoning.notation import NotationError, format_clause, parse_clause
+    from clausecheck.reasoning.language.notation import NotationError, format_clause, parse_clause
 
 
 def quantities(text):

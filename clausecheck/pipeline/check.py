@@ -19,10 +19,10 @@ from clausecheck.pipeline.statuses import status_of
 from clausecheck.pipeline.unread import unread_parts, without_unproven_passes
 from clausecheck.progress import Progress, silent
 from clausecheck.reasoning.elements import Building
-from clausecheck.reasoning.evaluation import assess
+from clausecheck.reasoning.evaluation.assessment import assess
 from clausecheck.reasoning.findings import Assessment, Outcome
 from clausecheck.reasoning.measures import relation_name
-from clausecheck.reasoning.needs import needs_of
+from clausecheck.reasoning.evaluation.needs import needs_of
 from clausecheck.reasoning.rules import Rulebook
 
 _log = logging.getLogger(__name__)

@@ -11,8 +11,8 @@ from pydantic import BaseModel, PlainSerializer, PlainValidator
 from clausecheck.errors import InputError
 from clausecheck.pipeline.files import validated
 from clausecheck.reading import read_text
-from clausecheck.reasoning.clauses import Clause
-from clausecheck.reasoning.notation import format_clause, parse_clause
+from clausecheck.reasoning.language.clauses import Clause
+from clausecheck.reasoning.language.notation import format_clause, parse_clause
 from clausecheck.reasoning.rules import LedgerEntry, Rule, Rulebook, ScopeLink, Source, StatedLimit
 
 FORMAT = 1

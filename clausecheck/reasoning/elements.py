@@ -29,7 +29,7 @@ class Reading:
 
     low: float | None
     high: float | None
-    source: Literal["geometry", "stored", "unvouched", "supplied"] = "geometry"
+    source: Literal["geometry", "stored", "unvouched", "supplied", "computed"] = "geometry"
     note: str = ""
     sketch: Sketch | None = None
 

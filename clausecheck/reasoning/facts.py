@@ -1,6 +1,7 @@
 """What the user knows and the model does not, with every selection resolved to guids."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from clausecheck.reasoning.elements import Reading
 
@@ -15,7 +16,10 @@ class Answer:
 
 @dataclass(frozen=True, slots=True)
 class Facts:
-    """`answers` go by `term_key`, and `values` by (guid, measure).
+    """`answers` go by the user's phrase, and `values` by (guid, measure).
+
+    The `description` is of the whole building. `assume` is "ordinary" where no special case holds
+    unless it is shown, and "described" where, as in `ask`, nothing at all holds unless it is.
 
     `choices` maps a section to the key of the one alternative that applies. The alternatives of
     `exhaustive` sections cover every case. Stored dimensions of `vouched` elements may decide.
@@ -27,3 +31,5 @@ class Facts:
     exhaustive: frozenset[str] = frozenset()
     vouched: frozenset[str] = frozenset()
     second_units: bool = False
+    description: tuple[str, ...] = ()
+    assume: Literal["nothing", "ordinary", "described"] = "nothing"

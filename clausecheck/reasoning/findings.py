@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-from clausecheck.reasoning.clauses import Limit
+from clausecheck.reasoning.language.clauses import Limit
 from clausecheck.reasoning.elements import Building, Element, Reading
 from clausecheck.reasoning.rules import Rule, Rulebook
 
@@ -38,6 +38,16 @@ class Comparison:
 
 
 @dataclass(frozen=True, slots=True)
+class Ground:
+    """Why a part of a clause holds or does not. `said` is the user's phrase that settles it."""
+
+    subject: str
+    holds: bool
+    source: Literal["model", "stated", "assumed"]
+    said: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Finding:
     """`id` stays the same for one rule and element; `fingerprint` changes with reading or rule.
 
@@ -62,6 +72,8 @@ class Finding:
     lapsed: str | None = None
     """The reason of a decision that no longer holds."""
     history: Literal["new", "unchanged"] | None = None
+    assumed: tuple[Ground, ...] = ()
+    """The assumptions by which the rule applies."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +106,8 @@ class Assessment:
 
     `not_applicable` counts elements by (code, rule id). `facts` are what the project file
     supplied, as (subject, answer, reason). `superseded` maps (code, section) to the amending code.
+    `switched_off` counts the same elements by the reason why the rule does not apply to them.
+    `matches` gives each of the user's phrases with the phrases of the codes that it settles.
     """
 
     building: Building
@@ -104,6 +118,9 @@ class Assessment:
     facts: tuple[tuple[str, str, str], ...] = ()
     superseded: dict[tuple[str, str], str] = field(default_factory=dict)
     fixed: tuple[FixedFinding, ...] = ()
+    switched_off: dict[tuple[str, str], Counter[Ground]] = field(default_factory=dict)
+    matches: dict[str, tuple[Ground, ...]] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
 
     @property
     def counts(self) -> dict[str, int]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from clausecheck.reasoning.clauses import Clause, Comparator
+from clausecheck.reasoning.language.clauses import Clause, Comparator, Definition
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,9 @@ class Rule:
     """`id` is unique in its code and stable: "404.2.3#1".
 
     Rules with one `alternatives` key (a table's rows) each cover some of the cases.
-    `exhaustive` says that the code makes them cover all.
+    `exhaustive` says that the code makes them cover all. A rule with a `doubt` was only partly
+    understood, and gives no pass and no fail. Where the figure is ours, `code_says` holds the
+    code's own word for it: "uniform".
     """
 
     id: str
@@ -59,6 +61,16 @@ class Rule:
     scope: tuple[ScopeLink, ...] = ()
     alternatives: str | None = None
     exhaustive: bool = False
+    doubt: str = ""
+    code_says: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Defined:
+    """A measure or a concept as this code defines it."""
+
+    definition: Definition
+    source: Source
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,3 +126,4 @@ class Rulebook:
     unreadable_pages: tuple[int, ...] = ()
     deletes: tuple[str, ...] = ()
     adds_to: tuple[str, ...] = ()
+    definitions: tuple[Defined, ...] = ()

@@ -1,7 +1,7 @@
 import pytest
 
 from clausecheck.reasoning.elements import Reading
-from clausecheck.reasoning.evaluation import assess
+from clausecheck.reasoning.evaluation.assessment import assess
 from clausecheck.reasoning.facts import Answer, Facts
 from tests.reasoning.tiny import answers, building, element, outcomes, rulebook
 

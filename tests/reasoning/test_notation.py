@@ -1,8 +1,8 @@
 import pytest
 
-from clausecheck.reasoning.clauses import All, Any, Limit, Term
-from clausecheck.reasoning.notation import NotationError, parse_clause, parse_quantity
-from clausecheck.reasoning.quantities import Quantity, format_value
+from clausecheck.reasoning.language.clauses import All, Any, Limit, Term
+from clausecheck.reasoning.language.notation import NotationError, parse_clause, parse_quantity
+from clausecheck.reasoning.language.quantities import Quantity, format_value
 
 
 def test_and_binds_tighter_than_or():

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from clausecheck.pipeline.reports.content import Report
 from clausecheck.reasoning.elements import Building, Fault, ModelFile, Reading, Sketch
-from clausecheck.reasoning.evaluation import assess
+from clausecheck.reasoning.evaluation.assessment import assess
 from clausecheck.reasoning.facts import Facts
 from clausecheck.reasoning.rules import LedgerEntry, Source
 from tests.reasoning import tiny

@@ -11,7 +11,7 @@ import pytest
 from clausecheck.errors import InputError
 from clausecheck.pipeline.reports.baseline import compared, read_baseline
 from clausecheck.pipeline.reports.summary import summary
-from clausecheck.reasoning.evaluation import assess
+from clausecheck.reasoning.evaluation.assessment import assess
 from clausecheck.reasoning.facts import Facts
 from tests.reasoning import tiny
 from tests.reports.flat import CLAUSES, assessed, door, guid

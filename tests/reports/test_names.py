@@ -8,7 +8,7 @@ import pytest
 from lxml import etree
 
 from clausecheck.pipeline.measure import measure_models
-from clausecheck.reasoning.evaluation import assess
+from clausecheck.reasoning.evaluation.assessment import assess
 from clausecheck.reasoning.facts import Facts
 from tests.reasoning import tiny
 from tests.reports.flat import assessed, door

@@ -11,7 +11,7 @@ from reportlab.pdfgen.canvas import Canvas
 from clausecheck.pipeline.project.edits import decided
 from clausecheck.pipeline.project.file import Decision
 from clausecheck.pipeline.reports.baseline import compared, read_baseline
-from clausecheck.reasoning.evaluation import assess
+from clausecheck.reasoning.evaluation.assessment import assess
 from clausecheck.reasoning.facts import Facts
 from clausecheck.reasoning.rules import Box, ScopeLink, Source
 from tests.reasoning import tiny

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from clausecheck.pipeline.reports.content import Report
 from clausecheck.pipeline.reports.summary import summary
 from clausecheck.reasoning.elements import Reading
-from clausecheck.reasoning.evaluation import assess
+from clausecheck.reasoning.evaluation.assessment import assess
 from clausecheck.reasoning.facts import Facts
 from tests.reasoning import tiny
 from tests.reports.flat import assessed, door, entries_of, placed

@@ -3,7 +3,7 @@
 import pytest
 
 from clausecheck.extractors.document.sentences import split_sentences
-from clausecheck.reasoning.vocabulary import Trait, meaning
+from clausecheck.reasoning.concepts.vocabulary import Trait, meaning
 
 WIDE = "Doors shall have a clear width of at least 800 mm."
 LIMIT = "require door.clear_width >= 800 mm"

@@ -3,7 +3,7 @@
 import pytest
 
 from clausecheck.extractors.rules.conditions.headings import heading_condition
-from clausecheck.reasoning.notation import format_node
+from clausecheck.reasoning.language.notation import format_node
 
 WIDE = "Doors shall have a clear width of at least 800 mm."
 LIMIT = "require door.clear_width >= 800 mm"

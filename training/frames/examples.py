@@ -3,16 +3,23 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 
-from clausecheck.extractors.language.frames.frame import Constraint, Frame, Passage, Role
+from clausecheck.extractors.language.frames.frame import Constraint, Frame, Passage, Role, Span
 from clausecheck.extractors.language.markup import CELL_SEPARATOR, LabelledSentence, read_markup
 from clausecheck.extractors.language.offset_labels import read_offset_labels
 from clausecheck.extractors.rules.syntax.numerals import NUMBER
 from clausecheck.extractors.rules.syntax.units import unit_at
+from clausecheck.extractors.language.tagger import load_tagger
+from clausecheck.extractors.language.tokens import tokenize
+from training.frames import stored
+from training.frames.held_out import tagged_key, untrained_codes
+from training.frames.written import read_written
 
+INVENTED = "invented"
 LABELS = Path(__file__).parents[1] / "labels"
+WRITTEN = Path(__file__).parent / "invented"
 
 _ROLES = {
     "require": Role.LIMIT,
@@ -34,20 +41,50 @@ class Example:
     whole: bool = True
 
 
-def sentence_examples(data: Path) -> Iterator[Example]:
+def all_examples(data: Path) -> list[Example]:
+    """Less what is close to scored text. Whole frames get the tagger's information elements."""
+    whole = [
+        Example(path.stem, *labelled)
+        for path in sorted(stored.FOLDER.glob("*.jsonl"))
+        for labelled in stored.read_stored(path, data)
+    ]
+    whole += [
+        Example(INVENTED, *labelled)
+        for path in sorted(WRITTEN.glob("*.txt"))
+        for labelled in read_written(path)
+    ]
+    key, untrained = tagged_key(data), untrained_codes(data)
+    return [
+        example
+        for example in (*_with_elements(whole), *_sentence_examples(data))
+        if not any(
+            key.is_near(text) or (example.source == INVENTED and untrained.is_near(text))
+            for text in (example.passage.text, example.passage.lead_in, example.passage.previous)
+        )
+    ]
+
+
+def _with_elements(examples: list[Example]) -> Iterator[Example]:
+    tokens = [tokenize(example.passage.text) for example in examples]
+    tagged = load_tagger().tag([[token.text for token in sentence] for sentence in tokens])
+    for example, sentence, tags in zip(examples, tokens, tagged, strict=True):
+        elements = _tag_spans([token[1:] for token in sentence], tags.elements)
+        yield replace(example, frame=replace(example.frame, elements=elements))
+
+
+def _sentence_examples(data: Path) -> Iterator[Example]:
     """From the taggers' labels, which give each quantity a role, a comparator and a measure."""
     for path in sorted(LABELS.glob("*.txt")):
-        yield from (_example("invented", sentence) for sentence in read_markup(path))
+        yield from (_example(INVENTED, sentence) for sentence in read_markup(path))
     for path in sorted(LABELS.glob("real/*.jsonl")):
         yield from (_example(path.stem, sentence) for sentence in read_offset_labels(path, data))
 
 
-def tag_spans(words: tuple[str, ...], tags: tuple[str, ...]) -> tuple[tuple[int, int, str], ...]:
-    """The labelled stretches of the words joined by spaces."""
+def _tag_spans(words: list[Span], tags: tuple[str, ...]) -> tuple[tuple[int, int, str], ...]:
     spans: list[tuple[int, int, str]] = []
-    for start, word, tag in zip(_starts(words), words, tags, strict=False):
+    for (start, end), tag in zip(words, tags, strict=False):
         opened = spans.pop()[0] if tag.startswith("I-") and spans else start
-        spans.append((opened, start + len(word), tag[2:]))
+        spans.append((opened, end, tag[2:]))
     return tuple(spans)
 
 
@@ -72,7 +109,7 @@ def _example(source: str, sentence: LabelledSentence) -> Example:
     # In these labels the sentence before is any neighbour, so it is seldom worth its cost.
     previous = passage.previous if re.match(r"It|The[sy]|Such|Th[ia]", text[:4]) else ""
     passage = replace(passage, headings=passage.headings[-2:], previous=previous)
-    elements = tag_spans(sentence.words, sentence.elements)
+    elements = _tag_spans([(start, end - 1) for start, end in pairwise(starts)], sentence.elements)
     return Example(source, passage, Frame(constraints=tuple(constraints), elements=elements), False)
 
 

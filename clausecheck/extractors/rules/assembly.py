@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from clausecheck.extractors.rules.conditions.simplify import merge_options, simplified
 from clausecheck.extractors.rules.drafting.drafts import Draft
-from clausecheck.reasoning.clauses import Clause, Count, Node, all_of, any_of
+from clausecheck.reasoning.language.clauses import Clause, Count, Node, all_of, any_of
 from clausecheck.reasoning.rules import Rule, ScopeLink, Source
 
 

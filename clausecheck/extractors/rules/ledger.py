@@ -13,7 +13,7 @@ from clausecheck.extractors.rules.lexicon import FORCE
 from clausecheck.extractors.rules.syntax.amounts import BARE
 from clausecheck.extractors.rules.syntax.moods import words_oblige
 from clausecheck.extractors.rules.syntax.sentences import Sentence
-from clausecheck.reasoning.clauses import Any, Count
+from clausecheck.reasoning.language.clauses import Any, Count
 from clausecheck.reasoning.rules import LedgerEntry, Rule
 
 _QUOTED_LENGTH = 80

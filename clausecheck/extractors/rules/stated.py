@@ -9,9 +9,9 @@ from clausecheck.extractors.rules.conditions.qualifiers import Qualifiers
 from clausecheck.extractors.rules.drafting.drafts import Draft
 from clausecheck.extractors.rules.meaning.bindings import Bind, Binding
 from clausecheck.extractors.rules.syntax.sentences import Sentence
-from clausecheck.reasoning.clauses import Limit, Node, Not, Term, all_of, walk
+from clausecheck.reasoning.language.clauses import Limit, Node, Not, Term, all_of, walk
 from clausecheck.reasoning.measures import MEASURES
-from clausecheck.reasoning.quantities import Quantity
+from clausecheck.reasoning.language.quantities import Quantity
 from clausecheck.reasoning.rules import Rule, StatedLimit
 
 

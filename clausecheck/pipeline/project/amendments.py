@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from clausecheck.pipeline.project.edits import keeping
 from clausecheck.pipeline.project.file import ProjectError
-from clausecheck.reasoning.clauses import Node, Term, all_of, conjuncts, walk
+from clausecheck.reasoning.language.clauses import Node, Term, all_of, conjuncts, walk
 from clausecheck.reasoning.rules import Rule, Rulebook
 
 Superseded = dict[tuple[str, str], str]

@@ -5,13 +5,13 @@ from difflib import get_close_matches
 
 from clausecheck.pipeline.project.file import Project, ProjectError, Selection, Statement
 from clausecheck.pipeline.project.selection import Selector
-from clausecheck.reasoning.clauses import Term, walk
+from clausecheck.reasoning.language.clauses import Term, walk
 from clausecheck.reasoning.elements import Building, Reading
 from clausecheck.reasoning.facts import Answer, Facts
 from clausecheck.reasoning.measures import KINDS, MEASURES
-from clausecheck.reasoning.notation import NotationError, parse_quantity
+from clausecheck.reasoning.language.notation import NotationError, parse_quantity
 from clausecheck.reasoning.rules import Rule
-from clausecheck.reasoning.vocabulary import kind_term, term_key
+from clausecheck.reasoning.concepts.vocabulary import kind_term, term_key
 
 
 def gather_facts(

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import TypeGuard
 
 from clausecheck.pipeline.reports import phrases
-from clausecheck.reasoning.clauses import Limit, Scaled
+from clausecheck.reasoning.language.clauses import Limit, Scaled
 from clausecheck.reasoning.findings import Comparison
 from clausecheck.reasoning.measures import MEASURES
-from clausecheck.reasoning.truth import TOLERANCE
+from clausecheck.reasoning.evaluation.truth import TOLERANCE
 
 NEAR_MISS = 0.03
 """A limit that is met by no more than this share of its value is a near miss."""

@@ -17,8 +17,8 @@ from clausecheck.pipeline.unread import HEADING
 from clausecheck.reasoning.elements import Building, Element
 from clausecheck.reasoning.findings import Finding, Outcome
 from clausecheck.reasoning.measures import MEASURES
-from clausecheck.reasoning.questions import describe_missing
-from clausecheck.reasoning.vocabulary import Trait, Use, meaning
+from clausecheck.reasoning.evaluation.questions import describe_missing
+from clausecheck.reasoning.concepts.vocabulary import Trait, Use, meaning
 
 _IDS = "http://standards.buildingsmart.org/IDS"
 _XS = "http://www.w3.org/2001/XMLSchema"

@@ -14,7 +14,7 @@ from clausecheck.pipeline.reports.checks import Check
 from clausecheck.pipeline.reports.content import Report, quotation
 from clausecheck.reasoning.findings import Assessment, Comparison, FixedFinding
 from clausecheck.reasoning.measures import MEASURES
-from clausecheck.reasoning.notation import format_clause
+from clausecheck.reasoning.language.notation import format_clause
 from clausecheck.reasoning.rules import LedgerEntry, Rule, Rulebook
 
 KIND = "clausecheck report"

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from clausecheck.reasoning.clauses import All, Any, Count, Every, Limit, Node, Not, Scaled, Term
+from clausecheck.reasoning.language.clauses import All, Any, Count, Every, Limit, Node, Not, Scaled, Term
 from clausecheck.reasoning.measures import MEASURES
-from clausecheck.reasoning.quantities import (
+from clausecheck.reasoning.language.quantities import (
     RUN_PER_RISE,
     UNITS,
     Quantity,

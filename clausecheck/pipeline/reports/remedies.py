@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from clausecheck.pipeline.reports.checks import Check
 from clausecheck.pipeline.reports.phrases import capitalised, kind_name, requirement_text
-from clausecheck.reasoning.clauses import All, Any, Count, Every, Limit, Node, Not, Term
+from clausecheck.reasoning.language.clauses import All, Any, Count, Every, Limit, Node, Not, Term
 from clausecheck.reasoning.rules import Rule
 
 

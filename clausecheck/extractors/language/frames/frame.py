@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, Protocol, TypeAlias
 
-from clausecheck.reasoning.clauses import Comparator
+from clausecheck.reasoning.language.clauses import Comparator
 
 Span: TypeAlias = tuple[int, int]
 Form: TypeAlias = Literal["text", "exception", "note", "definition", "figure", "heading", "cell"]

@@ -11,7 +11,7 @@ from clausecheck.extractors.language.frames.encoder import Encoder, EncoderSize
 from clausecheck.extractors.language.frames.frame import Act, Flag, Items, Role
 from clausecheck.extractors.language.frames.inputs import FORMS, Part, Pieces
 from clausecheck.extractors.language.markup import ELEMENTS
-from clausecheck.reasoning.clauses import Comparator
+from clausecheck.reasoning.language.clauses import Comparator
 
 Labels = dict[str, tuple[Any, ...]]
 _YES_NO = (False, True)

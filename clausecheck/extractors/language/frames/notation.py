@@ -16,7 +16,7 @@ from clausecheck.extractors.language.frames.frame import (
     Role,
     Span,
 )
-from clausecheck.reasoning.clauses import Comparator
+from clausecheck.reasoning.language.clauses import Comparator
 
 _ABOUT: dict[str, Any] = {"e": "element", "p": "place", "b": "building"}
 _JOINTS: dict[str, Any] = {"": "and", "/": "or", "|": "case"}

@@ -6,7 +6,7 @@ from itertools import pairwise
 from clausecheck.extractors.rules.conditions.plainness import Plainness
 from clausecheck.extractors.rules.lexicon import ANY_PLAIN_KIND, JOINTS, KIND_WORDS, PREPOSITIONS
 from clausecheck.extractors.rules.syntax.words import Words, runs
-from clausecheck.reasoning.clauses import Node, Term, any_of
+from clausecheck.reasoning.language.clauses import Node, Term, any_of
 
 _SIDE_BY_SIDE = ("stair", "ramp", "door", "window")
 """Kinds that share sentences, in which each gets a rule of its own."""

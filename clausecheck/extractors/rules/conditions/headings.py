@@ -24,7 +24,7 @@ from clausecheck.extractors.rules.lexicon import (
 )
 from clausecheck.extractors.rules.syntax.asides import Aside, fragment_asides
 from clausecheck.extractors.rules.syntax.words import Words, runs
-from clausecheck.reasoning.clauses import Node, all_of
+from clausecheck.reasoning.language.clauses import Node, all_of
 
 _LABEL = re.compile(
     r"(?i)^(?:chapter|section|part|article|division|table|diagram|volume|requirement)"

@@ -27,7 +27,7 @@ from clausecheck.extractors.rules.syntax.moods import hanging_aside
 from clausecheck.extractors.rules.syntax.outline import Statement
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import positions
-from clausecheck.reasoning.clauses import Node, Term, all_of
+from clausecheck.reasoning.language.clauses import Node, Term, all_of
 
 _PLURAL_PRONOUNS = ("they", "their", "these", "such")
 _PLACES = ("in", "within", "for", "inside", "serving")

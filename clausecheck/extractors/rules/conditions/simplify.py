@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from clausecheck.reasoning.clauses import All, Any, Node, Not, Term, all_of, any_of, walk
-from clausecheck.reasoning.vocabulary import Trait, Use, meaning, term_key
+from clausecheck.reasoning.language.clauses import All, Any, Node, Not, Term, all_of, any_of, walk
+from clausecheck.reasoning.concepts.vocabulary import Trait, Use, meaning, term_key
 
 _LOOSE_ENDS = re.compile(r"(?i)^(?:only |of |to |the building['’]s )+|,? only$")
 

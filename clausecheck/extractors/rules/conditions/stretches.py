@@ -18,7 +18,7 @@ from clausecheck.extractors.rules.syntax.asides import Aside
 from clausecheck.extractors.rules.syntax.moods import hanging_aside
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import positions, runs
-from clausecheck.reasoning.clauses import Node, Not, Term, all_of
+from clausecheck.reasoning.language.clauses import Node, Not, Term, all_of
 
 
 def listed_cases(section: str) -> Term:

@@ -28,9 +28,9 @@ from clausecheck.extractors.rules.lexicon import (
 from clausecheck.extractors.rules.meaning.bindings import Binding
 from clausecheck.extractors.rules.syntax.asides import Aside, fragment_asides
 from clausecheck.extractors.rules.syntax.words import positions, runs
-from clausecheck.reasoning.clauses import Limit, Node, Not, Term, all_of, any_of
+from clausecheck.reasoning.language.clauses import Limit, Node, Not, Term, all_of, any_of
 from clausecheck.reasoning.measures import kind_of
-from clausecheck.reasoning.vocabulary import Use, meaning
+from clausecheck.reasoning.concepts.vocabulary import Use, meaning
 
 _OPENING = JOINTS["placing"] | JOINTS["relative"]
 

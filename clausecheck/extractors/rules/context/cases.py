@@ -11,7 +11,7 @@ from clausecheck.extractors.rules.meaning.bindings import bind_as_condition
 from clausecheck.extractors.rules.syntax.moods import hanging_aside
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import Words
-from clausecheck.reasoning.clauses import Node, Not, Term, all_of, any_of
+from clausecheck.reasoning.language.clauses import Node, Not, Term, all_of, any_of
 
 _LONGEST_NAME = 8
 """In words: a longer item is asked about with the whole list."""

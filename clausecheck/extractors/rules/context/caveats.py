@@ -21,7 +21,7 @@ from clausecheck.extractors.rules.lexicon import (
 )
 from clausecheck.extractors.rules.syntax.amounts import BARE
 from clausecheck.extractors.rules.syntax.words import Words
-from clausecheck.reasoning.clauses import Term
+from clausecheck.reasoning.language.clauses import Term
 from clausecheck.reasoning.rules import ScopeLink
 
 _NEAR = 2

@@ -14,11 +14,11 @@ from clausecheck.extractors.rules.lexicon import FORCE, HEADINGS, KIND_WORDS, PL
 from clausecheck.extractors.rules.syntax.moods import hanging_aside, is_relaxing
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import positions
-from clausecheck.reasoning.clauses import Node, Term, all_of, any_of
+from clausecheck.reasoning.language.clauses import Node, Term, all_of, any_of
 from clausecheck.reasoning.measures import MEASURES
-from clausecheck.reasoning.quantities import Quantity
+from clausecheck.reasoning.language.quantities import Quantity
 from clausecheck.reasoning.rules import ScopeLink
-from clausecheck.reasoning.vocabulary import meaning
+from clausecheck.reasoning.concepts.vocabulary import meaning
 
 _NEIGHBOURS = 2
 """How many sections away a special case may stand from the general limit."""

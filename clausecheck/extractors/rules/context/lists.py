@@ -9,7 +9,7 @@ from clausecheck.extractors.rules.drafting.drafts import Draft
 from clausecheck.extractors.rules.drafting.options import either_of
 from clausecheck.extractors.rules.lexicon import JOINTS
 from clausecheck.extractors.rules.syntax.moods import hanging_aside
-from clausecheck.reasoning.clauses import Term, all_of
+from clausecheck.reasoning.language.clauses import Term, all_of
 
 
 def join_lists(code: Code, by_index: dict[int, list[Draft]]) -> list[Draft]:

@@ -21,7 +21,7 @@ from clausecheck.extractors.rules.meaning.support import quantity_for
 from clausecheck.extractors.rules.syntax.moods import is_relaxing, is_waiving
 from clausecheck.extractors.rules.syntax.outline import Statement
 from clausecheck.extractors.rules.syntax.sentences import Sentence
-from clausecheck.reasoning.clauses import Limit
+from clausecheck.reasoning.language.clauses import Limit
 
 
 @dataclass(frozen=True, slots=True)

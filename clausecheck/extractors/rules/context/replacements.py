@@ -19,7 +19,7 @@ from clausecheck.extractors.rules.meaning.cues import find_cues
 from clausecheck.extractors.rules.meaning.support import Support, quantity_for, support
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import Words
-from clausecheck.reasoning.clauses import Limit
+from clausecheck.reasoning.language.clauses import Limit
 
 _PLAUSIBLE = 0.1
 """The least chance that the networks must give the measure."""

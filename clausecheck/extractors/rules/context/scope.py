@@ -12,7 +12,7 @@ from clausecheck.extractors.rules.context.gates import Gate, Reach, find_gates
 from clausecheck.extractors.rules.drafting.drafts import Draft
 from clausecheck.extractors.rules.lexicon import HEADINGS, JOINTS, KIND_WORDS, PLAIN
 from clausecheck.extractors.rules.syntax.words import Words, heading_words
-from clausecheck.reasoning.clauses import Node, Not, Term, all_of, any_of
+from clausecheck.reasoning.language.clauses import Node, Not, Term, all_of, any_of
 from clausecheck.reasoning.rules import ScopeLink
 
 _MOST_TERMS = 5

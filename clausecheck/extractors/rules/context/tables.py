@@ -24,8 +24,8 @@ from clausecheck.extractors.rules.meaning.support import quantity_for
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.units import without_unit
 from clausecheck.extractors.rules.syntax.words import Words
-from clausecheck.reasoning.clauses import Limit, Node, Term, all_of, any_of
-from clausecheck.reasoning.quantities import Quantity
+from clausecheck.reasoning.language.clauses import Limit, Node, Term, all_of, any_of
+from clausecheck.reasoning.language.quantities import Quantity
 from clausecheck.reasoning.rules import ScopeLink
 
 _ROUNDING = 0.05

@@ -20,7 +20,7 @@ from clausecheck.extractors.rules.meaning.bindings import Bind, Binding
 from clausecheck.extractors.rules.meaning.support import in_context
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import Words
-from clausecheck.reasoning.clauses import Limit, Node, Not, Term, all_of, any_of
+from clausecheck.reasoning.language.clauses import Limit, Node, Not, Term, all_of, any_of
 from clausecheck.reasoning.measures import kind_of
 
 _TOLD_BY_PARTS = ("stair", "space", "door", "window")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from clausecheck.extractors.rules.meaning.bindings import Binding
 from clausecheck.extractors.rules.syntax.sentences import Sentence
-from clausecheck.reasoning.clauses import Limit, Node, all_of, walk
+from clausecheck.reasoning.language.clauses import Limit, Node, all_of, walk
 from clausecheck.reasoning.measures import kind_of
 from clausecheck.reasoning.rules import ScopeLink
 

@@ -12,7 +12,7 @@ from clausecheck.extractors.rules.lexicon import KIND_WORDS, PREPOSITIONS, PRESE
 from clausecheck.extractors.rules.syntax.amounts import BARE
 from clausecheck.extractors.rules.syntax.outline import Statement
 from clausecheck.extractors.rules.syntax.words import Words
-from clausecheck.reasoning.clauses import Count, Node, Term, all_of
+from clausecheck.reasoning.language.clauses import Count, Node, Term, all_of
 
 _HELD_BY_ROOMS = ("door", "window", "toilet", "basin")
 _HOLDERS = (

@@ -23,9 +23,9 @@ from clausecheck.extractors.rules.syntax.amounts import BARE
 from clausecheck.extractors.rules.syntax.outline import Statement
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import Words, positions
-from clausecheck.reasoning.clauses import Any, Count, Limit, Node, Not, Term, all_of
-from clausecheck.reasoning.quantities import Quantity
-from clausecheck.reasoning.vocabulary import Trait, meaning
+from clausecheck.reasoning.language.clauses import Any, Count, Limit, Node, Not, Term, all_of
+from clausecheck.reasoning.language.quantities import Quantity
+from clausecheck.reasoning.concepts.vocabulary import Trait, meaning
 
 _SAME_SIZE = Quantity(2, "mm")
 """Steps that differ by no more are the same, as far as a model's geometry can tell."""

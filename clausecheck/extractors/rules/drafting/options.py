@@ -8,7 +8,7 @@ from clausecheck.extractors.rules.meaning.comparisons import is_negated
 from clausecheck.extractors.rules.syntax.limbs import Limb
 from clausecheck.extractors.rules.syntax.outline import Statement
 from clausecheck.extractors.rules.syntax.sentences import Sentence
-from clausecheck.reasoning.clauses import Term, all_of, any_of
+from clausecheck.reasoning.language.clauses import Term, all_of, any_of
 
 
 def join_options(sentence: Sentence, drafts: list[Draft]) -> list[Draft]:

@@ -15,8 +15,8 @@ from clausecheck.extractors.rules.syntax.amounts import BARE
 from clausecheck.extractors.rules.syntax.moods import is_obliging, is_relaxing
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import Words
-from clausecheck.reasoning.clauses import Limit
-from clausecheck.reasoning.vocabulary import trait_words
+from clausecheck.reasoning.language.clauses import Limit
+from clausecheck.reasoning.concepts.vocabulary import trait_words
 
 _FINDERS = (relative_limits, handrails, uniform_steps, openings, traits)
 _CUES = union(

@@ -17,9 +17,9 @@ from clausecheck.extractors.rules.syntax.amounts import BARE
 from clausecheck.extractors.rules.syntax.outline import Statement
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import Words
-from clausecheck.reasoning.clauses import Limit, Scaled
+from clausecheck.reasoning.language.clauses import Limit, Scaled
 from clausecheck.reasoning.measures import kind_of
-from clausecheck.reasoning.quantities import Quantity
+from clausecheck.reasoning.language.quantities import Quantity
 
 # Each measure, with those that may bound it: only these pairs have one related element to read.
 _FOLLOWS = {

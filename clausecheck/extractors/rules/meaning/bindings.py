@@ -37,7 +37,7 @@ from clausecheck.extractors.rules.meaning.support import Support, quantity_for, 
 from clausecheck.extractors.rules.syntax.amounts import Amount
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import Words
-from clausecheck.reasoning.clauses import Comparator, Limit
+from clausecheck.reasoning.language.clauses import Comparator, Limit
 from clausecheck.reasoning.measures import kind_of
 
 _Choice = TypeVar("_Choice")

@@ -17,7 +17,7 @@ from clausecheck.extractors.rules.lexicon import (
 from clausecheck.extractors.rules.syntax.amounts import Amount
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import Words
-from clausecheck.reasoning.clauses import Comparator
+from clausecheck.reasoning.language.clauses import Comparator
 
 NEGATED: dict[Comparator, Comparator] = {">": "<=", "<": ">=", ">=": "<", "<=": ">", "=": "="}
 BY = ("by", "x", "×")

@@ -24,7 +24,7 @@ from clausecheck.extractors.rules.syntax.amounts import BARE, Amount
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import Words, heading_words, runs
 from clausecheck.reasoning.measures import MEASURES
-from clausecheck.reasoning.quantities import Quantity
+from clausecheck.reasoning.language.quantities import Quantity
 
 _COEFFICIENT = "coefficient"
 _FAMILIES = {

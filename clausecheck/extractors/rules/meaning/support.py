@@ -16,7 +16,7 @@ from clausecheck.extractors.rules.syntax.amounts import BARE, Amount
 from clausecheck.extractors.rules.syntax.sentences import Sentence
 from clausecheck.extractors.rules.syntax.words import Words
 from clausecheck.reasoning.measures import MEASURES, kind_of
-from clausecheck.reasoning.quantities import Quantity
+from clausecheck.reasoning.language.quantities import Quantity
 
 _SELF_NAMING_UNITS = ("min", "W/m2K", "m2")
 """An element has only one attribute in these units, so none needs to be named."""

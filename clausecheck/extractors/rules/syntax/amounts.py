@@ -10,8 +10,8 @@ from clausecheck.extractors.language.tokens import Token
 from clausecheck.extractors.rules.lexicon import ANY_COMPARING, ANY_TRAILING, PLAIN
 from clausecheck.extractors.rules.syntax.numerals import NUMBER, number_value
 from clausecheck.extractors.rules.syntax.units import unit_at
-from clausecheck.reasoning.clauses import Comparator
-from clausecheck.reasoning.quantities import RUN_PER_RISE, Quantity
+from clausecheck.reasoning.language.clauses import Comparator
+from clausecheck.reasoning.language.quantities import RUN_PER_RISE, Quantity
 
 BARE = "count"
 """The unit of a number that is printed with none."""

@@ -6,7 +6,7 @@ from clausecheck.pipeline.reports.causes import Cause
 from clausecheck.pipeline.reports.checks import Check
 from clausecheck.pipeline.reports.content import Report
 from clausecheck.reasoning.findings import Finding
-from clausecheck.reasoning.vocabulary import term_key
+from clausecheck.reasoning.concepts.vocabulary import term_key
 
 
 def finding_data(report: Report) -> dict[str, object]:

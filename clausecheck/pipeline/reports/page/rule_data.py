@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from clausecheck.pipeline.reports.content import Report, page_text, quotation
 from clausecheck.pipeline.reports.page.clip_images import clip_images
 from clausecheck.pipeline.reports.phrases import kind_name
-from clausecheck.reasoning.clauses import Limit, Term, walk
-from clausecheck.reasoning.notation import format_clause
-from clausecheck.reasoning.quantities import Quantity
+from clausecheck.reasoning.language.clauses import Limit, Term, walk
+from clausecheck.reasoning.language.notation import format_clause
+from clausecheck.reasoning.language.quantities import Quantity
 from clausecheck.reasoning.rules import Rule, Rulebook, Source
 
 _CHAPTER = re.compile(r"\b[A-Za-z]{0,3}\d+")

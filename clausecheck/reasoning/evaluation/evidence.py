@@ -1,13 +1,13 @@
-"""What is known of a building: its model, with the user's facts laid over it."""
+"""A building's elements, relations and readings, with the user's facts laid over them."""
 
 from collections import defaultdict
 from functools import cached_property
 
+from clausecheck.reasoning.concepts.senses import kind_term, term_key
 from clausecheck.reasoning.elements import Building, Element, Reading
+from clausecheck.reasoning.evaluation.truth import Judgement, known
 from clausecheck.reasoning.facts import Answer, Facts
 from clausecheck.reasoning.measures import KINDS, kind_of
-from clausecheck.reasoning.truth import Judgement, known
-from clausecheck.reasoning.vocabulary import Trait, Use, kind_term, meaning, term_key
 
 _UNANSWERED = Answer()
 
@@ -16,6 +16,7 @@ class Evidence:
     def __init__(self, building: Building, facts: Facts) -> None:
         self.building = building
         self.facts = facts
+        self._answers = {term_key(phrase): answer for phrase, answer in facts.answers.items()}
 
     def of_kind(self, kind: str) -> list[Element]:
         """The elements that are, or may be, of the kind."""
@@ -30,7 +31,7 @@ class Evidence:
         if not self.of_kind(kind):
             return None
         if kind in element.related:
-            return [elements[guid] for guid in element.related[kind] if guid in elements]
+            return self.listed(element, kind)
         if kind == "building" or "building" in element.kinds:
             return self.of_kind(kind)
         if kind == "storey" and element.storey in elements:
@@ -38,6 +39,10 @@ class Evidence:
         if "storey" in element.kinds:
             return self._by_storey.get((element.guid, kind), [])
         return None
+
+    def listed(self, element: Element, relation: str) -> list[Element]:
+        elements = self.building.elements
+        return [elements[guid] for guid in element.related.get(relation, ()) if guid in elements]
 
     def carriers(self, element: Element, measure: str) -> list[Element] | None:
         """The element itself, or its relatives where the measure is of another kind."""
@@ -54,33 +59,15 @@ class Evidence:
         trusted = tuple(reading for reading in found if reading.source != "unvouched")
         return trusted or (found if element.guid in self.facts.vouched else ())
 
-    def term(self, phrase: str, element: Element, kind: str) -> Judgement:
-        answer = self.facts.answers.get(term_key(phrase), _UNANSWERED)
-        holds = answer.by_element.get(element.guid, answer.otherwise)
-        if holds is None:
-            holds = self._from_model(meaning(phrase, kind), element)
-        return known(holds, phrase)
-
     def _kind_answer(self, element: Element, kind: str) -> bool | None:
         """A blanket answer settles only the elements that the model leaves in doubt."""
-        answer = self.facts.answers.get(term_key(kind_term(kind)), _UNANSWERED)
+        answer = self._answers.get(term_key(kind_term(kind)), _UNANSWERED)
         by_default = answer.otherwise if kind in element.possible_kinds else kind in element.kinds
         return answer.by_element.get(element.guid, by_default)
 
-    def _from_model(self, sense: Trait | Use | None, element: Element) -> bool | None:
-        if isinstance(sense, Trait):
-            holder = next(iter(self.of_kind("building")), element) if sense.of_building else element
-            value = holder.traits.get(sense.name)
-            return None if value is None else value == sense.value
-        if isinstance(sense, Use):
-            rooms = [element] if "space" in element.kinds else self.related(element, "space")
-            answers = {sense.holds_for(room.uses, room.name) for room in rooms or ()}
-            return True if True in answers else False if answers == {False} else None
-        return None
-
     @cached_property
     def _by_kind(self) -> dict[str, list[Element]]:
-        answered = [kind for kind in KINDS if term_key(kind_term(kind)) in self.facts.answers]
+        answered = [kind for kind in KINDS if term_key(kind_term(kind)) in self._answers]
         found = defaultdict(list)
         for element in self.building.elements.values():
             for kind in dict.fromkeys((*element.kinds, *element.possible_kinds, *answered)):

@@ -1,11 +1,12 @@
 """Three-valued logic, and comparisons of intervals."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
-from clausecheck.reasoning.clauses import Comparator
+from clausecheck.reasoning.findings import Ground
+from clausecheck.reasoning.language.clauses import Comparator
 
 TOLERANCE = 1e-4
 """Values this close, in a measure's own unit (0.1 mm for lengths), are equal."""
@@ -16,24 +17,38 @@ Interval: TypeAlias = tuple[float, float]
 class Truth(IntEnum):
     """Ordered, so that "and" is the least and "or" the greatest.
 
-    `ON_THE_LIMIT` is the open case of a value exactly at a strict limit.
+    `CONTESTED` is the open case that a person should look at: a value exactly at a strict limit, or
+    one that breaks a row of a table that may apply.
     """
 
     FALSE = 0
-    ON_THE_LIMIT = 1
+    CONTESTED = 1
     OPEN = 2
     TRUE = 3
 
 
 class Judgement(NamedTuple):
-    """A truth, and while it is open, the terms, measures and relations that would settle it."""
+    """A truth with its `grounds`, and while it is open, the names of what would settle it."""
 
     truth: Truth
     waiting: tuple[str, ...] = ()
+    grounds: tuple[Ground, ...] = ()
+
+    @property
+    def holds(self) -> bool:
+        return self.truth is Truth.TRUE
+
+    @property
+    def fails(self) -> bool:
+        return self.truth is Truth.FALSE
 
     @property
     def settled(self) -> bool:
-        return self.truth in (Truth.TRUE, Truth.FALSE)
+        return self.holds or self.fails
+
+    @property
+    def assumed(self) -> tuple[Ground, ...]:
+        return tuple(ground for ground in self.grounds if ground.source == "assumed")
 
 
 YES = Judgement(Truth.TRUE)
@@ -46,26 +61,36 @@ def known(answer: bool | None, name: str) -> Judgement:
     return YES if answer else NO
 
 
+def because(ground: Ground) -> Judgement:
+    return Judgement(Truth.TRUE if ground.holds else Truth.FALSE, (), (ground,))
+
+
 def negation(judgement: Judgement) -> Judgement:
-    if judgement.settled:
-        return NO if judgement.truth is Truth.TRUE else YES
-    return Judgement(Truth.OPEN, judgement.waiting)
+    flipped = {Truth.TRUE: Truth.FALSE, Truth.FALSE: Truth.TRUE}.get(judgement.truth, Truth.OPEN)
+    return judgement._replace(truth=flipped)
 
 
 def conjunction(parts: Iterable[Judgement]) -> Judgement:
-    parts = list(parts)
-    return _waiting_on(min((part.truth for part in parts), default=Truth.TRUE), parts)
+    return _joined(list(parts), Truth.FALSE, min, YES)
 
 
 def disjunction(parts: Iterable[Judgement]) -> Judgement:
-    parts = list(parts)
-    return _waiting_on(max((part.truth for part in parts), default=Truth.FALSE), parts)
+    return _joined(list(parts), Truth.TRUE, max, NO)
 
 
-def _waiting_on(truth: Truth, parts: list[Judgement]) -> Judgement:
-    if truth in (Truth.TRUE, Truth.FALSE):
-        return YES if truth is Truth.TRUE else NO
-    return Judgement(truth, tuple(dict.fromkeys(name for part in parts for name in part.waiting)))
+def _joined(
+    parts: list[Judgement], decisive: Truth, pick: Callable[..., Truth], empty: Judgement
+) -> Judgement:
+    """One part may decide alone; of those, one that rests on no assumption is preferred."""
+    if len(parts) < 2:
+        return parts[0] if parts else empty
+    if deciding := [part for part in parts if part.truth is decisive]:
+        return min(deciding, key=lambda part: len(part.assumed))
+    return Judgement(
+        pick(part.truth for part in parts),
+        tuple(dict.fromkeys(name for part in parts for name in part.waiting)),
+        tuple(dict.fromkeys(ground for part in parts for ground in part.grounds)),
+    )
 
 
 def margins(value: Interval, comparator: Comparator, bound: Interval) -> Interval:
@@ -86,5 +111,5 @@ def compare(value: Interval, comparator: Comparator, bound: Interval, *, whole: 
     if comparator not in ("<", ">"):
         return Truth.TRUE if least >= -TOLERANCE else Truth.OPEN
     if greatest <= TOLERANCE:
-        return Truth.FALSE if whole else Truth.ON_THE_LIMIT
+        return Truth.FALSE if whole else Truth.CONTESTED
     return Truth.TRUE if least > TOLERANCE else Truth.OPEN

@@ -1,0 +1,1 @@
+"""What the phrases of a code and of its users mean."""

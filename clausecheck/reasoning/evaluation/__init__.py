@@ -1,0 +1,1 @@
+"""Rules, readings and facts to findings and bounds. Nothing here reads a file."""

@@ -1,0 +1,262 @@
+"""What a code allows for one measure in a described case.
+
+The case is a building with one element of each kind, so it is judged as a model would be.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from clausecheck.reasoning.elements import Building, Element, Reading
+from clausecheck.reasoning.evaluation.assessment import chosen_rows, judge_for, matches_of
+from clausecheck.reasoning.evaluation.evidence import Evidence
+from clausecheck.reasoning.evaluation.intervals import UNBOUNDED, hull
+from clausecheck.reasoning.evaluation.judge import Judge
+from clausecheck.reasoning.evaluation.truth import TOLERANCE, Interval, Judgement
+from clausecheck.reasoning.facts import Answer, Facts
+from clausecheck.reasoning.findings import Ground
+from clausecheck.reasoning.language.clauses import (
+    All,
+    Any,
+    Clause,
+    Count,
+    Every,
+    Limit,
+    Lookup,
+    Measured,
+    MeasureDefinition,
+    Node,
+    Not,
+    Operation,
+    all_of,
+    conjuncts,
+    walk,
+)
+from clausecheck.reasoning.measures import KINDS, kind_of
+from clausecheck.reasoning.rules import Rule, Rulebook
+
+_NOTHING: Interval = (math.inf, -math.inf)
+_OPPOSITE = {">=": "<", "<=": ">", ">": "<=", "<": ">="}
+_WITHIN = {"stair.width": "stair.clear_width", "ramp.width": "ramp.clear_width"}
+"""What must be so wide between its handrails must be at least so wide in all."""
+_SHARE_OF_FLOOR = {"space.glazed_area": "space.glazing_ratio"}
+
+
+@dataclass(frozen=True, slots=True)
+class Governing:
+    """A rule with the bounds that it sets, in SI units, and the unit that it prints them in.
+
+    For a rule that does not apply, `needs` holds what would have to be otherwise.
+    """
+
+    rule: Rule
+    low: float | None
+    high: float | None
+    unit: str
+    permitted: bool = True
+    needs: tuple[Ground, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Allowance:
+    """`low` and `high` are the tightest bounds, in SI units; None is no bound.
+
+    `doubtful` rules were not understood and could change them. `special_cases` would change them
+    if more were true of the case. `matches` gives the terms that each phrase of the case settled.
+    """
+
+    measure: str
+    low: float | None
+    high: float | None
+    permitted: bool
+    governing: tuple[Governing, ...]
+    doubtful: tuple[Governing, ...]
+    special_cases: tuple[Governing, ...]
+    lifted: tuple[Governing, ...]
+    """The rules that would apply, but for an exception that the case falls under."""
+    matches: dict[str, tuple[Ground, ...]]
+
+    @property
+    def open(self) -> bool:
+        return bool(self.doubtful)
+
+    @property
+    def sections(self) -> tuple[str, ...]:
+        found = (*self.governing, *self.doubtful) or self.lifted
+        return tuple(dict.fromkeys(each.rule.source.section for each in found))
+
+
+def allowance(
+    rulebook: Rulebook,
+    measure: str,
+    phrases: Sequence[str],
+    values: Mapping[str, float],
+    project: Facts | None = None,
+) -> Allowance:
+    """`project` holds what a project file says of the whole building."""
+    base = project or Facts()
+    stated = dict.fromkeys((*base.description, *phrases), Answer(True))
+    supplied = {(kind_of(name), name): Reading(v, v, "supplied") for name, v in values.items()}
+    facts = replace(
+        base,
+        # The element asked about is one that the code asks for, unless the case says otherwise.
+        answers=base.answers | stated | {"required": Answer(True)},
+        values=base.values | supplied,
+        description=(),
+        assume="described",
+    )
+    judge = judge_for(rulebook, [rulebook], Evidence(described_building(), facts))
+    found: dict[str, list[Governing]] = {"firm": [], "doubtful": [], "special": [], "lifted": []}
+    for rule in (*rulebook.rules, *_defining_rules(rulebook, measure)):
+        clause = chosen_rows([rule], facts)[rule.id]
+        for state, each in _Case(judge, measure).readings_of(rule, clause):
+            found[state].append(each)
+    low = max((each.low for each in found["firm"] if each.low is not None), default=None)
+    high = min((each.high for each in found["firm"] if each.high is not None), default=None)
+    permitted = all(each.permitted for each in found["firm"])
+    matches = matches_of(replace(facts, answers=stated), judge.stated_grounds())
+    return Allowance(
+        measure,
+        low,
+        high,
+        permitted,
+        tuple(each for each in found["firm"] if _sets(each, low, high)),
+        tuple(each for each in found["doubtful"] if _would_change(each, low, high)),
+        tuple(each for each in found["special"] if not _repeats(each, low, high)),
+        tuple(found["lifted"]),
+        matches,
+    )
+
+
+def described_building() -> Building:
+    """Each element's guid is its kind."""
+    elements = {
+        kind: Element(kind, "", (kind,), storey="storey", related={k: (k,) for k in KINDS})
+        for kind in KINDS
+    }
+    for element in elements.values():
+        del element.related["dwelling"]  # only the description says whether it is in one
+    return Building((), elements)
+
+
+class _Case:
+    def __init__(self, judge: Judge, measure: str) -> None:
+        self._judge, self._measure = judge, measure
+        self._elements = judge.evidence.building.elements
+
+    def readings_of(self, rule: Rule, clause: Clause) -> Iterator[tuple[str, Governing]]:
+        limits = [n for n in walk(clause.requirement) if isinstance(n, Limit) and self._asked(n)]
+        if not limits or rule.code_says:
+            return
+        applies = self._applies(clause)
+        if not applies.fails:
+            yield from self._governing("doubtful" if rule.doubt else "firm", rule, clause, limits)
+        elif applies.assumed:
+            yield from self._governing("special", rule, clause, limits, applies.assumed)
+        elif not self._applies(replace(clause, exception=None)).fails:
+            yield from self._governing("lifted", rule, clause, limits, applies.grounds)
+
+    def _applies(self, clause: Clause) -> Judgement:
+        """ "At least one door" is asked of the door that the case describes."""
+        whole = self._judge.applies(clause, self._elements[clause.kind])
+        some = clause.requirement
+        if whole.fails or not isinstance(some, Count | Every):
+            return whole
+        narrowing = all_of(p for p in conjuncts(some.part) if not isinstance(p, Limit))
+        return self._judge.applies(Clause(some.kind, some, narrowing), self._elements[some.kind])
+
+    def _governing(
+        self,
+        state: str,
+        rule: Rule,
+        clause: Clause,
+        limits: list[Limit],
+        needs: tuple[Ground, ...] = (),
+    ) -> Iterator[tuple[str, Governing]]:
+        low, high = self._range(clause.requirement, clause.kind)
+        _, unit = self._judge.bound(limits[0], self._elements[clause.kind], clause.kind)
+        ends = [end if math.isfinite(end) and end > 0 else None for end in (low, high)]
+        if (low, high) == _NOTHING or any(ends):
+            yield state, Governing(rule, ends[0], ends[1], unit, (low, high) != _NOTHING, needs)
+
+    def _asked(self, limit: Limit) -> bool:
+        if limit.measure == _WITHIN.get(self._measure):
+            return limit.comparator[0] == ">"
+        return limit.measure in (self._measure, _SHARE_OF_FLOOR.get(self._measure))
+
+    def _range(self, node: Node, kind: str) -> Interval:
+        """The values of the measure at which the requirement can be met."""
+        element = self._elements[kind]
+        match node:
+            case Limit(bound=Lookup() as table) if self._asked(node):
+                rows = self._judge.candidates(table, element, kind)
+                return _overlap(
+                    self._range(replace(node, bound=row.value), kind) if row.value else _NOTHING
+                    for row, _ in rows
+                )
+            case Limit() if self._asked(node):
+                return self._allowed(node, kind)
+            case Not(Limit(comparator=comparator) as limit) if comparator in _OPPOSITE:
+                return self._range(replace(limit, comparator=_OPPOSITE[comparator]), kind)
+            case All(parts):
+                return _overlap(self._range(part, kind) for part in parts)
+            case Any(parts):
+                ours = [p for p in parts if self._range(p, kind) != UNBOUNDED]
+                others = (p for p in parts if p not in ours)
+                if any(self._judge.condition(p, element, kind, True).holds for p in others):
+                    return UNBOUNDED
+                viable = [p for p in ours if self._may_be_met(p, kind)] or ours
+                return hull(self._range(part, kind) for part in viable)
+            case Count(other, ">=" | ">", _, part) | Every(other, part) if part:
+                return self._range(part, other)
+        return UNBOUNDED
+
+    def _may_be_met(self, option: Node, kind: str) -> bool:
+        """An option's other parts say which case it is for."""
+        rest = [p for p in conjuncts(option) if self._range(p, kind) == UNBOUNDED]
+        element = self._elements[kind]
+        return not any(self._judge.condition(p, element, kind, False).fails for p in rest)
+
+    def _allowed(self, limit: Limit, kind: str) -> Interval:
+        if limit.measure == _SHARE_OF_FLOOR.get(self._measure):
+            area = Operation("*", limit.bound, Measured("space.floor_area"))
+            limit = Limit(self._measure, limit.comparator, area)
+        (least, greatest), _ = self._judge.bound(limit, self._elements[kind], kind)
+        return (
+            least if limit.comparator[0] in ">=" else -math.inf,
+            greatest if limit.comparator[0] in "<=" else math.inf,
+        )
+
+
+def _defining_rules(rulebook: Rulebook, measure: str) -> Iterator[Rule]:
+    """A design load is the least that may be planned for."""
+    for defined in rulebook.definitions:
+        if isinstance(defined.definition, MeasureDefinition) and defined.definition.measure == measure:
+            limit = Limit(measure, ">=", defined.definition.value)
+            yield Rule(defined.source.section, Clause(kind_of(measure), limit), defined.source)
+
+
+def _overlap(ranges: Iterator[Interval]) -> Interval:
+    lows, highs = zip(UNBOUNDED, *ranges, strict=True)
+    return max(lows), min(highs)
+
+
+def _same(one: float | None, other: float | None) -> bool:
+    return one is not None and other is not None and abs(one - other) <= TOLERANCE
+
+
+def _sets(each: Governing, low: float | None, high: float | None) -> bool:
+    return _same(each.low, low) or _same(each.high, high) or not each.permitted
+
+
+def _repeats(each: Governing, low: float | None, high: float | None) -> bool:
+    pairs = ((each.low, low), (each.high, high))
+    return each.permitted and all(own is None or _same(own, end) for own, end in pairs)
+
+
+def _would_change(
+    each: Governing, low: float | None, high: float | None
+) -> bool:
+    raises = each.low is not None and (low is None or each.low > low + TOLERANCE)
+    lowers = each.high is not None and (high is None or each.high < high - TOLERANCE)
+    return raises or lowers or not each.permitted

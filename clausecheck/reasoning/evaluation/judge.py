@@ -1,0 +1,275 @@
+"""Judge the trees of one code's clauses on the elements of one building."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from clausecheck.reasoning.elements import Element, Reading
+from clausecheck.reasoning.evaluation import intervals, truth
+from clausecheck.reasoning.evaluation.evidence import Evidence
+from clausecheck.reasoning.evaluation.terms import Terms
+from clausecheck.reasoning.evaluation.truth import NO, YES, Interval, Judgement, Truth
+from clausecheck.reasoning.evaluation.values import Candidates, Values
+from clausecheck.reasoning.findings import Comparison, Ground
+from clausecheck.reasoning.language.clauses import (
+    All,
+    Any,
+    Clause,
+    ConceptDefinition,
+    Count,
+    Definition,
+    Every,
+    Limit,
+    Lookup,
+    Measured,
+    MeasureDefinition,
+    Node,
+    Not,
+    SpecialCase,
+    Term,
+    conjuncts,
+    walk,
+)
+from clausecheck.reasoning.language.printing import format_node
+from clausecheck.reasoning.language.quantities import UNITS, Quantity
+from clausecheck.reasoning.measures import MEASURES, relation_name
+
+_WHOLE_UNITS = ("count", "min")
+
+
+class Stance(Enum):
+    """How a limit treats an element with several readings, such as a flight's risers."""
+
+    REQUIRED = auto()  # all must meet it
+    FORBIDDEN = auto()  # one is enough to meet it
+    CONDITION = auto()  # they must agree
+
+
+_UNDER_NOT = {
+    Stance.REQUIRED: Stance.FORBIDDEN,
+    Stance.FORBIDDEN: Stance.REQUIRED,
+    Stance.CONDITION: Stance.CONDITION,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Case:
+    """An element, taken as of a `kind`. The comparisons that are made go to `record`."""
+
+    element: Element
+    kind: str
+    stance: Stance
+    assuming: bool
+    record: list[Comparison] | None = None
+
+
+class Judge:
+    def __init__(self, evidence: Evidence, definitions: Sequence[Definition] = ()) -> None:
+        self.evidence = evidence
+        concepts = [d for d in definitions if isinstance(d, ConceptDefinition)]
+        measures = [d for d in definitions if isinstance(d, MeasureDefinition)]
+        self._terms = Terms(evidence, concepts, self.condition)
+        self.values = Values(evidence, measures, self.candidates)
+        self._assuming = evidence.facts.assume != "nothing"
+
+    def applies(self, clause: Clause, element: Element, *, covering: bool = False) -> Judgement:
+        """A limit from a table needs one of its rows to hold, unless they are `covering`."""
+        parts = [self.evidence.is_kind(element, clause.kind)]
+        for tree in (*conjuncts(clause.condition), clause.exception and Not(clause.exception)):
+            if tree and not (parts[-1].fails and not parts[-1].assumed):
+                parts.append(self.condition(tree, element, clause.kind, self._assuming))
+        tables = [getattr(part, "bound", None) for part in conjuncts(clause.requirement)]
+        if not any(part.fails for part in parts) and all(isinstance(t, Lookup) for t in tables):
+            rows = [r for t in tables if t for r in self._rows(t, element, clause.kind)]
+            any_row = truth.disjunction(judgement for _, judgement in rows)
+            parts += [] if covering and not any_row.fails else [any_row]
+        return truth.conjunction(parts)
+
+    def condition(self, node: Node, element: Element, kind: str, assuming: bool) -> Judgement:
+        return self._judge(node, _Case(element, kind, Stance.CONDITION, assuming))
+
+    def requirement(
+        self, node: Node, element: Element, kind: str
+    ) -> tuple[Judgement, tuple[Comparison, ...]]:
+        """With the comparisons that are the grounds of a finding. Nothing is assumed to be met."""
+        record: list[Comparison] = []
+        return self._judge(node, _Case(element, kind, Stance.REQUIRED, False, record)), (*record,)
+
+    def stated_grounds(self) -> list[Ground]:
+        """The terms that the user's phrases have settled so far."""
+        return self._terms.stated_grounds()
+
+    def candidates(self, table: Lookup, element: Element, kind: str) -> Candidates:
+        return [(row, held) for row, held in self._rows(table, element, kind) if not held.fails]
+
+    def bound(self, limit: Limit, element: Element, kind: str) -> tuple[Interval, str]:
+        """The bound in the measure's unit, and the unit that the code gives it in."""
+        dimension = MEASURES[limit.measure].unit
+        if isinstance(limit.bound, Quantity):
+            quantity = self.values.governing(limit.bound)
+            value = quantity.value_in(dimension)
+            return (intervals.UNBOUNDED if value is None else (value, value)), quantity.unit
+        quantities = (q for q in walk(limit.bound) if isinstance(q, Quantity))
+        units = (self.values.governing(quantity).unit for quantity in quantities)
+        unit = next((u for u in units if u in UNITS and UNITS[u][0] == dimension), dimension)
+        return self.values.of(limit.bound, element, kind), unit
+
+    def _rows(self, table: Lookup, element: Element, kind: str) -> Candidates:
+        """One row or other ordinarily holds, so assuming may not rule them all out."""
+        for assuming in (self._assuming, self.evidence.facts.assume == "described"):
+            rows = [(r, self.condition(r.condition, element, kind, assuming)) for r in table.rows]
+            if not all(held.fails for _, held in rows):
+                break
+        return rows
+
+    def _judge(self, node: Node, case: _Case) -> Judgement:
+        match node:
+            case Term():
+                return self._terms.judge(node, case.element, case.kind, case.assuming)
+            case Limit(bound=Lookup() as table):
+                return self._tabled(node, table, case)
+            case Limit():
+                return self._limit(node, case)
+            case All(parts):
+                return truth.conjunction(self._judge(part, case) for part in parts)
+            case Any(parts):
+                return truth.disjunction(self._judge(part, case) for part in parts)
+            case Not(part):
+                flipped = replace(case, stance=_UNDER_NOT[case.stance])
+                return truth.negation(self._judge(part, flipped))
+            case SpecialCase(condition, requirement):
+                held = self._judge(condition, case)
+                if held.settled:
+                    return held
+                met, _ = self.requirement(requirement, case.element, case.kind)
+                return NO if met.fails else held
+            case Count() | Every():
+                relatives = self.evidence.related(case.element, node.kind)
+                # "Every" over nothing would be a pass that checked nothing.
+                if relatives is None or (isinstance(node, Every) and not relatives):
+                    return self._unsettled(relation_name(case.kind, node.kind), node, case)
+                cases = [replace(case, element=other, kind=node.kind) for other in relatives]
+                if isinstance(node, Count):
+                    return self._count(node, cases)
+                return truth.conjunction(self._if_of_kind(node.part, other) for other in cases)
+
+    def _unsettled(self, name: str, node: Node, case: _Case) -> Judgement:
+        """In a described case, a condition on what was not described does not hold."""
+        if case.assuming and self.evidence.facts.assume == "described":
+            return truth.because(Ground(format_node(node), False, "assumed"))
+        return truth.known(None, name)
+
+    def _if_of_kind(self, part: Node, case: _Case) -> Judgement:
+        is_kind = self.evidence.is_kind(case.element, case.kind)
+        return truth.disjunction((truth.negation(is_kind), self._judge(part, case)))
+
+    def _count(self, node: Count, cases: list[_Case]) -> Judgement:
+        if node.comparator[0] == "<":
+            cases = [replace(case, stance=_UNDER_NOT[case.stance]) for case in cases]
+        members = [
+            truth.conjunction(
+                (
+                    self.evidence.is_kind(case.element, node.kind),
+                    self._judge(node.part, case) if node.part else YES,
+                )
+            )
+            for case in cases
+        ]
+        doubtful = [member for member in members if not member.settled]
+        certain = sum(member.holds for member in members)
+        count = (certain, certain + len(doubtful))
+        result = truth.compare(count, node.comparator, (node.number, node.number), whole=True)
+        return truth.disjunction(doubtful) if result is Truth.OPEN else Judgement(result)
+
+    def _tabled(self, limit: Limit, table: Lookup, case: _Case) -> Judgement:
+        """Every row that holds binds. To break only a row that may hold is for a person to see."""
+        rows = self.candidates(table, case.element, case.kind)
+        results = [
+            (held, self._limit(replace(limit, bound=row.value), case) if row.value else NO)
+            for row, held in sorted(rows, key=lambda found: not found[1].holds)
+        ]
+        if results and all(met.fails for _, met in results):
+            return NO
+        return truth.conjunction(
+            Judgement(Truth.CONTESTED, held.waiting) if met.fails and not held.holds else met
+            for held, met in results
+        )
+
+    def _limit(self, limit: Limit, case: _Case) -> Judgement:
+        bound, unit = self.bound(limit, case.element, case.kind)
+        carriers = self.evidence.carriers(case.element, limit.measure) or [case.element]
+        truths = [t for carrier in carriers for t in self._compare(limit, carrier, bound, unit, case)]
+        result = _combined(truths, case.stance)
+        if result in (Truth.TRUE, Truth.FALSE):
+            if case.stance is not Stance.CONDITION:
+                return Judgement(result)
+            return truth.because(Ground(format_node(limit), result is Truth.TRUE, "model"))
+        if case.assuming and self.evidence.facts.assume == "described":
+            return self._unsettled(limit.measure, limit, case)
+        followed = [part.measure for part in walk(limit.bound) if isinstance(part, Measured)]
+        loose = bound[1] - bound[0] > truth.TOLERANCE
+        return Judgement(result, (limit.measure, *(followed if loose else ())))
+
+    def _compare(
+        self, limit: Limit, carrier: Element, bound: Interval, unit: str, case: _Case
+    ) -> list[Truth]:
+        readings = self._readings(limit, carrier)
+        # A value that the user gives carries no noise either.
+        exact = self.evidence.facts.assume == "described"
+        whole = exact or MEASURES[limit.measure].unit in _WHOLE_UNITS
+        truths = [
+            truth.compare(intervals.of_reading(reading), limit.comparator, bound, whole=whole)
+            for reading in readings
+        ] or [Truth.OPEN]
+        if case.record is not None:
+            shown = readings or carrier.readings.get(limit.measure, ())
+            met = {Truth.TRUE: True, Truth.FALSE: False}.get(_combined(truths, case.stance))
+            decisive, value, margin = _closest(readings, truths, limit, bound)
+            case.record.append(
+                Comparison(limit, carrier.guid, met, shown, decisive, value, margin, unit)
+            )
+        return truths
+
+    def _readings(self, limit: Limit, carrier: Element) -> tuple[Reading, ...]:
+        readings = self.values.readings(carrier, limit.measure)
+        if MEASURES[limit.measure].unit == "count" and readings and readings[0].source == "computed":
+            return tuple(map(_whole_persons, readings))
+        if limit.share is None or (readings and readings[0].source == "supplied"):
+            return readings
+        note = f"over {limit.share:.0%} of the floor"
+        for height, share in carrier.heights:
+            if share >= limit.share - truth.TOLERANCE:
+                return (Reading(height, height, note=note),)
+        lows = [reading.low for reading in readings if reading.low is not None]
+        return (Reading(min(lows), None, note=note),) if lows else ()
+
+
+def _whole_persons(reading: Reading) -> Reading:
+    low, high = (end and math.ceil(end - truth.TOLERANCE) for end in (reading.low, reading.high))
+    return replace(reading, low=low, high=high)
+
+
+def _combined(truths: list[Truth], stance: Stance) -> Truth:
+    least, greatest = min(truths), max(truths)
+    if stance is Stance.CONDITION:
+        return least if least is greatest and least is not Truth.CONTESTED else Truth.OPEN
+    return least if stance is Stance.REQUIRED else greatest
+
+
+def _closest(
+    readings: tuple[Reading, ...], truths: list[Truth], limit: Limit, bound: Interval
+) -> tuple[Reading | None, float | None, float | None]:
+    """The decisive reading, the bound and the margin that can be vouched for."""
+    lenient, strict = bound if limit.comparator[0] == ">" else bound[::-1]
+    ranked = []
+    for place, (reading, result) in enumerate(zip(readings, truths, strict=False)):
+        least, greatest = truth.margins(intervals.of_reading(reading), limit.comparator, bound)
+        ranked.append((result, least if result is Truth.TRUE else greatest, place))
+    result, margin, place = min(ranked, default=(Truth.OPEN, math.inf, 0))
+    value = lenient if result is Truth.FALSE else strict
+    return (
+        readings[place] if readings else None,
+        value if math.isfinite(value) else None,
+        margin if result is not Truth.OPEN and math.isfinite(margin) else None,
+    )

@@ -1,0 +1,67 @@
+"""What a set of rules needs from a model, so that nothing else is measured."""
+
+from collections.abc import Iterable, Iterator
+
+from clausecheck.reasoning.concepts.senses import concept_name, sense_of
+from clausecheck.reasoning.concepts.vocabulary import CONCEPTS, Concept
+from clausecheck.reasoning.evaluation.shown import HOSTS
+from clausecheck.reasoning.language.clauses import (
+    Aggregate,
+    Clause,
+    ConceptDefinition,
+    Count,
+    Definition,
+    Every,
+    Expression,
+    Limit,
+    Measured,
+    MeasureDefinition,
+    Node,
+    Term,
+    children,
+)
+from clausecheck.reasoning.language.parsing import parse_node
+from clausecheck.reasoning.measures import kind_of, relation_name
+
+
+def needs_of(clauses: Iterable[Clause], definitions: Iterable[Definition] = ()) -> set[str]:
+    """Measure ids, relations as `relation_name` spells them, and traits as "door.external"."""
+    clauses, definitions = list(clauses), list(definitions)
+    needs = {need for clause in clauses for need in _needs(clause, clause.kind)}
+    kinds = {clause.kind for clause in clauses}
+    for definition in definitions:
+        if isinstance(definition, MeasureDefinition):
+            needs.update(_needs(definition.value, kind_of(definition.measure)))
+        elif isinstance(definition, ConceptDefinition):
+            needs.update(need for kind in kinds for need in _needs(definition.meaning, kind))
+    return needs
+
+
+def _needs(tree: Clause | Node | Expression, kind: str) -> Iterator[str]:
+    if kind == "corridor":
+        yield "corridor.width"  # an unnamed room is told for a corridor by its shape
+    match tree:
+        case Limit(measure) | Measured(measure):
+            yield measure
+            if kind_of(measure) != kind:
+                yield relation_name(kind, kind_of(measure))
+        case Term(phrase):
+            sense = sense_of(phrase)
+            for name in filter(None, map(concept_name, sense.atoms | sense.denies)):
+                yield from _concept_needs(CONCEPTS[name], kind)
+        case Count(other) | Every(other) | Aggregate(relation=other):
+            yield relation_name(kind, other)
+            kind = other
+    for child in children(tree):
+        yield from _needs(child, kind)
+
+
+def _concept_needs(concept: Concept, kind: str) -> Iterator[str]:
+    if concept.trait:
+        holders = ("storey",) if concept.family == "level" else (kind, *HOSTS.get(kind, ()))
+        yield from (f"{holder}.{concept.trait}" for holder in (*holders, "building"))
+        yield from (relation_name(kind, host) for host in HOSTS.get(kind, ()))
+    if (concept.is_room or kind == "wall") and kind != "space":
+        yield relation_name(kind, "space")
+    if enough := concept.shown.get(kind) or concept.shown.get("any"):
+        yield from _needs(parse_node(enough), kind)

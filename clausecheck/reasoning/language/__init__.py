@@ -1,0 +1,1 @@
+"""The language of clauses: quantities, expressions, trees, and their notation."""
