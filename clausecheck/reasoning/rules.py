@@ -1,9 +1,11 @@
 """Rules, where they came from, and the rulebook that accounts for a whole code."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from clausecheck.reasoning.language.clauses import Clause, Comparator, Definition
+
+Origin: TypeAlias = Literal["heading", "lead-in", "scope", "reference", "exception", "footnote"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +42,7 @@ class Source:
 class ScopeLink:
     """Text outside the rule's own sentence that narrows it."""
 
-    origin: Literal["heading", "lead-in", "scope", "reference", "exception", "footnote"]
+    origin: Origin
     section: str
     text: str
 

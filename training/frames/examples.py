@@ -9,8 +9,8 @@ from pathlib import Path
 from clausecheck.extractors.language.frames.frame import Constraint, Frame, Passage, Role, Span
 from clausecheck.extractors.language.markup import CELL_SEPARATOR, LabelledSentence, read_markup
 from clausecheck.extractors.language.offset_labels import read_offset_labels
-from clausecheck.extractors.rules.syntax.numerals import NUMBER
-from clausecheck.extractors.rules.syntax.units import unit_at
+from clausecheck.extractors.rules.quantities.numerals import NUMBER
+from clausecheck.extractors.rules.quantities.units import unit_at
 from clausecheck.extractors.language.tagger import load_tagger
 from clausecheck.extractors.language.tokens import tokenize
 from training.frames import stored

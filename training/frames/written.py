@@ -28,7 +28,8 @@ def read_written(path: Path) -> Iterator[tuple[Passage, Frame]]:
         lines = [line.strip() for line in block.splitlines() if line.strip()]
         context = {}
         while lines and lines[0][0] in "@^<":
-            context[lines[0][0]] = lines.pop(0)[1:].strip()
+            line = lines.pop(0)
+            context[line[0]] = line[1:].strip()
         if "@" in context:
             headings = tuple(filter(None, context["@"].split(" > ")))[-2:]
         if not lines:

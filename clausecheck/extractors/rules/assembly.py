@@ -1,74 +1,142 @@
-"""Join drafts into rules: one for each sentence or row, kind and condition."""
+"""Drafts to rules: a sentence's limits in one case are one rule, and a table's column is a lookup."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from string import ascii_lowercase
 
-from clausecheck.extractors.rules.conditions.simplify import merge_options, simplified
-from clausecheck.extractors.rules.drafting.drafts import Draft
-from clausecheck.reasoning.language.clauses import Clause, Count, Node, all_of, any_of
-from clausecheck.reasoning.rules import Rule, ScopeLink, Source
+from clausecheck.extractors.rules.cases import both
+from clausecheck.extractors.rules.drafts import Draft
+from clausecheck.extractors.rules.limits import EVEN
+from clausecheck.reasoning.concepts.implication import simplified
+from clausecheck.reasoning.concepts.senses import sense_of
+from clausecheck.reasoning.language.clauses import (
+    All,
+    Clause,
+    Count,
+    Limit,
+    Lookup,
+    Node,
+    Row,
+    Term,
+    all_of,
+    any_of,
+    conjuncts,
+    negated,
+    walk,
+)
+from clausecheck.reasoning.language.dimensions import DimensionError
+from clausecheck.reasoning.language.quantities import Quantity
+from clausecheck.reasoning.rules import Rule
+
+_TOLERATED = Quantity(10, "mm")
+"""Steps that differ by up to this much may still be "uniform", as built."""
 
 
-def assemble(drafts: list[Draft]) -> dict[Draft, Rule]:
-    """The rule that each draft became part of, in the order of the drafts."""
-    groups = defaultdict(list)
-    for draft in drafts:
-        row = draft.alternatives or (draft.sentence.source.section, draft.row)
-        origin = draft.sentence if draft.row is None else row
-        groups[origin, draft.kind, draft.condition, any_of(draft.exceptions)].append(draft)
-    firsts = [members[0] for members in groups.values()]
-    trees = [simplified(draft.condition, draft.kind) for draft in firsts] + [
-        _exception(d) for d in firsts
-    ]
-    trees = merge_options(trees, 2 * [draft.kind for draft in firsts])
-    numbers: Counter[str] = Counter()
-    rules = {}
-    for members, condition, exception in zip(
-        groups.values(), trees, trees[len(firsts) :], strict=False
-    ):
-        first, source = members[0], _source(members)
-        numbers[source.section] += 1
-        lead_in = [ScopeLink("lead-in", source.section, source.lead_in)] if source.lead_in else []
-        rule = Rule(
-            id=f"{source.section}#{numbers[source.section]}",
-            clause=Clause(first.kind, _requirement(members), condition, exception),
-            source=source,
-            scope=tuple(dict.fromkeys([*lead_in, *(link for d in members for link in d.links)])),
-            alternatives=first.alternatives,
-            exhaustive=first.exhaustive and first.alternatives is not None,
-        )
-        rules.update(dict.fromkeys(members, rule))
-    return {draft: rules[draft] for draft in drafts}
+def assemble(drafts: Sequence[Draft]) -> dict[Draft, Rule]:
+    """A section's only rule is "5.1#1"; several are "5.1#a", "5.1#b" and so on."""
+    groups: dict[object, list[Draft]] = defaultdict(list)
+    for draft in _without_needless_guesses(drafts):
+        groups[_group(draft)].append(draft)
+    by_section: dict[str, dict[Rule, list[Draft]]] = defaultdict(dict)
+    for group in groups.values():
+        for rule, members in _rules(group):
+            by_section[rule.source.section].setdefault(rule, []).extend(members)
+    return {
+        draft: replace(rule, id=f"{section}#{_letters(place) if len(rules) > 1 else 1}")
+        for section, rules in by_section.items()
+        for place, (rule, members) in enumerate(rules.items())
+        for draft in members
+    }
+
+
+def _letters(number: int) -> str:
+    return (_letters(number // 26 - 1) if number >= 26 else "") + ascii_lowercase[number % 26]
+
+
+def _is_our_figure(draft: Draft) -> bool:
+    return isinstance(draft.bound.node, Limit) and draft.bound.node.bound is EVEN
+
+
+def _without_needless_guesses(drafts: Sequence[Draft]) -> list[Draft]:
+    """A code that gives "uniform" a number needs none of ours."""
+    numbered = {draft.bound.measure for draft in drafts if not _is_our_figure(draft)}
+    return [d for d in drafts if not (_is_our_figure(d) and d.bound.measure in numbered)]
 
 
 def _exception(draft: Draft) -> Node | None:
-    """One that always holds stays as it is, since None would mean that there is none."""
-    exception = any_of(draft.exceptions)
-    return simplified(exception, draft.kind) or exception
+    return any_of((draft.case.exception, *draft.exceptions))
 
 
-def _requirement(members: list[Draft]) -> Node:
-    """All the limits of a row; rows under the same headings are options."""
-    rows = defaultdict(list)
-    for draft in members:
-        rows[draft.row].append(draft.requirement)
-    return any_of(all_of(_one_count(parts)) for parts in rows.values()) or members[0].requirement
+def _group(draft: Draft) -> object:
+    origin, bound = draft.origin, draft.bound
+    plain = bound.node is None or (isinstance(bound.node, Limit) and bound.node.share is None)
+    if origin.cell and plain:
+        return origin.source.section, origin.section, bound.measure, bound.comparator, draft.any_doubt
+    if _is_our_figure(draft):
+        return draft
+    return origin, draft.kind, draft.condition, _exception(draft), draft.any_doubt
 
 
-def _one_count(parts: list[Node]) -> list[Node]:
-    """The one door that must be wide enough is the one that must be high enough."""
-    counts = [part for part in parts if isinstance(part, Count)]
-    if len({(count.kind, count.number) for count in counts}) != 1:
-        return parts
-    joined = replace(counts[0], part=simplified(all_of(c.part for c in counts), counts[0].kind))
-    return [joined, *(part for part in parts if not isinstance(part, Count))]
+def _rules(group: list[Draft]) -> Iterator[tuple[Rule, list[Draft]]]:
+    first = group[0]
+    if first.origin.cell and (len(group) > 1 or first.bound.node is None):
+        try:
+            yield _rule(_lookup(group), group), group
+        except DimensionError:  # slopes, some as angles and some as ratios
+            yield from (found for draft in group for found in _rules([draft]))
+    elif requirement := all_of(draft.bound.node for draft in group):
+        clause = Clause(first.kind, requirement, simplified(first.condition), _exception(first))
+        if any("some" in excerpt.frame.flags for excerpt in first.origin.chain):
+            clause = _of_some(clause)
+        yield _rule(clause, group), group
 
 
-def _source(members: list[Draft]) -> Source:
-    sources = list(dict.fromkeys(draft.sentence.source for draft in members))
-    if len(sources) == 1:
-        return sources[0]
-    row = sources[0].text.partition(" | ")[0]
-    cells = (source.text.partition(" | ")[2].replace(" | ", ": ") for source in sources)
-    boxes = tuple(dict.fromkeys(box for source in sources for box in source.boxes))
-    return replace(sources[0], text=f"{row} | {'; '.join(cells)}", boxes=boxes, elements=())
+def _rule(clause: Clause, group: list[Draft]) -> Rule:
+    first = group[0]
+    links = tuple(dict.fromkeys(link for draft in group for link in draft.links))
+    source, word = first.origin.source, ""
+    if any(isinstance(node, Lookup) for node in walk(clause.requirement)):
+        cells = list(dict.fromkeys(draft.origin.source for draft in group))
+        boxes = tuple(dict.fromkeys(box for cell in cells for box in cell.boxes))
+        source = replace(source, text="\n".join(c.text for c in cells), boxes=boxes, elements=())
+    if _is_our_figure(first) and isinstance(limit := first.bound.node, Limit):
+        word = first.origin.quote(first.constraints[0].span)
+        tolerated = All((Term("within construction tolerance", "possible"), replace(limit, bound=_TOLERATED)))
+        clause = replace(clause, exception=any_of((clause.exception, tolerated)))
+    return Rule("", clause, source, links, doubt=first.any_doubt, code_says=word)
+
+
+def _lookup(group: list[Draft]) -> Clause:
+    """What all rows have in common stands before the table."""
+    first = group[0]
+    shared = [p for p in conjuncts(first.condition) if all(p in conjuncts(d.condition) for d in group)]
+    lifted = [e for e in first.exceptions if all(e in draft.exceptions for draft in group)]
+    rows = []
+    for draft in group:
+        own = any_of((draft.case.exception, *(e for e in draft.exceptions if e not in lifted)))
+        parts = [part for part in conjuncts(draft.condition) if part not in shared]
+        condition = simplified(both((*parts, own and negated(own)))) or Term("any other", "usual")
+        node = draft.bound.node
+        rows.append(Row(condition, node.bound if isinstance(node, Limit) else None))
+    limit = Limit(first.bound.measure, first.bound.comparator, Lookup(tuple(dict.fromkeys(rows))))
+    return Clause(first.kind, limit, simplified(all_of(shared)), any_of(lifted))
+
+
+def _of_some(clause: Clause) -> Clause:
+    """ "At least one door" is a rule on the dwelling or the building that has the doors."""
+    if clause.kind in ("space", "storey", "dwelling", "building", "edge"):
+        return clause
+    parts = (*conjuncts(clause.condition), *filter(None, [clause.exception and negated(clause.exception)]))
+    outer = [part for part in parts if _is_of_the_whole(part)]
+    inner = all_of((*(part for part in parts if part not in outer), clause.requirement))
+    return Clause("building", Count(clause.kind, ">=", 1, inner), all_of(outer))
+
+
+def _is_of_the_whole(tree: Node) -> bool:
+    """Whether the tree is about the building, or names a special case that may not occur in it."""
+    terms = [node for node in walk(tree) if isinstance(node, Term)]
+    return bool(terms) and not all(
+        sense_of(term.phrase).atoms & {"@external", "!@external", "@exit", "@accessible"}
+        for term in terms
+    )

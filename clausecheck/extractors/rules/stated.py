@@ -2,74 +2,81 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Literal
 
-from clausecheck.extractors.document.provisions import Place
-from clausecheck.extractors.rules.conditions.headings import heading_condition
-from clausecheck.extractors.rules.conditions.qualifiers import Qualifiers
-from clausecheck.extractors.rules.drafting.drafts import Draft
-from clausecheck.extractors.rules.meaning.bindings import Bind, Binding
-from clausecheck.extractors.rules.syntax.sentences import Sentence
-from clausecheck.reasoning.language.clauses import Limit, Node, Not, Term, all_of, walk
-from clausecheck.reasoning.measures import MEASURES
+from clausecheck.extractors.language.frames.frame import Constraint, Role
+from clausecheck.extractors.rules.cases import Cases
+from clausecheck.extractors.rules.code import Code, Excerpt
+from clausecheck.extractors.rules.drafts import Draft
+from clausecheck.extractors.rules.limits import Bound, amount_of, bounds_of, printed_quantity
+from clausecheck.reasoning.language.clauses import Any, Limit, Term, all_of, walk
 from clausecheck.reasoning.language.quantities import Quantity
+from clausecheck.reasoning.measures import MEASURES
 from clausecheck.reasoning.rules import Rule, StatedLimit
+
+_ROLES: dict[Role, Literal["require", "condition", "exception"]] = {
+    Role.LIMIT: "require",
+    Role.CONDITION: "condition",
+    Role.REPLACEMENT: "exception",
+    Role.CAP: "exception",
+}
 
 
 def stated_limits(
-    sentence: Sentence, place: Place, bind: Bind, made: dict[int, tuple[Draft, Rule]]
+    code: Code, excerpt: Excerpt, made: list[tuple[Draft, Rule]]
 ) -> Iterator[StatedLimit]:
-    """`made` gives the draft and rule of each binding that has them, by its `id`."""
-    words = sentence.words
-    for binding in bind(sentence):
-        role = binding.role
-        if role == "info" or role == "none":
+    """`made` holds the drafts that the passage gave or shaped, with their rules."""
+    for place, constraint in enumerate(excerpt.frame.constraints):
+        amount = amount_of(excerpt, constraint)
+        if not amount or not constraint.comparator or constraint.role not in _ROLES:
             continue
-        draft, rule = made.get(id(binding), (None, None))
-        narrowing = _narrowing(sentence, bind, binding, rule)
-        value, unit = _value(binding)
-        offset = words.tokens[binding.anchor].start
-        page = max(
-            (page for start, page in place.breaks if start <= offset), default=sentence.source.page
-        )
-        partial = (
-            rule is not None
-            and draft is not None
-            and (rule.alternatives is not None or not isinstance(draft.requirement, Limit))
-        )
-        yield StatedLimit(
-            source=replace(sentence.source, page=page),
-            role=role,
-            measure=binding.limit.measure if binding.limit else None,
-            comparator=binding.comparator,
-            value=value,
-            unit=unit,
-            printed=binding.amount.printed,
-            conditional=narrowing is not None or partial or role != "require",
-            subject=words.printed(
-                words.trimmed(sentence.outline.statement_at(binding.anchor).subject)
-            ),
-            qualifiers=tuple(
-                dict.fromkeys(n.phrase for n in walk(narrowing) if isinstance(n, Term))
-            ),
-            rule=rule.id if rule else None,
-        )
+        bounds = [b for b in bounds_of(code, excerpt, constraint) if _is_figure(b, constraint)]
+        breaks = excerpt.provision.place.breaks if excerpt.provision else ()
+        page = max((n for start, n in breaks if start <= amount.start), default=excerpt.source.page)
+        role = _ROLES[constraint.role]
+        role = "exception" if role == "require" and excerpt.passage.form == "exception" else role
+        for bound in bounds or [None]:
+            draft, rule = next(
+                ((d, r) for d, r in made if constraint in d.constraints and bound and d.kind == bound.kind),
+                (None, None),
+            )
+            own = Cases(code, bound.kind if bound else "building").whole(excerpt, place).tree
+            narrowing = all_of((draft.condition, own, *draft.exceptions)) if draft else own
+            optional = draft is not None and isinstance(draft.bound.node, Any)
+            quantity = printed_quantity(excerpt, amount)
+            value, unit = quantity.value, quantity.dimension
+            if bound and isinstance(bound.node, Limit) and isinstance(bound.node.bound, Quantity):
+                unit = MEASURES[bound.measure].unit
+                value = bound.node.bound.value_in(unit) or 0
+            some = "some" in excerpt.frame.flags
+            yield StatedLimit(
+                source=replace(excerpt.source, page=page),
+                role=role,
+                measure=bound.measure if bound else None,
+                comparator=bound.comparator if bound else constraint.comparator,
+                value=round(value, 9),
+                unit=unit,
+                printed=excerpt.text[amount.start : amount.stop],
+                conditional=narrowing is not None or optional or some or role != "require",
+                subject=_subject(excerpt),
+                qualifiers=tuple(
+                    dict.fromkeys(n.phrase for n in walk(narrowing) if isinstance(n, Term))
+                ),
+                rule=rule.id if rule else None,
+            )
 
 
-def _narrowing(sentence: Sentence, bind: Bind, binding: Binding, rule: Rule | None) -> Node | None:
-    if rule:
-        return all_of((rule.clause.condition, rule.clause.exception and Not(rule.clause.exception)))
-    if not binding.demanded:
-        return None
-    own = Qualifiers(sentence, bind, None).of(binding.anchor).whole
-    row = Term(sentence.words.text.partition(" | ")[0]) if sentence.is_cell else None
-    return all_of(
-        (*(heading_condition(h, None, None) for h in sentence.source.headings[-2:]), row, own)
+def _is_figure(bound: Bound, constraint: Constraint) -> bool:
+    """A plain figure on a measure that the reader chose, and no rate or increment."""
+    plain = isinstance(bound.node, Limit) and isinstance(bound.node.bound, Quantity)
+    return plain and bound.measure in constraint.measures and constraint.joint != "plus"
+
+
+def _subject(excerpt: Excerpt) -> str:
+    named = (
+        each.quote(condition.span)
+        for each in excerpt.chain
+        for condition in each.frame.conditions
+        if condition.about == "element" and not condition.excepts
     )
-
-
-def _value(binding: Binding) -> tuple[float, str]:
-    limit, quantity = binding.limit, binding.amount.quantity
-    if limit and isinstance(limit.bound, Quantity):
-        unit = MEASURES[limit.measure].unit
-        return round(limit.bound.value_in(unit) or 0, 9), unit
-    return round(quantity.value, 9), quantity.dimension
+    return next(named, "")

@@ -5,7 +5,7 @@ dimensions, or a limit of another dimension than its measure, cannot be built.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from clausecheck.reasoning.language import dimensions
@@ -15,6 +15,7 @@ from clausecheck.reasoning.measures import MEASURES
 
 Comparator: TypeAlias = Literal[">=", "<=", ">", "<", "="]
 Operator: TypeAlias = Literal["+", "-", "*", "/", "min", "max"]
+Likelihood: TypeAlias = Literal["special", "usual", "possible"]
 
 SERVED = "served"
 """The relation from a door, corridor, stair or ramp to the rooms that escape through it."""
@@ -90,7 +91,7 @@ class Term:
     """
 
     phrase: str
-    likelihood: Literal["special", "usual", "possible"] = "special"
+    likelihood: Likelihood = "special"
     about: Literal["element", "building", "name"] = "element"
 
 
@@ -267,3 +268,13 @@ def walk(tree: Clause | Node | Expression | None) -> Iterator[Node | Expression]
         yield tree
     for child in children(tree):
         yield from walk(child)
+
+
+def with_likelihood(tree: Node, likelihood: Likelihood) -> Node:
+    """The tree with the likelihood given to its terms, but for those that must not hold."""
+    match tree:
+        case Term():
+            return replace(tree, likelihood=likelihood)
+        case All(parts) | Any(parts):
+            return type(tree)(tuple(with_likelihood(part, likelihood) for part in parts))
+    return tree

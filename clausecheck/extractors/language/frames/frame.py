@@ -3,10 +3,9 @@
 `training/frames/GUIDELINE.md` explains each field with examples.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal, Protocol, TypeAlias
+from typing import Literal, TypeAlias
 
 from clausecheck.reasoning.language.clauses import Comparator
 
@@ -109,7 +108,10 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    """Spans count characters of the passage's text. `elements` are its information elements."""
+    """Spans count characters of the passage's text. `elements` are its information elements.
+
+    `confidence` is the chance that no condition was overlooked.
+    """
 
     act: Act = Act.NONE
     items: Items = Items.ALL
@@ -119,7 +121,3 @@ class Frame:
     mentions: tuple[Mention, ...] = ()
     elements: tuple[tuple[int, int, str], ...] = ()
     confidence: float = 1.0
-
-
-class FrameReader(Protocol):
-    def read(self, passages: Sequence[Passage]) -> list[Frame]: ...

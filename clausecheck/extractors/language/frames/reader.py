@@ -1,0 +1,192 @@
+"""Read passages with the frame network."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, get_args
+
+import torch
+from torch import Tensor
+
+from clausecheck.extractors.language.frames.descriptions import LINKED, description_pieces
+from clausecheck.extractors.language.frames.frame import (
+    UNLISTED,
+    Condition,
+    Constraint,
+    Flag,
+    Frame,
+    Mention,
+    Passage,
+    Role,
+    Span,
+)
+from clausecheck.extractors.language.frames.inputs import Pieces, Splitter, like_lengths
+from clausecheck.extractors.language.frames.network import (
+    PASSAGE_LABELS,
+    SPAN_LABELS,
+    WORD_LABELS,
+    FrameNetwork,
+    Labels,
+    WordRun,
+    candidate_links,
+)
+from clausecheck.extractors.language.frames.spans import labelled_runs
+from clausecheck.extractors.language.frames.weights import FOLDER, VOCABULARY, load_network
+from clausecheck.progress import Progress, silent
+
+Chances = dict[str, dict[Any, float]]
+"""For each head, the chance of each of its labels."""
+
+_BATCH_PIECES = {"cpu": 1500, "cuda": 60_000}
+_MOST_MEASURES = 4
+_BINDING = (Role.LIMIT, Role.REPLACEMENT)
+
+
+class NetworkReader:
+    def __init__(self, network: FrameNetwork) -> None:
+        self._network = network.eval()
+        self._splitter = Splitter(FOLDER / VOCABULARY)
+        with torch.inference_mode():
+            self._keys = network.describe(description_pieces(self._splitter))
+
+    @classmethod
+    def load(cls, device: torch.device, folder: Path = FOLDER) -> "NetworkReader":
+        return cls(load_network(folder).to(device))
+
+    def read(self, passages: Sequence[Passage], progress: Progress = silent) -> list[Frame]:
+        pieces = {passage: self._splitter.split(passage) for passage in dict.fromkeys(passages)}
+        worded = [passage for passage, found in pieces.items() if found.words]
+        lengths = [len(pieces[passage].ids) for passage in worded]
+        batches = list(like_lengths(lengths, _BATCH_PIECES[self._keys.device.type]))
+        frames: dict[Passage, Frame] = {}
+        with torch.inference_mode():
+            for done, places in enumerate(batches, 1):
+                batch = [worded[place] for place in places]
+                frames.update(zip(batch, self._frames([pieces[p] for p in batch]), strict=True))
+                progress("Reading provisions", done, len(batches))
+        return [frames.get(passage, Frame()) for passage in passages]
+
+    def _frames(self, batch: list[Pieces]) -> Iterator[Frame]:
+        network = self._network
+        words = network.words(batch, network.lower(batch))
+        tags = {k: v.log_softmax(-1).cpu().numpy() for k, v in network.word_logits(words).items()}
+        runs: dict[str, list[WordRun]] = defaultdict(list)
+        sureness: dict[tuple[str, WordRun], float] = {}
+        clear = [1.0] * len(batch)
+        for row, pieces in enumerate(batch):
+            for layer in ("conditions", "values"):
+                found, rest = labelled_runs(tags[layer][row, : len(pieces.words)], WORD_LABELS[layer])
+                clear[row] = min(clear[row], rest) if layer == "conditions" else clear[row]
+                for first, last, kind, chance in found:
+                    runs[kind].append(WordRun(row, first, last))
+                    sureness[kind, runs[kind][-1]] = chance
+        parts = self._parts(batch, words, runs, sureness)
+        whole = _chances(network.passage_logits(batch, words), PASSAGE_LABELS)
+        for row, (pieces, chances) in enumerate(zip(batch, whole, strict=True)):
+            elements, _ = labelled_runs(
+                tags["elements"][row, : len(pieces.words)], WORD_LABELS["elements"]
+            )
+            yield Frame(
+                _best(chances["act"]),
+                _best(chances["items"]),
+                frozenset(flag for flag in get_args(Flag) if _best(chances[flag])),
+                *(tuple(parts[kind][row]) for kind in SPAN_LABELS),  # type: ignore[arg-type]
+                elements=tuple(
+                    (pieces.words[first][0], pieces.words[last][1], label)
+                    for first, last, label, _ in elements
+                ),
+                confidence=0.0 if pieces.cut else clear[row],
+            )
+
+    def _parts(
+        self,
+        batch: list[Pieces],
+        words: Tensor,
+        runs: dict[str, list[WordRun]],
+        sureness: dict[tuple[str, WordRun], float],
+    ) -> dict[str, dict[int, list[Any]]]:
+        """The conditions, constraints and mentions of each passage."""
+        network = self._network
+        states = {kind: network.spans(kind, words, runs[kind]) for kind in SPAN_LABELS}
+        chances = {
+            kind: _chances(network.span_heads[kind](states[kind]), labels)
+            for kind, labels in SPAN_LABELS.items()
+        }
+        parts: dict[str, dict[int, list[Any]]] = {kind: defaultdict(list) for kind in SPAN_LABELS}
+
+        def span(run: WordRun) -> Span:
+            return batch[run.row].words[run.first][0], batch[run.row].words[run.last][1]
+
+        bounded, followed = (x.cpu() for x in network.measure_logits(states["constraint"], self._keys))
+        roles, places = [], []
+        for run, heads, *logits in zip(
+            runs["constraint"], chances["constraint"], bounded, followed, strict=True
+        ):
+            places.append(len(parts["constraint"][run.row]))
+            parts["constraint"][run.row].append(_constraint(span(run), heads, *logits))
+            roles.append(parts["constraint"][run.row][-1].role)
+        links = candidate_links(runs["condition"], runs["constraint"], roles)
+        linked = network.link_logits(states["condition"], states["constraint"], links).sigmoid()
+        tied: dict[int, dict[int, float]] = defaultdict(dict)
+        for (condition, constraint, _), chance in zip(links, linked.tolist(), strict=True):
+            tied[condition][places[constraint]] = chance
+        for place, (run, heads) in enumerate(zip(runs["condition"], chances["condition"], strict=True)):
+            found = _condition(span(run), heads, tied[place])
+            confidence = min(found.confidence, sureness["condition", run])
+            parts["condition"][run.row].append(replace(found, confidence=confidence))
+        for run, heads in zip(runs["mention"], chances["mention"], strict=True):
+            parts["mention"][run.row].append(Mention(span(run), _best(heads["role"])))
+        return parts
+
+
+def _chances(logits: dict[str, Tensor], labels: Labels) -> list[Chances]:
+    columns = [
+        [dict(zip(labels[name], row, strict=True)) for row in values.softmax(-1).tolist()]
+        for name, values in logits.items()
+    ]
+    return [dict(zip(logits, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _best(chances: dict[Any, float]) -> Any:
+    return max(chances, key=chances.__getitem__)
+
+
+def _condition(span: Span, heads: Chances, tied: dict[int, float]) -> Condition:
+    """A condition narrows at least one limit: the likeliest."""
+    narrows = frozenset(place for place, chance in tied.items() if chance >= 0.5)
+    narrows = narrows or frozenset([_best(tied)] if tied else ())
+    return Condition(
+        span,
+        *(_best(heads[name]) for name in ("about", "joint", "excepts", "ordinary")),
+        narrows=None if len(narrows) == len(tied) else narrows,
+        confidence=max(heads["excepts"].values()),
+    )
+
+
+def _constraint(span: Span, heads: Chances, bounded: Tensor, followed: Tensor) -> Constraint:
+    roles = heads["role"]
+    binding = sum(roles[role] for role in _BINDING)
+    role = _best(roles)
+    if binding > roles[role]:
+        role = max(_BINDING, key=roles.__getitem__)
+    names = (*LINKED, None)
+    ranked = bounded.argsort(descending=True)[: _MOST_MEASURES + 1].tolist()
+    chosen = ranked[:1]
+    if _best(heads["several"]) and names[ranked[0]]:
+        chosen = [n for n in ranked[:_MOST_MEASURES] if bounded[n] > bounded[-1]]
+    chances = bounded.softmax(0)
+    rival = next((n for n in ranked if n not in chosen and names[n]), None)
+    comparator = _best(heads["comparator"])
+    direction = sum(p for c, p in heads["comparator"].items() if str(c)[0] == str(comparator)[0])
+    follows = {"nothing": None, "unlisted": UNLISTED, "measure": LINKED[int(followed.argmax())]}
+    return Constraint(
+        span,
+        role,
+        comparator,
+        tuple(name for name in (names[n] for n in chosen) if name),
+        follows[_best(heads["follows"])],
+        _best(heads["joint"]),
+        min(binding if role in _BINDING else roles[role], direction, float(chances[chosen].sum())),
+        None if rival is None else (LINKED[rival], float(chances[rival])),
+    )

@@ -1,0 +1,239 @@
+"""The case that a passage is about, as trees for one kind of element."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from clausecheck.extractors.language.frames.frame import Act, Condition, Items, Role
+from clausecheck.extractors.rules.code import Code, Excerpt
+from clausecheck.extractors.rules.limits import bounds_of
+from clausecheck.extractors.rules.thresholds import SURE_CONDITION
+from clausecheck.reasoning.concepts.classes import family_of
+from clausecheck.reasoning.concepts.knowledge import content
+from clausecheck.reasoning.concepts.resolution import resolve
+from clausecheck.reasoning.concepts.senses import sense_of
+from clausecheck.reasoning.language.clauses import Any, Limit, Node, Term, all_of, any_of, negated
+from clausecheck.reasoning.measures import MEASURES
+
+NEVER = Any(())
+"""The case of a passage about another kind of element. A tree of None always holds."""
+
+_ON_A_FLIGHT = ("stair", "ramp", "landing")
+_PLACES = {
+    "handrail": _ON_A_FLIGHT,
+    "guard": (*_ON_A_FLIGHT, "window", "roof"),
+    "edge": (*_ON_A_FLIGHT, "window", "roof"),
+    "landing": ("stair", "ramp", "door"),
+    "door": ("stair", "corridor", "stall"),
+    "wall": ("stair", "corridor"),
+    "space": ("stair", "corridor", "stall"),
+    "toilet": ("stall",),
+}
+"""The kinds whose plain noun narrows a rule on another kind: a ramp's handrail, a stair's wall."""
+_ANYWHERE = ("lift", "dwelling", "parking")
+_THE_REST = re.compile(r"(?i)^(?:\w+ )?(?:(?:all|any) )?(?:others?|elsewhere)$|\bnot (?:\w+ )?listed")
+_NAMES_A_BUILDING = re.compile(r"(?i)\b(?:buildings?|occupanc(?:y|ies)|premises)\b")
+_LOOSE_START, _LOOSE_END = ("DT", "CC", "WDT", "WRB", ",", ":"), ("DT", "CC", "IN", "TO", ",", ":")
+_LONGEST_QUOTATION = 140
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    condition: Node | None = None
+    exception: Node | None = None
+    doubt: str = ""
+
+    def __and__(self, other: "Case") -> "Case":
+        return Case(
+            both((self.condition, other.condition)),
+            any_of((self.exception, other.exception)),
+            self.doubt or other.doubt,
+        )
+
+    @property
+    def tree(self) -> Node | None:
+        return both((self.condition, self.exception and negated(self.exception)))
+
+
+def both(parts: Iterable[Node | None]) -> Node | None:
+    parts = list(parts)
+    return NEVER if NEVER in parts else all_of(parts)
+
+
+def either(parts: Iterable[Node | None]) -> Node | None:
+    possible = [part for part in parts if part != NEVER]
+    return None if None in possible else any_of(possible) or NEVER
+
+
+def quoted(excerpt: Excerpt) -> Term:
+    """The whole passage as one question, where no condition could be read from it."""
+    text = re.sub(r"[\s,;:.]*(?:\b(?:and|or))?$", "", excerpt.text)
+    return Term(text if len(text) <= _LONGEST_QUOTATION else f"{text[:_LONGEST_QUOTATION]}...")
+
+
+class Cases:
+    """Reads conditions for the rules of one `kind`.
+
+    With `strict`, as for an exception, a passage about another kind of element is never the case.
+    """
+
+    def __init__(self, code: Code, kind: str, *, strict: bool = False) -> None:
+        self._code, self._kind, self._strict = code, kind, strict
+
+    def whole(self, excerpt: Excerpt, place: int | None = None) -> Case:
+        """With its lead-ins, the items that are its cases, and the sentence that it continues."""
+        case = self.own(excerpt, place) & self._listed(excerpt)
+        if "continues" in excerpt.frame.flags and excerpt.previous:
+            return self.whole(excerpt.previous) & case
+        if lead_in := excerpt.lead_in:
+            above = self.whole(lead_in) if excerpt.cell else self._above(lead_in, excerpt)
+            return above & case
+        return case
+
+    def own(self, excerpt: Excerpt, place: int | None = None) -> Case:
+        """`place` is that of a constraint; without it, what narrows every limit or the last."""
+        frame = excerpt.frame
+        if place is None:
+            places = [n for n, c in enumerate(frame.constraints) if c.role is not Role.CONDITION]
+            place = places[-1] if places and excerpt.items else None
+        tied = [
+            c for c in frame.conditions if place is None or c.narrows is None or place in c.narrows
+        ]
+        exception = self._tree(excerpt, [c for c in tied if c.excepts], NEVER)
+        unsure = next((c for c in tied if c.confidence < SURE_CONDITION), None)
+        doubt = "a condition may have been missed" if frame.confidence < SURE_CONDITION else ""
+        if unsure and self._node(excerpt, unsure) is not None:
+            doubt = f'it is not clear what "{excerpt.quote(unsure.span)}" means here'
+        return Case(
+            self._tree(excerpt, [c for c in tied if not c.excepts], None),
+            None if exception == NEVER else exception,
+            doubt,
+        )
+
+    def _above(self, lead_in: Excerpt, item: Excerpt) -> Case:
+        """What an item takes from its lead-in. Provisos that must all hold take each other."""
+        case = self.own(lead_in)
+        if lead_in.frame.items is Items.ALL_CASES:
+            case &= self._listed(lead_in, without=item)
+        if "continues" in lead_in.frame.flags and lead_in.previous:
+            return self.whole(lead_in.previous) & case
+        return self._above(lead_in.lead_in, lead_in) & case if lead_in.lead_in else case
+
+    def _listed(self, lead_in: Excerpt, without: Excerpt | None = None) -> Case:
+        """The items that are cases of their lead-in."""
+        items = [item for item in lead_in.items if item is not without and not item.previous]
+        cases = [item for item in items if item.frame.act is Act.CASE]
+        if not cases:
+            return Case()
+        joined_by_or = any(re.search(r"\bor\W*$", item.text) for item in lead_in.items)
+        together = lead_in.frame.items is Items.ALL_CASES and not joined_by_or
+        found = [self.own(item) & self._listed(item) for item in cases]
+        if together:
+            provisos = [self._proviso(item) for item in items if item not in cases]
+            return Case(both([*(case.tree for case in found), *(provisos * (not without))]))
+        if all(case.condition is None and case.exception for case in found):
+            return Case(None, any_of(case.exception for case in found))
+        trees = [
+            case.tree if item.frame.conditions or item.items else quoted(item)
+            for item, case in zip(cases, found, strict=True)
+        ]
+        return Case(either(trees))
+
+    def _proviso(self, item: Excerpt) -> Node | None:
+        """A relief that is given on terms is ordinarily taken on those terms."""
+        bounds = [b for c in item.frame.constraints for b in bounds_of(self._code, item, c)]
+        limits = [bound.node for bound in bounds if not bound.doubt]
+        return all_of(limits) if self._strict and limits else None
+
+    def _tree(
+        self, excerpt: Excerpt, conditions: Sequence[Condition], empty: Node | None
+    ) -> Node | None:
+        """Alternatives, each of which needs all of its parts, each of which is a choice."""
+        alternatives: list[list[list[Node | None]]] = []
+        for condition in conditions:
+            if condition.joint == "case" or not alternatives:
+                alternatives.append([])
+            if condition.joint != "or" or not alternatives[-1]:
+                alternatives[-1].append([])
+            alternatives[-1][-1].append(self._node(excerpt, condition))
+        lenient = not self._strict and empty is None
+        trees = [
+            both(None if lenient and part == NEVER else part for part in map(either, choices))
+            for choices in alternatives
+        ]
+        # An exception that names nothing would switch the whole rule off.
+        trees = [NEVER if tree is None and empty is NEVER else tree for tree in trees]
+        return either(trees) if trees else empty
+
+    def _node(self, excerpt: Excerpt, condition: Condition) -> Node | None:
+        if comparison := self._comparison(excerpt, condition):
+            return comparison
+        phrase = _phrase(excerpt, condition)
+        sense = sense_of(phrase)
+        if sense.is_empty or _THE_REST.search(phrase):
+            return None
+        other = sense.kind not in ("", self._kind, *_ANYWHERE, *_PLACES.get(self._kind, ()))
+        if other and not content(sense.atoms) and not sense.denies:
+            return NEVER if condition.about == "element" else None
+        term = Term(phrase)
+        if condition.about == "building" or _NAMES_A_BUILDING.search(phrase):
+            term = replace(term, about="building")
+        elif self._kind == "fitting" and condition.about == "element" and _is_noun(excerpt, condition):
+            term = replace(term, about="name")
+        unnarrowed = sense.denies and not content(sense.atoms)
+        if not condition.excepts and (condition.ordinary or (unnarrowed and not self._strict)):
+            term = replace(term, likelihood="usual")
+        return resolve(term, self._kind, _family(excerpt))
+
+    def _comparison(self, excerpt: Excerpt, condition: Condition) -> Node | None:
+        start, end = condition.span
+        inside = [
+            value
+            for value in excerpt.frame.constraints
+            if value.role is Role.CONDITION and start <= value.span[0] < end
+        ]
+        found = [bounds_of(self._code, excerpt, value) for value in inside]
+        if not found or not all(bounds and bounds[0].node for bounds in found):
+            return None
+        nodes = [any_of(self._own_load(bound.node) for bound in bounds) for bounds in found]
+        return any_of(nodes) if inside[-1].joint == "or" else all_of(nodes)
+
+    def _own_load(self, node: Node | None) -> Node | None:
+        """Of a door, "serving more than 50" counts those who use that door."""
+        own = f"{self._kind}.occupants"
+        if isinstance(node, Limit) and node.measure.endswith(".occupants") and own in MEASURES:
+            return replace(node, measure=own)
+        return node
+
+
+def _tags(excerpt: Excerpt, condition: Condition) -> list[tuple[tuple[int, int], str]]:
+    start, end = condition.span
+    return [(span, tag) for span, tag in excerpt.tags.items() if span[0] < end and start < span[1]]
+
+
+def _phrase(excerpt: Excerpt, condition: Condition) -> str:
+    """Whole tokens, without a loose article or preposition at an end."""
+    tokens = _tags(excerpt, condition)
+    while len(tokens) > 1 and tokens[0][1] in _LOOSE_START and _is_loose(excerpt, tokens[0][0]):
+        tokens.pop(0)
+    while len(tokens) > 1 and tokens[-1][1] in _LOOSE_END and _is_loose(excerpt, tokens[-1][0]):
+        tokens.pop()
+    return excerpt.quote((tokens[0][0][0], tokens[-1][0][1]) if tokens else condition.span)
+
+
+def _is_loose(excerpt: Excerpt, span: tuple[int, int]) -> bool:
+    """ "No" is tagged as an article, and so is the A of "Group A"."""
+    word = excerpt.quote(span)
+    return word.lower() not in ("no", "neither") and (word != "A" or span[0] == 0)
+
+
+def _is_noun(excerpt: Excerpt, condition: Condition) -> bool:
+    """Whether the phrase names a thing, and does not say where or how it is."""
+    tags = [tag for _, tag in _tags(excerpt, condition)]
+    return not tags or (tags[-1].startswith("NN") and not {"IN", "TO"}.intersection(tags))
+
+
+def _family(excerpt: Excerpt) -> str:
+    """Of the first class that the passage prints in full, for "in Groups B, M or S"."""
+    atoms = (a for c in excerpt.frame.conditions for a in sense_of(excerpt.quote(c.span)).atoms)
+    return next(filter(None, (family_of(atom) for atom in atoms if atom.startswith("#"))), "")

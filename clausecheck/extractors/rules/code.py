@@ -1,0 +1,95 @@
+"""A code with the frame of each passage that can bear on a rule."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from clausecheck.extractors.document.provisions import Cell, Document, Provision, Table
+from clausecheck.extractors.language.frames.frame import Act, Frame, Passage, Span
+from clausecheck.extractors.rules.quantities.amounts import Amount, find_amounts
+from clausecheck.reasoning.rules import Source
+
+
+@dataclass(eq=False)
+class Excerpt:
+    """A passage in its place. `section` is where it stands, also for a table's cell.
+
+    `lead_in` opens its list, or for a cell or note cites its table. `tags` holds the Penn tag of
+    each token, by its characters.
+    """
+
+    passage: Passage
+    source: Source
+    section: str
+    frame: Frame = field(default_factory=Frame)
+    provision: Provision | None = None
+    cell: Cell | None = None
+    lead_in: "Excerpt | None" = None
+    previous: "Excerpt | None" = None
+    items: list["Excerpt"] = field(default_factory=list)
+    headings: list["Excerpt"] = field(default_factory=list)
+    tags: dict[Span, str] = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        return self.passage.text
+
+    @cached_property
+    def amounts(self) -> list[Amount]:
+        return find_amounts(self.text)
+
+    @property
+    def chain(self) -> Iterator["Excerpt"]:
+        """Itself, and then its lead-ins from the innermost."""
+        excerpt: Excerpt | None = self
+        while excerpt:
+            yield excerpt
+            excerpt = excerpt.lead_in
+
+    @property
+    def relaxes(self) -> bool:
+        """Whether it is, or stands in, an exception or a permission."""
+        return any(
+            each.passage.form == "exception" or each.frame.act in (Act.PERMIT, Act.EXEMPT)
+            for each in self.chain
+        )
+
+    def quote(self, span: Span) -> str:
+        return self.text[slice(*span)]
+
+
+@dataclass(eq=False)
+class ReadTable:
+    """`notes` go with their marks; an empty mark is on the whole table."""
+
+    table: Table
+    source: Source
+    cells: list[Excerpt]
+    notes: list[tuple[str, Excerpt]]
+    citing: list[Excerpt]
+
+
+@dataclass(eq=False)
+class Code:
+    """`provisions` holds every provision, by its index; one that was not read has an empty frame."""
+
+    document: Document
+    provisions: list[Excerpt]
+    tables: list[ReadTable]
+
+    def parent(self, section: str) -> str | None:
+        sections = self.document.sections
+        return next(iter(sections.predecessors(section)), None) if section in sections else None
+
+    def lineage(self, section: str) -> list[str]:
+        """The section, and then those above it."""
+        found = [section]
+        while (above := self.parent(found[-1])) and above not in found:
+            found.append(above)
+        return found
+
+    @cached_property
+    def imperial(self) -> bool:
+        """Whether the code prints most of its lengths in feet and inches."""
+        units = [a.quantity.unit for excerpt in self.provisions for a in excerpt.amounts]
+        return sum(map(units.count, ("in", "ft"))) > sum(map(units.count, ("mm", "m")))

@@ -1,1 +1,0 @@
-"""What narrows a demand within its own sentence, as terms and limits."""

@@ -1,0 +1,76 @@
+"""The concepts and measures that a code defines."""
+
+from collections.abc import Iterator, Sequence
+
+from clausecheck.extractors.language.frames.frame import Act
+from clausecheck.extractors.rules.cases import NEVER, Cases
+from clausecheck.extractors.rules.code import Code, Excerpt
+from clausecheck.extractors.rules.drafts import Draft
+from clausecheck.extractors.rules.limits import OCCUPANT_LOAD
+from clausecheck.reasoning.concepts.knowledge import content
+from clausecheck.reasoning.concepts.senses import Atoms, sense_of
+from clausecheck.reasoning.language.clauses import (
+    ConceptDefinition,
+    Lookup,
+    Measured,
+    MeasureDefinition,
+    Node,
+    Operation,
+    Row,
+    Term,
+    walk,
+    with_likelihood,
+)
+from clausecheck.reasoning.rules import Defined, Rule
+
+
+def concept_definitions(code: Code, used: Atoms) -> Iterator[Defined]:
+    """Of the terms that a rule uses. Our own concepts keep the meaning that models are read by."""
+    for excerpt, term in _defined_terms(code):
+        sense = sense_of(term)
+        told = content(sense.atoms)
+        ours = len(sense.atoms) == 1 and min(sense.atoms).startswith("@")
+        if not told or not told <= used or (ours and sense.atoms != {"@habitable"}):
+            continue
+        case = Cases(code, sense.kind or "space").whole(excerpt)
+        if (meaning := case.tree) and meaning != NEVER and not case.doubt:
+            yield Defined(ConceptDefinition(term, with_likelihood(meaning, "special")), excerpt.source)
+
+
+def exclude_by_definition(code: Code, drafts: Sequence[Draft]) -> None:
+    """ '"Stair" does not include a ladder' is an exception to every rule on stairs."""
+    for excerpt, term in _defined_terms(code):
+        sense = sense_of(term)
+        if sense.kind and not content(sense.atoms):
+            case = Cases(code, sense.kind).whole(excerpt)
+            excluded = case.condition if excerpt.frame.act is Act.EXEMPT else case.exception
+            for draft in drafts if excluded else ():
+                if draft.kind == sense.kind and excluded:
+                    draft.exceptions.append(excluded)
+                    draft.shape(excerpt, "exception")
+
+
+def load_definition(factors: Sequence[Draft]) -> Iterator[Defined]:
+    """Occupant load is floor area over the area for one person, by the room's use."""
+    rows = tuple(
+        Row(draft.case.tree or Term("any use", "usual"), draft.bound.per_person)
+        for draft in factors
+        if not draft.any_doubt or draft.case.tree
+    )
+    if rows:
+        load = Operation("/", Measured("space.floor_area"), Lookup(rows))
+        yield Defined(MeasureDefinition(OCCUPANT_LOAD, load), factors[0].origin.source)
+
+
+def used_atoms(rules: Sequence[Rule], others: Sequence[Node]) -> Atoms:
+    trees = (*(rule.clause for rule in rules), *others)
+    senses = (sense_of(n.phrase) for tree in trees for n in walk(tree) if isinstance(n, Term))
+    return frozenset().union(*(sense.atoms | sense.denies for sense in senses))
+
+
+def _defined_terms(code: Code) -> Iterator[tuple[Excerpt, str]]:
+    for excerpt in code.provisions:
+        named = [excerpt.quote(m.span) for m in excerpt.frame.mentions if m.role == "term"]
+        marked = excerpt.provision.term if excerpt.provision and not excerpt.previous else ""
+        if excerpt.frame.act in (Act.DEFINE, Act.EXEMPT) and not (excerpt.lead_in and not named):
+            yield from ((excerpt, term) for term in (named or filter(None, [marked])))

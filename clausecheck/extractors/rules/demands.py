@@ -1,0 +1,173 @@
+"""The draft rules of one passage, and of the lists and options that join them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from clausecheck.extractors.language.frames.frame import Act, Constraint, Items, Role
+from clausecheck.extractors.rules.cases import Case, Cases, quoted
+from clausecheck.extractors.rules.code import Code, Excerpt
+from clausecheck.extractors.rules.drafts import Draft
+from clausecheck.extractors.rules.limits import amount_of, bounds_of
+from clausecheck.reasoning.language.clauses import Limit, Node, Operation, Operator, SpecialCase, all_of, any_of
+
+_COMBINING: dict[str, Operator] = {"plus": "+", "lesser": "min", "greater": "max"}
+_FIGURE = "the limit stands in a drawing"
+
+
+def passage_drafts(code: Code, excerpt: Excerpt, before: Sequence[Draft] = ()) -> list[Draft]:
+    """A first value that is added, or that caps, builds on the drafts `before` the passage."""
+    if excerpt.frame.act is Act.DEFINE or "admin" in excerpt.frame.flags:
+        return []
+    drafts: list[Draft] = []
+    for place, constraint in enumerate(excerpt.frame.constraints):
+        if constraint.role not in (Role.LIMIT, Role.REPLACEMENT, Role.CAP):
+            continue
+        for bound in bounds_of(code, excerpt, constraint):
+            case = Cases(code, bound.kind).whole(excerpt, place)
+            replaces = constraint.role is not Role.LIMIT or excerpt.relaxes
+            draft = Draft(excerpt, bound, case, [constraint], replaces)
+            earlier = [d for d in drafts if _may_join(d, draft)] or [
+                d for d in before if _may_join(d, draft)
+            ]
+            drafts += _joined(draft, constraint, earlier, drafts)
+    for draft in drafts:
+        _take_share(draft)
+        draft.doubt = _FIGURE if excerpt.passage.form == "figure" else draft.doubt
+    return drafts
+
+
+def provision_drafts(code: Code) -> list[Draft]:
+    by_passage: dict[Excerpt, list[Draft]] = {}
+    in_section: dict[str, list[Draft]] = {}
+    for excerpt in code.provisions:
+        before = in_section.setdefault(excerpt.section, [])
+        by_passage[excerpt] = passage_drafts(code, excerpt, before)
+        before += by_passage[excerpt]
+    for excerpt in reversed(code.provisions):
+        if excerpt.frame.items in (Items.OPTIONS, Items.LESSER, Items.GREATER):
+            _join_items(excerpt, by_passage)
+        elif excerpt.frame.items is Items.ALL_CASES and _relieves_a_measure(excerpt):
+            by_passage |= {item: [] for item in excerpt.items}  # they are its conditions
+        if "instead" in excerpt.frame.flags and excerpt.previous:
+            _offer_either([excerpt.previous, excerpt], by_passage)
+    return [draft for drafts in by_passage.values() for draft in drafts]
+
+
+def _may_join(earlier: Draft, draft: Draft) -> bool:
+    joint = draft.constraints[0].joint
+    if joint == "or":
+        return earlier.kind == draft.kind and earlier.origin is draft.origin
+    return earlier.bound.measure == draft.bound.measure and isinstance(earlier.bound.node, Limit)
+
+
+def _joined(
+    draft: Draft, constraint: Constraint, earlier: list[Draft], own: list[Draft]
+) -> list[Draft]:
+    """The drafts that the constraint adds. It may instead change one that is there."""
+    node = draft.bound.node
+    if constraint.role is Role.CAP:
+        capped = [d for d in earlier if d.value is None or d.is_looser_than(draft) is False]
+        caps = (_combined(d, draft, "min" if d.bound.comparator[0] == ">" else "max") for d in capped)
+        return [each for each in caps if each]
+    if constraint.joint == "or" and earlier and earlier[-1].case == draft.case and node:
+        _offer(earlier[-1], [draft])
+        return []
+    if constraint.joint in _COMBINING and isinstance(node, Limit):
+        if not earlier:
+            return [] if constraint.joint == "plus" else [draft]
+        bases = earlier[-1:] if earlier[-1] in own else earlier
+        found = (_combined(base, draft, _COMBINING[constraint.joint]) for base in bases)
+        return [each for each in found if each]
+    return [draft]
+
+
+def _combined(base: Draft, addition: Draft, operator: Operator) -> Draft | None:
+    """Where the addition has a case of its own, it gives a special case of the base."""
+    first, second = base.bound.node, addition.bound.node
+    if not (isinstance(first, Limit) and isinstance(second, Limit)):
+        return None
+    limit = replace(first, bound=Operation(operator, first.bound, second.bound))
+    bound = replace(base.bound, node=limit, doubt=base.bound.doubt or addition.bound.doubt)
+    case = base.case & addition.case
+    if case.tree == base.case.tree and (operator != "+" or base.origin is addition.origin):
+        base.bound = bound
+        base.constraints += addition.constraints if base.origin is addition.origin else []
+        base.shape(addition.origin, "exception")
+        return None
+    if case.tree == base.case.tree:
+        case &= Case(quoted(addition.origin))
+    looser = (operator == "min") == (first.comparator[0] == ">")
+    if looser and case.tree:
+        base.exceptions.append(SpecialCase(case.tree, limit))
+        base.shape(addition.origin, "exception")
+    return replace(addition, bound=bound, case=case, replaces=False)
+
+
+def _take_share(draft: Draft) -> None:
+    limit, excerpt = draft.bound.node, draft.origin
+    shares = (c for c in excerpt.frame.constraints if c.role is Role.SHARE)
+    amount = next(filter(None, (amount_of(excerpt, share) for share in shares)), None)
+    if amount and isinstance(limit, Limit) and limit.measure == "space.ceiling_height":
+        share = amount.quantity.value_in("ratio")
+        if share and share <= 1 and draft.constraints[0] is _highest(excerpt):
+            draft.bound = replace(draft.bound, node=replace(limit, share=round(share, 4)))
+
+
+def _highest(excerpt: Excerpt) -> Constraint | None:
+    """Of two heights, the lower holds everywhere and the higher over the share."""
+    heights = [c for c in excerpt.frame.constraints if "space.ceiling_height" in c.measures]
+    valued = [(a.quantity.value, n) for n, c in enumerate(heights) if (a := amount_of(excerpt, c))]
+    return heights[max(valued)[1]] if valued else None
+
+
+def _relieves_a_measure(lead_in: Excerpt) -> bool:
+    relieving = (Role.REPLACEMENT, Role.WAIVED)
+    return lead_in.frame.act is Act.EXEMPT or any(
+        value.measures and value.role in relieving for value in lead_in.frame.constraints
+    )
+
+
+def _join_items(lead_in: Excerpt, by_passage: dict[Excerpt, list[Draft]]) -> None:
+    items = [item for item in lead_in.items if not item.previous]
+    drafts = [draft for item in items for draft in by_passage[item]]
+    if lead_in.frame.items is Items.OPTIONS:
+        _offer_either(items, by_passage)
+    elif drafts and (lead_in.frame.items is Items.LESSER) == (drafts[0].bound.comparator[0] == ">"):
+        for other in drafts[1:]:
+            operator: Operator = "min" if lead_in.frame.items is Items.LESSER else "max"
+            if other.opposes(drafts[0]) and not _combined(drafts[0], replace(other, case=drafts[0].case), operator):
+                by_passage[other.origin].remove(other)
+
+
+def _offer_either(options: list[Excerpt], by_passage: dict[Excerpt, list[Draft]]) -> None:
+    """Options in one case become one rule. An option that no rule covers is an exception."""
+    drafted = [option for option in options if by_passage[option]]
+    if not drafted:
+        return
+    first = by_passage[drafted[0]][0]
+    alike = [o for o in drafted if all(_alike(first, draft) for draft in by_passage[o])]
+    if len(alike) > 1:
+        groups = [by_passage[option] for option in alike]
+        first.bound = replace(first.bound, node=any_of(_all(group) for group in groups))
+        first.constraints = [c for draft in groups[0] for c in draft.constraints]
+        for option in alike[1:]:
+            first.shape(option, "lead-in")
+        by_passage |= {option: [] for option in alike} | {alike[0]: [first]}
+    unchecked = [o for o in options if o not in drafted and not o.items and o.frame.act is not Act.NONE]
+    for draft in (draft for option in drafted for draft in by_passage[option]):
+        for option in unchecked:
+            draft.exceptions.append(quoted(option))
+            draft.shape(option, "lead-in")
+
+
+def _alike(one: Draft, other: Draft) -> bool:
+    return one.kind == other.kind and one.case.tree == other.case.tree and bool(other.bound.node)
+
+
+def _all(drafts: Iterable[Draft]) -> Node | None:
+    return all_of(draft.bound.node for draft in drafts)
+
+
+def _offer(draft: Draft, options: list[Draft]) -> None:
+    draft.bound = replace(draft.bound, node=any_of((draft.bound.node, _all(options))))
+    draft.constraints += [c for option in options for c in option.constraints]

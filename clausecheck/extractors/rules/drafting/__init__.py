@@ -1,1 +1,0 @@
-"""From the demands of one sentence to drafts of rules."""

@@ -1,0 +1,183 @@
+"""A frame's constraint as a limit. The network proposes; units, ranges and plain words check."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from clausecheck.extractors.language.frames.frame import UNLISTED, Constraint, Role
+from clausecheck.extractors.rules.code import Code, Excerpt
+from clausecheck.extractors.rules.passages import CELL_BREAK
+from clausecheck.extractors.rules.quantities.amounts import BARE, Amount
+from clausecheck.extractors.rules.quantities.units import heading_unit
+from clausecheck.extractors.rules.thresholds import POSSIBLE_MEASURE, SURE_LIMIT
+from clausecheck.reasoning.features import FEATURES
+from clausecheck.reasoning.language.clauses import (
+    Comparator,
+    Expression,
+    Limit,
+    Measured,
+    Node,
+    Not,
+    Operation,
+)
+from clausecheck.reasoning.language.dimensions import DimensionError
+from clausecheck.reasoning.language.parsing import parse_node
+from clausecheck.reasoning.language.quantities import Quantity
+from clausecheck.reasoning.measures import MEASURES, kind_of
+
+OCCUPANT_LOAD = "space.occupant_load"
+EVEN = Quantity(2, "mm")
+"""Our own figure for steps that a code wants "uniform"."""
+
+_STATED: dict[Comparator, tuple[str, str]] = {
+    ">=": (r"at least|minimum(?: of)?|(?:no|not) (?:be )?(?:less|fewer) than", "minimum|or more"),
+    "<=": (r"at most|maximum(?: of)?|(?:no|not) (?:be )?more than|not exceed", "maximum|or less"),
+}
+_CITES = re.compile(r"(?i)\b(?:table|diagram|figure|paragraph|section|clause)s?\b")
+_BANNED = re.compile(r"(?i)not (?:permitted|allowed)|prohibited|^N\.?P\b")
+_BOTH_SIDES = re.compile(r"(?i)\b(?:both|each|two|2)\b")
+_USUAL_UNITS = {
+    "m": (("mm", "m"), ("in", "ft")),
+    "m2": (("m2",), ("ft2",)),
+    "min": (("min", "h"), ("min", "h")),
+    "W/m2K": (("W/m2K",), ("Btu/hft2F",)),
+    "deg": (("deg",), ("deg",)),
+    "ratio": (("ratio", "%"), ("ratio", "%")),
+    "count": (("count",), ("count",)),
+}
+"""What a number with no unit may be in a metric and in an imperial code."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bound:
+    """What a constraint says of one measure or feature.
+
+    `node` is None where the value is "not permitted". With `per_person`, the limit's bound is the
+    floor area for one occupant.
+    """
+
+    measure: str
+    comparator: Comparator
+    node: Node | None
+    doubt: str = ""
+    per_person: Quantity | None = None
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.measure)
+
+
+def bounds_of(code: Code, excerpt: Excerpt, constraint: Constraint) -> list[Bound]:
+    """One for each measure that fits. A likely measure that was not chosen gives one in doubt."""
+    bounds = [b for m in constraint.measures if (b := _bound(code, excerpt, constraint, m))]
+    if bounds and constraint.confidence < SURE_LIMIT:
+        doubt = f'it is not clear what "{excerpt.quote(constraint.span)}" limits'
+        return [replace(bound, doubt=bound.doubt or doubt) for bound in bounds]
+    if bounds or not constraint.rival or constraint.rival[1] < POSSIBLE_MEASURE:
+        return bounds
+    rival = _bound(code, excerpt, constraint, constraint.rival[0])
+    doubt = f'"{excerpt.quote(constraint.span)}" may limit something else'
+    return [replace(rival, doubt=doubt)] if rival and rival.measure in MEASURES else []
+
+
+def amount_of(excerpt: Excerpt, constraint: Constraint) -> Amount | None:
+    start, end = constraint.span
+    if _CITES.search(excerpt.quote(constraint.span)):
+        return None
+    return next((a for a in excerpt.amounts if a.start < end and start < a.stop), None)
+
+
+def printed_quantity(excerpt: Excerpt, amount: Amount) -> Quantity:
+    """A bare number in a table has the unit that a heading gives it."""
+    quantity = amount.quantity
+    if quantity.unit not in (BARE, "ratio") or excerpt.cell is None:
+        return quantity
+    own = excerpt.text[: amount.start].rpartition(CELL_BREAK)[2]
+    headings = (*reversed(re.split(r" > |: ", own)), *excerpt.passage.headings[-1:])
+    unit = next(filter(None, map(heading_unit, headings)), None)
+    return replace(quantity, unit=unit) if unit else quantity
+
+
+def _bound(code: Code, excerpt: Excerpt, constraint: Constraint, measure: str) -> Bound | None:
+    words, comparator = excerpt.quote(constraint.span), constraint.comparator
+    if comparator is None or _CITES.search(words):
+        return None
+    amount = amount_of(excerpt, constraint)
+    if measure in FEATURES:
+        node = parse_node(FEATURES[measure].node)
+        return Bound(measure, comparator, Not(node) if comparator[0] == "<" else node)
+    if _BANNED.search(words):
+        return Bound(measure, comparator, None)
+    if measure == OCCUPANT_LOAD and constraint.base == "space.floor_area":
+        return _load_factor(code, excerpt, amount)
+    doubt = ""
+    if stated := amount and constraint.role is not Role.CAP and _stated(excerpt, amount):
+        agrees = stated[0] == comparator[0] or amount.end is not None
+        doubt = "" if agrees else f'it is not clear whether "{words}" is a least or a greatest value'
+        comparator = comparator if stated[0] == comparator[0] else stated
+    if amount and amount.misread:
+        doubt = f'the two figures of "{excerpt.text[amount.start : amount.stop]}" disagree'
+    for value in _values(code, excerpt, constraint, measure, amount):
+        try:
+            return Bound(measure, comparator, Limit(measure, comparator, value), doubt)
+        except DimensionError:
+            continue
+    return None
+
+
+def _values(
+    code: Code, excerpt: Excerpt, constraint: Constraint, measure: str, amount: Amount | None
+) -> Iterator[Expression]:
+    """What the value may be, the likeliest first."""
+    words, base = excerpt.quote(constraint.span), constraint.base
+    if measure.endswith("handrail_sides"):
+        both = _BOTH_SIDES.search(words) and "one or" not in words.lower()
+        yield Quantity(2 if both else 1, BARE)
+    elif base in MEASURES and base != measure:
+        factor = printed_quantity(excerpt, amount) if amount else Quantity(1, BARE)
+        if factor.dimension in ("count", "ratio"):
+            plain = Quantity(round(factor.value, 6), BARE)
+            yield Measured(base) if factor.value == 1 else Operation("*", plain, Measured(base))
+        yield Operation("*", factor, Measured(base))
+        yield from _fitting(code, factor, measure, constraint) if amount else ()
+    elif amount and base != UNLISTED:
+        yield from _fitting(code, printed_quantity(excerpt, amount), measure, constraint)
+    elif measure.endswith("_variation") and not base:
+        yield EVEN
+
+
+def _fitting(code: Code, quantity: Quantity, measure: str, constraint: Constraint) -> list[Quantity]:
+    """A bare number takes the one unit in which it is plausible."""
+    wanted = MEASURES[measure]
+    options = [quantity]
+    if quantity.unit == BARE:
+        options = [replace(quantity, unit=u) for u in _USUAL_UNITS[wanted.unit][code.imperial]]
+    # An increment, or the foot of a band, is smaller than any limit.
+    small = constraint.joint == "plus" or constraint.role is Role.CONDITION
+    least = 0 if small else wanted.least
+    values = [(option, option.value_in(wanted.unit)) for option in options]
+    fits = [q for q, v in values if v is not None and least - 1e-9 <= v <= wanted.greatest * (1 + 9 * small)]
+    if len(fits) > 1:
+        fits = [q for q in fits if wanted.least <= (q.value_in(wanted.unit) or 0) <= wanted.greatest]
+    return fits if len(fits) == 1 else []
+
+
+def _load_factor(code: Code, excerpt: Excerpt, amount: Amount | None) -> Bound | None:
+    area = amount and printed_quantity(excerpt, amount)
+    if area and area.dimension != "m2":
+        area = Quantity(area.magnitude, "ft2" if code.imperial else "m2") if excerpt.cell else None
+    if not area or not 0.1 < area.value < 100:
+        return None
+    load = Operation("/", Measured("space.floor_area"), area)
+    return Bound(OCCUPANT_LOAD, ">=", Limit(OCCUPANT_LOAD, ">=", load), per_person=area)
+
+
+def _stated(excerpt: Excerpt, amount: Amount) -> Comparator | None:
+    """The comparator that the words beside the number state outright."""
+    before, after = excerpt.text[: amount.start], excerpt.text[amount.stop :]
+    for comparator, (leading, trailing) in _STATED.items():
+        if re.match(rf"(?i) (?:{trailing})\b", after):
+            return comparator
+        if re.search(rf"(?i)(?<![\d)] )\b(?:{leading}) $", before):
+            return comparator
+    return None

@@ -1,1 +1,0 @@
-"""What each quantity means: its role, its comparator and its measure."""

@@ -1,0 +1,178 @@
+"""Exceptions, waivers and special cases: what lifts a rule, and how far that reaches."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from clausecheck.extractors.language.frames.frame import Act, Role
+from clausecheck.extractors.rules.cases import NEVER, Case, Cases, both, quoted
+from clausecheck.extractors.rules.citations import Target, nearest_reach, targets_of, within
+from clausecheck.extractors.rules.code import Code, Excerpt
+from clausecheck.extractors.rules.drafts import Draft
+from clausecheck.extractors.rules.scope import heading_context
+from clausecheck.reasoning.concepts.implication import implies
+from clausecheck.reasoning.language.clauses import (
+    Node,
+    SpecialCase,
+    all_of,
+    conjuncts,
+    with_likelihood,
+)
+from clausecheck.reasoning.measures import kind_of
+
+_GOES_WITH = {"edge.guard": "guard", "space.window": "window"}
+"""Where no guard is required, nor is a guard of some height."""
+
+
+def apply_reliefs(code: Code, drafts: Sequence[Draft]) -> None:
+    yielding = [
+        (draft, target)
+        for draft in drafts
+        for excerpt in draft.origin.chain
+        for mention in excerpt.frame.mentions
+        if mention.role == "yields"
+        for target in targets_of(code, excerpt, mention, drafts)
+        if target.section and not target.covers(code, draft.origin)
+    ]
+    for excerpt in code.provisions:
+        if relieves(excerpt):
+            relieve(code, excerpt, _reach(code, excerpt, _waived(excerpt, drafts), drafts, yielding))
+    by_measure = defaultdict(list)
+    for draft in drafts:
+        by_measure[draft.bound.measure].append(draft)
+    for draft in drafts:
+        rivals = [d for d in by_measure[draft.bound.measure] if d is not draft and d.opposes(draft)]
+        named = _reach(code, draft.origin, rivals, drafts, yielding, local=draft.replaces)
+        named += [d for d in rivals if d.origin is draft.origin and draft.replaces]
+        relieve_by_limit(draft, named)
+        relieve_by_limit(draft, [d for d in rivals if d not in named and _is_special(draft, d)])
+
+
+def relieves(excerpt: Excerpt) -> bool:
+    """Whether it lifts something outright. A lead-in leaves that to items that say what."""
+    frame = excerpt.frame
+    if any(item.frame.act in (Act.EXEMPT, Act.PERMIT) for item in excerpt.items):
+        return False
+    if any(value.role is Role.WAIVED for value in frame.constraints):
+        return True
+    limited = any(
+        value.role in (Role.LIMIT, Role.REPLACEMENT, Role.CAP)
+        for each in (excerpt, *excerpt.items)
+        for value in each.frame.constraints
+    )
+    if frame.act is Act.EXEMPT:
+        return "admin" not in frame.flags
+    lone = excerpt.passage.form == "exception" and not excerpt.lead_in and not excerpt.previous
+    return lone and not limited and frame.act in (Act.PERMIT, Act.CASE, Act.SCOPE)
+
+
+def relieve(code: Code, excerpt: Excerpt, drafts: Sequence[Draft]) -> None:
+    """Make the passage's case an exception to those of the drafts that it waives."""
+    values = excerpt.frame.constraints
+    for draft in _waived(excerpt, drafts):
+        places = (n for n, v in enumerate(values) if draft.bound.measure in v.measures and v.role is Role.WAIVED)
+        case = Cases(code, draft.kind, strict=True).whole(excerpt, next(places, None))
+        headings = heading_context(code, excerpt, draft.kind, case.tree)
+        apart = [node for heading, node in headings if heading not in draft.origin.headings]
+        tree = _told_apart(both((*apart, case.tree)), draft)
+        if tree != NEVER and (tree or not excerpt.cell):
+            draft.exceptions.append(tree or quoted(excerpt))
+            draft.shape(excerpt, "exception" if excerpt.provision else "footnote")
+
+
+def relieve_by_limit(special: Draft, generals: Sequence[Draft]) -> None:
+    """In its own case, a looser limit takes the place of the general ones."""
+    if special.origin.passage.form == "figure" or special.bound.node is None:
+        return
+    displaced = [
+        general
+        for general in generals
+        if general is not special
+        and general.opposes(special)
+        and special.is_looser_than(general) is not False
+        and (special.is_looser_than(general) or not general.replaces)
+    ]
+    if special.replaces and displaced and not any(_told_apart(_case(special), g) for g in displaced):
+        special.case &= Case(quoted(special.origin))
+    for general in displaced:
+        if tree := _told_apart(_case(special), general):
+            general.exceptions.append(SpecialCase(tree, special.bound.node))
+            general.shape(special.origin, "exception")
+    # An exception keeps the subject of the rule that it is an exception to.
+    firsts = {general.case.condition for general in displaced if not general.replaces}
+    if special.origin.passage.form == "exception" and len(firsts) == 1:
+        special.case = Case(firsts.pop()) & special.case
+
+
+def _case(draft: Draft) -> Node | None:
+    return both((*(node for _, node in draft.context), draft.case.tree))
+
+
+def _told_apart(tree: Node | None, general: Draft) -> Node | None:
+    """What the case adds to the rule's own. It is never claimed just by being usual."""
+    if tree == NEVER:
+        return tree
+    shared = conjuncts(general.condition)
+    rest = all_of(part for part in conjuncts(tree) if part not in shared)
+    return with_likelihood(rest, "special") if rest and implies(None, rest) else rest
+
+
+def _is_special(special: Draft, general: Draft) -> bool:
+    """A looser limit for fewer elements would mean nothing unless it displaced the general one."""
+    narrow, wide = _case(special), _case(general)
+    return (
+        bool(special.is_looser_than(general))
+        and not special.bound.doubt
+        and implies(narrow, wide)
+        and not implies(wide, narrow)
+    )
+
+
+def _waived(excerpt: Excerpt, drafts: Sequence[Draft]) -> list[Draft]:
+    """A waiver of something that is not measured leaves all rules alone, unless it cites them."""
+    waivers = next(
+        filter(None, ([v for v in e.frame.constraints if v.role is Role.WAIVED] for e in excerpt.chain)),
+        [],
+    )
+    cites = any(mention.role == "lifts" for mention in excerpt.frame.mentions)
+    if not waivers or (cites and not any(value.measures for value in waivers)):
+        return list(drafts)
+    return [
+        draft
+        for draft in drafts
+        if any(
+            draft.bound.measure == measure or draft.kind == _GOES_WITH.get(measure)
+            for value in waivers
+            for measure in value.measures
+            if value.comparator is None or value.comparator[0] in (draft.bound.comparator[0], "=")
+            or draft.kind != kind_of(measure)
+        )
+    ]
+
+
+def _reach(
+    code: Code,
+    excerpt: Excerpt,
+    candidates: Sequence[Draft],
+    drafts: Sequence[Draft],
+    yielding: Sequence[tuple[Draft, Target]],
+    *,
+    local: bool = True,
+) -> list[Draft]:
+    """The candidates that it cites, that give way to it, or with `local`, that stand nearest."""
+    cited = [
+        targets_of(code, each, mention, drafts)
+        for each in excerpt.chain
+        for mention in each.frame.mentions
+        if mention.role == "lifts"
+    ]
+    found = within(code, [t for targets in cited for t in targets], candidates, excerpt)
+    found += [d for d, target in yielding if d in candidates and target.covers(code, excerpt)]
+    if local and not cited:
+        named = any(value.measures for e in excerpt.chain for value in e.frame.constraints if value.role is not Role.CONDITION)
+        item = next((e for e in excerpt.chain if e.passage.form != excerpt.passage.form), None)
+        in_item = [d for d in candidates if item in d.origin.chain] if item and not excerpt.cell else None
+        plain = excerpt.passage.form != "exception" and not excerpt.frame.mentions
+        if in_item is None or (named and not in_item):
+            in_item = nearest_reach(code, excerpt, candidates, 2 if named else int(plain and excerpt.frame.act is Act.EXEMPT and excerpt.passage.form == "text"))
+        found += in_item
+    return list(dict.fromkeys(found))

@@ -1,1 +1,0 @@
-"""The words of a sentence: its quantities, its shallow structure and its mood."""

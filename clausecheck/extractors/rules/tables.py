@@ -1,0 +1,103 @@
+"""The draft rules of a table: one for each cell, under its row, its notes and its citing sentence."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+from clausecheck.extractors.language.frames.frame import Act, Constraint, Role
+from clausecheck.extractors.rules.cases import Case, Cases, either
+from clausecheck.extractors.rules.code import Code, Excerpt, ReadTable
+from clausecheck.extractors.rules.demands import passage_drafts
+from clausecheck.extractors.rules.drafts import Draft
+from clausecheck.extractors.rules.reliefs import relieve, relieve_by_limit, relieves
+from clausecheck.extractors.rules.thresholds import SURE_LIMIT
+
+_AGREEING = 0.7
+"""Where this share of a column's cells is read alike, an unsure cell is read like them."""
+
+
+def table_drafts(code: Code, table: ReadTable) -> list[Draft]:
+    _follow_columns(table)
+    governing = _governing_sentence(table)
+    by_row: dict[int, list[Excerpt]] = defaultdict(list)
+    for excerpt in table.cells:
+        excerpt.lead_in = governing
+        by_row[excerpt.cell.row if excerpt.cell else 0].append(excerpt)
+    drafts = []
+    for cells in by_row.values():
+        keys = [cell for cell in cells if cell.frame.act is Act.CASE]
+        for draft in (draft for cell in cells for draft in passage_drafts(code, cell)):
+            for key in keys:
+                draft.case &= Cases(code, draft.kind).own(key)
+            if governing:
+                draft.shape(governing, "reference")
+            draft.doubt = table.table.doubt
+            drafts.append(draft)
+    for cell in table.cells:
+        if any(value.role is Role.WAIVED for value in cell.frame.constraints):
+            relieve(code, replace(cell, lead_in=None), [d for d in drafts if d.origin is not cell])
+    for mark, note in table.notes:
+        drafts += _noted(code, table, mark, note, drafts)
+    return drafts
+
+
+def _governing_sentence(table: ReadTable) -> Excerpt | None:
+    """The one sentence that makes the table binding. Where several do, none narrows it."""
+    name = table.table.number.lower()
+    binding = [
+        excerpt
+        for excerpt in table.citing
+        if excerpt.frame.act in (Act.REQUIRE, Act.SCOPE, Act.PERMIT)
+        and not any(
+            name in excerpt.quote(part.span).lower() and name
+            for part in (*excerpt.frame.conditions, *excerpt.frame.mentions)
+            if getattr(part, "role", "") != "applies"
+        )
+    ]
+    near = [excerpt for excerpt in binding if excerpt.section == table.table.section]
+    plain = [excerpt for excerpt in near or binding if not excerpt.relaxes] or near or binding
+    return plain[0] if len(plain) == 1 else None
+
+
+def _follow_columns(table: ReadTable) -> None:
+    columns: dict[int, list[Excerpt]] = defaultdict(list)
+    for excerpt in table.cells:
+        columns[excerpt.cell.column if excerpt.cell else 0].append(excerpt)
+    for cells in columns.values():
+        lasts = {cell: value for cell in cells if (value := _own_value(cell))}
+        readings = Counter((v.comparator, v.measures, v.base) for v in lasts.values())
+        for (comparator, measures, base), count in readings.most_common(1):
+            if count < max(3, _AGREEING * len(lasts)):
+                continue
+            for cell, value in lasts.items():
+                if value.confidence < SURE_LIMIT or (value.measures, value.base) != (measures, base) and not value.measures and base:
+                    like = replace(value, comparator=comparator, measures=measures, base=base)
+                    values = [replace(like, confidence=count / len(lasts)) if v is value else v for v in cell.frame.constraints]
+                    cell.frame = replace(cell.frame, constraints=tuple(values))
+
+
+def _own_value(excerpt: Excerpt) -> Constraint | None:
+    """The first limit in the cell itself, and not in its headings."""
+    start = len(excerpt.text) - len(excerpt.cell.text if excerpt.cell else "")
+    limits = (v for v in excerpt.frame.constraints if v.role in (Role.LIMIT, Role.REPLACEMENT))
+    return next((value for value in limits if value.span[0] >= start), None)
+
+
+def _noted(
+    code: Code, table: ReadTable, mark: str, note: Excerpt, drafts: list[Draft]
+) -> list[Draft]:
+    """Apply a note to the cells that carry its mark, and give the rules that it adds."""
+    marked = [d for d in drafts if d.origin.cell and (not mark or mark in d.origin.cell.marks)]
+    if note.frame.act is Act.CASE and mark:
+        for draft in marked:
+            draft.case &= Cases(code, draft.kind).own(note)
+            draft.shape(note, "footnote")
+    if relieves(note):
+        relieve(code, note, marked)
+    added = passage_drafts(code, note, marked)
+    for draft in added:
+        draft.doubt = table.table.doubt
+        rows = [other for other in marked if other.kind == draft.kind]
+        if mark and rows and not draft.case.condition and draft.value is not None:
+            draft.case &= Case(either(other.case.tree for other in rows))
+        relieve_by_limit(draft, [d for d in marked if draft.replaces or draft.is_looser_than(d)])
+    return added
