@@ -1,13 +1,13 @@
-"""Check IFC building models against building codes: `extract`, `measure` and `check`."""
+"""Check IFC building models against building codes: `extract`, `measure`, `check`, `ask`."""
 
 from typing import TYPE_CHECKING
 
 from clausecheck.errors import InputError
 
 if TYPE_CHECKING:
-    from clausecheck.pipeline.api import check, extract, measure
+    from clausecheck.pipeline.api import ask, check, extract, measure
 
-__all__ = ["InputError", "check", "extract", "measure"]
+__all__ = ["InputError", "ask", "check", "extract", "measure"]
 __version__ = "0.1.0"
 
 

@@ -201,6 +201,55 @@ def rules(code: Path, form: str, tagger: str, device: str) -> None:
 
 
 @main.command()
+@click.argument("code", type=_FILE)
+@click.argument("measure", required=False)
+@click.option("--is", "facts", multiple=True, metavar="PHRASE", help="What is true of the case.")
+@click.option(
+    "--with", "values", multiple=True, metavar='"MEASURE = QUANTITY"', help="A value that it has."
+)
+@click.option("--section", "sections", multiple=True, metavar="N", help="Only these sections.")
+@project_option
+@click.option(
+    "--from", "questions", type=_FILE, metavar="FILE|-", help="Questions as JSON, one a line."
+)
+@click.option("--format", "form", type=click.Choice(["text", "jsonl"]), default="text")
+@tagger_options
+def ask(
+    code: Path,
+    measure: str | None,
+    facts: tuple[str, ...],
+    values: tuple[str, ...],
+    sections: tuple[str, ...],
+    project: Path | None,
+    questions: Path | None,
+    form: str,
+    tagger: str,
+    device: str,
+) -> None:
+    """Show what a code allows for a MEASURE in the case that you describe.
+
+    \b
+    clausecheck ask code.pdf stair.riser_height --is "private stair"
+    """
+    from clausecheck.pipeline.ask.answers import answer_line, answer_text
+    from clausecheck.pipeline.ask.cases import Reference, read_questions, typed_question
+    from clausecheck.pipeline.extract import NetworkChoice, extract_one_code
+
+    if questions and not (measure or facts or values or sections):
+        asked = read_questions(questions)
+    elif measure and not questions:
+        asked = [typed_question(measure, facts, values, sections)]
+    else:
+        raise click.UsageError("Give either a MEASURE with its case, or --from.")
+    with progress_bars() as progress:
+        reference = Reference(
+            extract_one_code(code, NetworkChoice(tagger, device), progress), project
+        )
+    for answer in map(reference.answer, asked):
+        _show(answer_line(answer) if form == "jsonl" else answer_text(answer, reference.rulebook))
+
+
+@main.command()
 @models_argument
 @format_option
 def measure(models: tuple[Path, ...], form: str) -> None:

@@ -14,11 +14,13 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["clausecheck"]):
+    from clausecheck.extractors.rules.syntax.words import Words
+
     from clausecheck.extractors.building.ifc.fire_ratings import parse_fire_rating
     from clausecheck.extractors.document import numbering
     from clausecheck.extractors.document.reader import read_plain_text
-    from clausecheck.extractors.rules.syntax.words import Words
-    from clausecheck.reasoning.language.notation import NotationError, format_clause, parse_clause
+    from clausecheck.reasoning.language.parsing import NotationError, parse_clause
+    from clausecheck.reasoning.language.printing import format_clause
 
 
 def quantities(text):

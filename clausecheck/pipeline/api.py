@@ -1,16 +1,18 @@
 """The Python API. Bad input raises `InputError`."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TypeAlias
 
 from clausecheck.errors import InputError
+from clausecheck.pipeline.ask.cases import Question, Reference
 from clausecheck.pipeline.extract import NetworkChoice, extract_one_code
 from clausecheck.pipeline.measure import measure_models
 from clausecheck.pipeline.reporting import check_and_report
 from clausecheck.progress import silent
 from clausecheck.reasoning.elements import Building
+from clausecheck.reasoning.evaluation.bounds import Allowance
 from clausecheck.reasoning.findings import Assessment
 from clausecheck.reasoning.rules import Rulebook
 
@@ -48,6 +50,25 @@ def check(
         NetworkChoice(tagger, device),
         silent,
     )
+
+
+def ask(
+    code: File | Rulebook,
+    measure: str,
+    *,
+    facts: str | Iterable[str] = (),
+    values: Mapping[str, float | str] | None = None,
+    sections: str | Iterable[str] = (),
+    project: File | None = None,
+    tagger: str = "compact",
+    device: str = "auto",
+) -> Allowance:
+    """What the code allows for a measure. `values` are in SI units, or text such as "44 in"."""
+    question = Question.of(
+        {"measure": measure, "is": facts, "with": values or {}, "within": sections}
+    )
+    rulebook = code if isinstance(code, Rulebook) else extract(code, tagger=tagger, device=device)
+    return Reference(rulebook, Path(project) if project else None).answer(question)
 
 
 def _paths(files: Files) -> list[Path]:

@@ -1,28 +1,30 @@
 """Check one building against its codes."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from clausecheck.errors import InputError
 from clausecheck.pipeline.extract import DEFAULT_NETWORKS, NetworkChoice, extract_codes
 from clausecheck.pipeline.files import require_file, write_atomically
-from clausecheck.pipeline.measure import measure_models
+from clausecheck.pipeline.measure import measure_models, read_building
 from clausecheck.pipeline.project.amendments import amended
-from clausecheck.pipeline.project.answers import describe_facts, gather_facts, unused_answers
+from clausecheck.pipeline.project.answers import declared_exits, describe_facts, gather_facts
 from clausecheck.pipeline.project.edits import corrected, decided, limited_to
 from clausecheck.pipeline.project.file import Project, ProjectError, read_project
 from clausecheck.pipeline.project.selection import Selector
 from clausecheck.pipeline.project.template import project_template
+from clausecheck.pipeline.project.warnings import sweeping, unmatched
 from clausecheck.pipeline.statuses import status_of
 from clausecheck.pipeline.unread import unread_parts, without_unproven_passes
 from clausecheck.progress import Progress, silent
 from clausecheck.reasoning.elements import Building
 from clausecheck.reasoning.evaluation.assessment import assess
+from clausecheck.reasoning.evaluation.needs import needs_of
 from clausecheck.reasoning.findings import Assessment, Outcome
 from clausecheck.reasoning.measures import relation_name
-from clausecheck.reasoning.evaluation.needs import needs_of
 from clausecheck.reasoning.rules import Rulebook
 
 _log = logging.getLogger(__name__)
@@ -43,8 +45,9 @@ def check_models(
         require_file(model)  # a mistyped name should not wait for the code to be read
     rulebooks = extract_codes(codes, choice, progress)
     wanted = _wanted(rulebooks, project, drawings)
-    building = measure_models(models, wanted, drawings=drawings, progress=progress)
-    return assess_project(rulebooks, building, models, project, project_file)
+    remeasure = partial(measure_models, models, wanted, drawings=drawings, progress=progress)
+    building = remeasure()
+    return assess_project(rulebooks, building, models, project, project_file, remeasure)
 
 
 def assess_project(
@@ -53,8 +56,12 @@ def assess_project(
     models: Sequence[Path],
     project: Project,
     project_file: Path | None,
+    remeasure: Callable[..., Building] | None = None,
 ) -> Assessment:
+    """Where the project names exits, the routes are measured again, by default with all else."""
     try:
+        if exits := declared_exits(project, Selector(building, models)):
+            building = (remeasure or partial(read_building, models))(exits=exits)
         rulebooks, superseded = amended(rulebooks, project.amends)
         rulebooks = corrected(rulebooks, project.corrections)
         rules = [rule for book in rulebooks for rule in book.rules]
@@ -62,12 +69,15 @@ def assess_project(
         rulebooks = limited_to(rulebooks, project.sections)
     except ProjectError as error:
         raise InputError(project_file or "project file", str(error)) from None
-    for warning in unused_answers(project, rules):
-        _log.warning("%s: %s", project_file, warning)
     assessment = assess(rulebooks, building, facts)
+    warnings = (*unmatched(assessment.matches, rules), *sweeping(assessment))
+    for warning in warnings:
+        _log.warning("%s: %s", project_file, warning)
     findings = decided(without_unproven_passes(assessment), project.decisions)
     described = describe_facts(project)
-    return replace(assessment, findings=findings, facts=described, superseded=superseded)
+    return replace(
+        assessment, findings=findings, facts=described, superseded=superseded, warnings=warnings
+    )
 
 
 def start_project(
@@ -102,7 +112,7 @@ def _wanted(rulebooks: Sequence[Rulebook], project: Project, drawings: bool) -> 
     """Independent of the answers, so that the measured building stays cached as they change."""
     clauses = [rule.clause for book in rulebooks for rule in book.rules]
     clauses += [correction.clause for correction in project.corrections if correction.clause]
-    wanted = needs_of(clauses)
+    wanted = needs_of(clauses, (d.definition for book in rulebooks for d in book.definitions))
     if drawings or project.names_rooms:
         kinds = {clause.kind for clause in clauses} - {"space", "corridor", "storey", "building"}
         wanted |= {relation_name(kind, "space") for kind in kinds}

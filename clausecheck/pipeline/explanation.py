@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from clausecheck.reasoning.language.notation import format_clause
+from clausecheck.reasoning.language.printing import format_clause
 from clausecheck.reasoning.rules import LedgerEntry, Rulebook, Source
 
 

@@ -7,8 +7,8 @@ from typing import TextIO, TypeAlias
 
 from clausecheck.pipeline.terminal import harmless
 from clausecheck.reasoning.elements import Building
+from clausecheck.reasoning.language.printing import format_clause
 from clausecheck.reasoning.measures import MEASURES
-from clausecheck.reasoning.language.notation import format_clause
 from clausecheck.reasoning.rules import Rulebook
 
 Row: TypeAlias = dict[str, str | float | bool | None]

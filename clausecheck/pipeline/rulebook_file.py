@@ -10,12 +10,22 @@ from pydantic import BaseModel, PlainSerializer, PlainValidator
 
 from clausecheck.errors import InputError
 from clausecheck.pipeline.files import validated
+from clausecheck.pipeline.migrations import migrated_rulebook
 from clausecheck.reading import read_text
-from clausecheck.reasoning.language.clauses import Clause
-from clausecheck.reasoning.language.notation import format_clause, parse_clause
-from clausecheck.reasoning.rules import LedgerEntry, Rule, Rulebook, ScopeLink, Source, StatedLimit
+from clausecheck.reasoning.language.clauses import Clause, Definition
+from clausecheck.reasoning.language.parsing import parse_clause, parse_definition
+from clausecheck.reasoning.language.printing import format_clause, format_definition
+from clausecheck.reasoning.rules import (
+    Defined,
+    LedgerEntry,
+    Rule,
+    Rulebook,
+    ScopeLink,
+    Source,
+    StatedLimit,
+)
 
-FORMAT = 1
+FORMAT = 2
 
 
 def _as_clause(value: object) -> Clause:
@@ -34,6 +44,21 @@ class _StoredRule(BaseModel, from_attributes=True):
     scope: tuple[ScopeLink, ...] = ()
     alternatives: str | None = None
     exhaustive: bool = False
+    doubt: str = ""
+    code_says: str = ""
+
+
+def _as_definition(value: object) -> Definition:
+    return value if isinstance(value, Definition) else parse_definition(str(value))
+
+
+class _StoredDefinition(BaseModel, from_attributes=True):
+    definition: Annotated[
+        Definition,
+        PlainValidator(_as_definition),
+        PlainSerializer(format_definition, return_type=str),
+    ]
+    source: Source
 
 
 class _StoredCode(BaseModel, from_attributes=True):
@@ -47,21 +72,25 @@ class _StoredCode(BaseModel, from_attributes=True):
     unreadable_pages: tuple[int, ...] = ()
     deletes: tuple[str, ...] = ()
     adds_to: tuple[str, ...] = ()
+    definitions: tuple[_StoredDefinition, ...] = ()
 
     def rulebook(self) -> Rulebook:
-        book = Rulebook(**dict(self))
-        return replace(book, rules=tuple(Rule(**dict(rule)) for rule in self.rules))
+        return replace(
+            Rulebook(**dict(self)),
+            rules=tuple(Rule(**dict(rule)) for rule in self.rules),
+            definitions=tuple(Defined(**dict(each)) for each in self.definitions),
+        )
 
 
 class _RulebookFile(BaseModel):
     kind: Literal["clausecheck rulebook"]
-    format: Literal[1]
+    format: Literal[2]
     codes: tuple[_StoredCode, ...]
 
 
 def dump_rulebooks(rulebooks: Sequence[Rulebook], indent: int | None = 1) -> bytes:
     codes = tuple(map(_StoredCode.model_validate, rulebooks))
-    stored = _RulebookFile(kind="clausecheck rulebook", format=1, codes=codes)
+    stored = _RulebookFile(kind="clausecheck rulebook", format=2, codes=codes)
     return stored.model_dump_json(indent=indent, exclude_defaults=True).encode() + b"\n"
 
 
@@ -77,4 +106,7 @@ def read_rulebooks(path: Path) -> list[Rulebook]:
         raise InputError(path, f"is not a rulebook, nor valid JSON: {error}") from None
     if not isinstance(content, dict) or content.get("kind") != "clausecheck rulebook":
         raise InputError(path, "is not a rulebook; `clausecheck extract` writes those")
-    return [code.rulebook() for code in validated(_RulebookFile, content, path, FORMAT).codes]
+    return [
+        code.rulebook()
+        for code in validated(_RulebookFile, migrated_rulebook(content), path, FORMAT).codes
+    ]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-from clausecheck.reasoning.language.clauses import Limit
 from clausecheck.reasoning.elements import Building, Element, Reading
+from clausecheck.reasoning.language.clauses import Limit
 from clausecheck.reasoning.rules import Rule, Rulebook
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from clausecheck.reasoning.language.clauses import All, Any, Limit, Term
-from clausecheck.reasoning.language.notation import NotationError, parse_clause, parse_quantity
+from clausecheck.reasoning.language.parsing import NotationError, parse_clause, parse_quantity
 from clausecheck.reasoning.language.quantities import Quantity, format_value
 
 

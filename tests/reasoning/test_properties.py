@@ -6,11 +6,22 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clausecheck.reasoning.language.clauses import All, Any, Clause, Count, Every, Limit, Not, Scaled, Term
 from clausecheck.reasoning.elements import Reading
 from clausecheck.reasoning.evaluation.assessment import assess
 from clausecheck.reasoning.facts import Facts
-from clausecheck.reasoning.language.notation import NotationError, format_clause, parse_clause
+from clausecheck.reasoning.language.clauses import (
+    All,
+    Any,
+    Clause,
+    Count,
+    Every,
+    Limit,
+    Not,
+    Scaled,
+    Term,
+)
+from clausecheck.reasoning.language.parsing import NotationError, parse_clause
+from clausecheck.reasoning.language.printing import format_clause
 from clausecheck.reasoning.language.quantities import Quantity
 from clausecheck.reasoning.rules import Rule, Rulebook, Source
 from tests.reasoning.tiny import answers, building, element

@@ -1,11 +1,11 @@
 """Small buildings and rulebooks, written in a line or two."""
 
+from clausecheck.reasoning.concepts.senses import term_key
 from clausecheck.reasoning.elements import Building, Element, Reading
 from clausecheck.reasoning.evaluation.assessment import assess
 from clausecheck.reasoning.facts import Answer, Facts
-from clausecheck.reasoning.language.notation import parse_clause
+from clausecheck.reasoning.language.parsing import parse_clause
 from clausecheck.reasoning.rules import LedgerEntry, Rule, Rulebook, Source
-from clausecheck.reasoning.concepts.vocabulary import term_key
 
 
 def reading(value):

@@ -3,7 +3,7 @@ import pytest
 from clausecheck.extractors.document.reader import read_document
 from clausecheck.extractors.language.networks import load_networks
 from clausecheck.extractors.rules.builder import build_rulebook
-from clausecheck.reasoning.language.notation import format_clause
+from clausecheck.reasoning.language.printing import format_clause
 
 
 @pytest.fixture(scope="session")

@@ -2,11 +2,10 @@ import math
 import time
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
 from clausecheck.extractors.rules.syntax.units import heading_unit
 from clausecheck.extractors.rules.syntax.words import Words
+from hypothesis import given
+from hypothesis import strategies as st
 
 
 def values(text):

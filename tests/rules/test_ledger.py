@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from clausecheck.extractors.document.provisions import Standing
 from clausecheck.extractors.document.reader import read_document, read_plain_text
 from clausecheck.extractors.rules.builder import build_rulebook
-from clausecheck.reasoning.language.notation import format_clause, parse_clause
+from clausecheck.reasoning.language.parsing import parse_clause
+from clausecheck.reasoning.language.printing import format_clause
 
 
 def test_each_requirement_is_a_rule_or_has_a_reason(rulebook):

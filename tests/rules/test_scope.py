@@ -1,9 +1,9 @@
 """Scope from outside the sentence: headings, lists, scope sentences, exceptions and tables."""
 
 import pytest
-
 from clausecheck.extractors.rules.conditions.headings import heading_condition
-from clausecheck.reasoning.language.notation import format_node
+
+from clausecheck.reasoning.language.printing import format_node
 
 WIDE = "Doors shall have a clear width of at least 800 mm."
 LIMIT = "require door.clear_width >= 800 mm"

@@ -9,10 +9,10 @@ from pathlib import Path
 from clausecheck.extractors.language.frames.frame import Constraint, Frame, Passage, Role, Span
 from clausecheck.extractors.language.markup import CELL_SEPARATOR, LabelledSentence, read_markup
 from clausecheck.extractors.language.offset_labels import read_offset_labels
-from clausecheck.extractors.rules.quantities.numerals import NUMBER
-from clausecheck.extractors.rules.quantities.units import unit_at
 from clausecheck.extractors.language.tagger import load_tagger
 from clausecheck.extractors.language.tokens import tokenize
+from clausecheck.extractors.rules.quantities.numerals import NUMBER
+from clausecheck.extractors.rules.quantities.units import unit_at
 from training.frames import stored
 from training.frames.held_out import tagged_key, untrained_codes
 from training.frames.written import read_written
@@ -105,7 +105,9 @@ def _example(source: str, sentence: LabelledSentence) -> Example:
     if CELL_SEPARATOR in sentence.words:
         passage = replace(passage, form="cell")
     elif sentence.headings and sentence.headings[-1] in _FORMS:
-        passage = replace(passage, form=_FORMS[passage.headings[-1]], headings=passage.headings[:-1])
+        passage = replace(
+            passage, form=_FORMS[passage.headings[-1]], headings=passage.headings[:-1]
+        )
     # In these labels the sentence before is any neighbour, so it is seldom worth its cost.
     previous = passage.previous if re.match(r"It|The[sy]|Such|Th[ia]", text[:4]) else ""
     passage = replace(passage, headings=passage.headings[-2:], previous=previous)

@@ -67,7 +67,9 @@ def fit(
         if step % _CHECKPOINT_STEPS == 0 or step == len(batches):
             checkpoint()
             minutes = (time.monotonic() - started) / 60
-            print(f"step {step} of {len(batches)}: loss {recent:.1f}, {minutes:.1f} min", flush=True)
+            print(
+                f"step {step} of {len(batches)}: loss {recent:.1f}, {minutes:.1f} min", flush=True
+            )
             recent = 0.0
 
 

@@ -72,7 +72,13 @@ def _group(draft: Draft) -> object:
     origin, bound = draft.origin, draft.bound
     plain = bound.node is None or (isinstance(bound.node, Limit) and bound.node.share is None)
     if origin.cell and plain:
-        return origin.source.section, origin.section, bound.measure, bound.comparator, draft.any_doubt
+        return (
+            origin.source.section,
+            origin.section,
+            bound.measure,
+            bound.comparator,
+            draft.any_doubt,
+        )
     if _is_our_figure(draft):
         return draft
     return origin, draft.kind, draft.condition, _exception(draft), draft.any_doubt
@@ -97,12 +103,14 @@ def _rule(clause: Clause, group: list[Draft]) -> Rule:
     links = tuple(dict.fromkeys(link for draft in group for link in draft.links))
     source, word = first.origin.source, ""
     if any(isinstance(node, Lookup) for node in walk(clause.requirement)):
-        cells = list(dict.fromkeys(draft.origin.source for draft in group))
+        cells = [draft.origin.source for draft in group]
         boxes = tuple(dict.fromkeys(box for cell in cells for box in cell.boxes))
         source = replace(source, text="\n".join(c.text for c in cells), boxes=boxes, elements=())
     if _is_our_figure(first) and isinstance(limit := first.bound.node, Limit):
         word = first.origin.quote(first.constraints[0].span)
-        tolerated = All((Term("within construction tolerance", "possible"), replace(limit, bound=_TOLERATED)))
+        tolerated = All(
+            (Term("within construction tolerance", "possible"), replace(limit, bound=_TOLERATED))
+        )
         clause = replace(clause, exception=any_of((clause.exception, tolerated)))
     return Rule("", clause, source, links, doubt=first.any_doubt, code_says=word)
 
@@ -110,7 +118,9 @@ def _rule(clause: Clause, group: list[Draft]) -> Rule:
 def _lookup(group: list[Draft]) -> Clause:
     """What all rows have in common stands before the table."""
     first = group[0]
-    shared = [p for p in conjuncts(first.condition) if all(p in conjuncts(d.condition) for d in group)]
+    shared = [
+        p for p in conjuncts(first.condition) if all(p in conjuncts(d.condition) for d in group)
+    ]
     lifted = [e for e in first.exceptions if all(e in draft.exceptions for draft in group)]
     rows = []
     for draft in group:
@@ -119,7 +129,7 @@ def _lookup(group: list[Draft]) -> Clause:
         condition = simplified(both((*parts, own and negated(own)))) or Term("any other", "usual")
         node = draft.bound.node
         rows.append(Row(condition, node.bound if isinstance(node, Limit) else None))
-    limit = Limit(first.bound.measure, first.bound.comparator, Lookup(tuple(dict.fromkeys(rows))))
+    limit = Limit(first.bound.measure, first.bound.comparator, Lookup(tuple(rows)))
     return Clause(first.kind, limit, simplified(all_of(shared)), any_of(lifted))
 
 
@@ -127,7 +137,10 @@ def _of_some(clause: Clause) -> Clause:
     """ "At least one door" is a rule on the dwelling or the building that has the doors."""
     if clause.kind in ("space", "storey", "dwelling", "building", "edge"):
         return clause
-    parts = (*conjuncts(clause.condition), *filter(None, [clause.exception and negated(clause.exception)]))
+    parts = (
+        *conjuncts(clause.condition),
+        *filter(None, [clause.exception and negated(clause.exception)]),
+    )
     outer = [part for part in parts if _is_of_the_whole(part)]
     inner = all_of((*(part for part in parts if part not in outer), clause.requirement))
     return Clause("building", Count(clause.kind, ">=", 1, inner), all_of(outer))

@@ -31,7 +31,9 @@ _PLACES = {
 }
 """The kinds whose plain noun narrows a rule on another kind: a ramp's handrail, a stair's wall."""
 _ANYWHERE = ("lift", "dwelling", "parking")
-_THE_REST = re.compile(r"(?i)^(?:\w+ )?(?:(?:all|any) )?(?:others?|elsewhere)$|\bnot (?:\w+ )?listed")
+_THE_REST = re.compile(
+    r"(?i)^(?:\w+ )?(?:(?:all|any) )?(?:others?|elsewhere)$|\bnot (?:\w+ )?listed"
+)
 _NAMES_A_BUILDING = re.compile(r"(?i)\b(?:buildings?|occupanc(?:y|ies)|premises)\b")
 _LOOSE_START, _LOOSE_END = ("DT", "CC", "WDT", "WRB", ",", ":"), ("DT", "CC", "IN", "TO", ",", ":")
 _LONGEST_QUOTATION = 140
@@ -178,7 +180,11 @@ class Cases:
         term = Term(phrase)
         if condition.about == "building" or _NAMES_A_BUILDING.search(phrase):
             term = replace(term, about="building")
-        elif self._kind == "fitting" and condition.about == "element" and _is_noun(excerpt, condition):
+        elif (
+            self._kind == "fitting"
+            and condition.about == "element"
+            and _is_noun(excerpt, condition)
+        ):
             term = replace(term, about="name")
         unnarrowed = sense.denies and not content(sense.atoms)
         if not condition.excepts and (condition.ordinary or (unnarrowed and not self._strict)):

@@ -107,8 +107,13 @@ def _unnumbered(code: Code, excerpt: Excerpt, words: str, drafts: Sequence[Draft
 
 def _relative(excerpt: Excerpt, labels: tuple[str, ...], before: list[Target]) -> Target:
     """ "Sentence (2)", and the "(b)" of "Clauses (1)(a) and (b)"."""
-    section, path = (before[-1].section, before[-1].labels) if before else (excerpt.section, labels_of(excerpt))
-    depth = next((n for n, step in enumerate(path) if step[0].isdigit() == labels[0][0].isdigit()), len(path) * (not labels[0][0].isdigit()))
+    section, path = (
+        (before[-1].section, before[-1].labels) if before else (excerpt.section, labels_of(excerpt))
+    )
+    depth = next(
+        (n for n, step in enumerate(path) if step[0].isdigit() == labels[0][0].isdigit()),
+        len(path) * (not labels[0][0].isdigit()),
+    )
     return Target(section, (*path[:depth], *labels))
 
 

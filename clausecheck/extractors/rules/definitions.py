@@ -34,11 +34,13 @@ def concept_definitions(code: Code, used: Atoms) -> Iterator[Defined]:
             continue
         case = Cases(code, sense.kind or "space").whole(excerpt)
         if (meaning := case.tree) and meaning != NEVER and not case.doubt:
-            yield Defined(ConceptDefinition(term, with_likelihood(meaning, "special")), excerpt.source)
+            yield Defined(
+                ConceptDefinition(term, with_likelihood(meaning, "special")), excerpt.source
+            )
 
 
 def exclude_by_definition(code: Code, drafts: Sequence[Draft]) -> None:
-    """ '"Stair" does not include a ladder' is an exception to every rule on stairs."""
+    """'"Stair" does not include a ladder' is an exception to every rule on stairs."""
     for excerpt, term in _defined_terms(code):
         sense = sense_of(term)
         if sense.kind and not content(sense.atoms):

@@ -8,7 +8,15 @@ from clausecheck.extractors.rules.cases import Case, Cases, quoted
 from clausecheck.extractors.rules.code import Code, Excerpt
 from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.limits import amount_of, bounds_of
-from clausecheck.reasoning.language.clauses import Limit, Node, Operation, Operator, SpecialCase, all_of, any_of
+from clausecheck.reasoning.language.clauses import (
+    Limit,
+    Node,
+    Operation,
+    Operator,
+    SpecialCase,
+    all_of,
+    any_of,
+)
 
 _COMBINING: dict[str, Operator] = {"plus": "+", "lesser": "min", "greater": "max"}
 _FIGURE = "the limit stands in a drawing"
@@ -67,7 +75,9 @@ def _joined(
     node = draft.bound.node
     if constraint.role is Role.CAP:
         capped = [d for d in earlier if d.value is None or d.is_looser_than(draft) is False]
-        caps = (_combined(d, draft, "min" if d.bound.comparator[0] == ">" else "max") for d in capped)
+        caps = (
+            _combined(d, draft, "min" if d.bound.comparator[0] == ">" else "max") for d in capped
+        )
         return [each for each in caps if each]
     if constraint.joint == "or" and earlier and earlier[-1].case == draft.case and node:
         _offer(earlier[-1], [draft])
@@ -135,7 +145,9 @@ def _join_items(lead_in: Excerpt, by_passage: dict[Excerpt, list[Draft]]) -> Non
     elif drafts and (lead_in.frame.items is Items.LESSER) == (drafts[0].bound.comparator[0] == ">"):
         for other in drafts[1:]:
             operator: Operator = "min" if lead_in.frame.items is Items.LESSER else "max"
-            if other.opposes(drafts[0]) and not _combined(drafts[0], replace(other, case=drafts[0].case), operator):
+            if other.opposes(drafts[0]) and not _combined(
+                drafts[0], replace(other, case=drafts[0].case), operator
+            ):
                 by_passage[other.origin].remove(other)
 
 
@@ -153,7 +165,9 @@ def _offer_either(options: list[Excerpt], by_passage: dict[Excerpt, list[Draft]]
         for option in alike[1:]:
             first.shape(option, "lead-in")
         by_passage |= {option: [] for option in alike} | {alike[0]: [first]}
-    unchecked = [o for o in options if o not in drafted and not o.items and o.frame.act is not Act.NONE]
+    unchecked = [
+        o for o in options if o not in drafted and not o.items and o.frame.act is not Act.NONE
+    ]
     for draft in (draft for option in drafted for draft in by_passage[option]):
         for option in unchecked:
             draft.exceptions.append(quoted(option))

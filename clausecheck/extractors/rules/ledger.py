@@ -48,7 +48,9 @@ def _ids(excerpts: list[Excerpt], made: Made) -> tuple[str, ...]:
 
 def _asks(excerpt: Excerpt) -> bool:
     """The plain words count beside the frame, so that a misread demand does not vanish."""
-    if excerpt.passage.form == "figure" or (excerpt.provision and excerpt.provision.standing == "advisory"):
+    if excerpt.passage.form == "figure" or (
+        excerpt.provision and excerpt.provision.standing == "advisory"
+    ):
         return False
     worded = (_OBLIGING.search(e.text) or _IMPERATIVE.match(e.text) for e in excerpt.chain)
     sized = excerpt.frame.act is Act.PERMIT and bool(excerpt.frame.constraints)
@@ -79,7 +81,9 @@ def _left_over(excerpt: Excerpt, made: Made) -> str | None:
     if not own:
         return None
     last = max(constraint.span[1] for constraint in covered)
-    if len(_PART_OF_A_DEMAND.findall(excerpt.text)) >= len(covered) or _PART_OF_A_DEMAND.search(excerpt.text, last):
+    if len(_PART_OF_A_DEMAND.findall(excerpt.text)) >= len(covered) or _PART_OF_A_DEMAND.search(
+        excerpt.text, last
+    ):
         return "It asks for more than its rules cover."
     cites = any(mention.role == "applies" for mention in excerpt.frame.mentions)
     return "It also refers to other provisions." if cites else None

@@ -113,7 +113,9 @@ def _bound(code: Code, excerpt: Excerpt, constraint: Constraint, measure: str) -
     doubt = ""
     if stated := amount and constraint.role is not Role.CAP and _stated(excerpt, amount):
         agrees = stated[0] == comparator[0] or amount.end is not None
-        doubt = "" if agrees else f'it is not clear whether "{words}" is a least or a greatest value'
+        doubt = (
+            "" if agrees else f'it is not clear whether "{words}" is a least or a greatest value'
+        )
         comparator = comparator if stated[0] == comparator[0] else stated
     if amount and amount.misread:
         doubt = f'the two figures of "{excerpt.text[amount.start : amount.stop]}" disagree'
@@ -146,7 +148,9 @@ def _values(
         yield EVEN
 
 
-def _fitting(code: Code, quantity: Quantity, measure: str, constraint: Constraint) -> list[Quantity]:
+def _fitting(
+    code: Code, quantity: Quantity, measure: str, constraint: Constraint
+) -> list[Quantity]:
     """A bare number takes the one unit in which it is plausible."""
     wanted = MEASURES[measure]
     options = [quantity]
@@ -156,9 +160,15 @@ def _fitting(code: Code, quantity: Quantity, measure: str, constraint: Constrain
     small = constraint.joint == "plus" or constraint.role is Role.CONDITION
     least = 0 if small else wanted.least
     values = [(option, option.value_in(wanted.unit)) for option in options]
-    fits = [q for q, v in values if v is not None and least - 1e-9 <= v <= wanted.greatest * (1 + 9 * small)]
+    fits = [
+        q
+        for q, v in values
+        if v is not None and least - 1e-9 <= v <= wanted.greatest * (1 + 9 * small)
+    ]
     if len(fits) > 1:
-        fits = [q for q in fits if wanted.least <= (q.value_in(wanted.unit) or 0) <= wanted.greatest]
+        fits = [
+            q for q in fits if wanted.least <= (q.value_in(wanted.unit) or 0) <= wanted.greatest
+        ]
     return fits if len(fits) == 1 else []
 
 

@@ -35,7 +35,9 @@ def apply_reliefs(code: Code, drafts: Sequence[Draft]) -> None:
     ]
     for excerpt in code.provisions:
         if relieves(excerpt):
-            relieve(code, excerpt, _reach(code, excerpt, _waived(excerpt, drafts), drafts, yielding))
+            relieve(
+                code, excerpt, _reach(code, excerpt, _waived(excerpt, drafts), drafts, yielding)
+            )
     by_measure = defaultdict(list)
     for draft in drafts:
         by_measure[draft.bound.measure].append(draft)
@@ -69,7 +71,11 @@ def relieve(code: Code, excerpt: Excerpt, drafts: Sequence[Draft]) -> None:
     """Make the passage's case an exception to those of the drafts that it waives."""
     values = excerpt.frame.constraints
     for draft in _waived(excerpt, drafts):
-        places = (n for n, v in enumerate(values) if draft.bound.measure in v.measures and v.role is Role.WAIVED)
+        places = (
+            n
+            for n, v in enumerate(values)
+            if draft.bound.measure in v.measures and v.role is Role.WAIVED
+        )
         case = Cases(code, draft.kind, strict=True).whole(excerpt, next(places, None))
         headings = heading_context(code, excerpt, draft.kind, case.tree)
         apart = [node for heading, node in headings if heading not in draft.origin.headings]
@@ -91,7 +97,11 @@ def relieve_by_limit(special: Draft, generals: Sequence[Draft]) -> None:
         and special.is_looser_than(general) is not False
         and (special.is_looser_than(general) or not general.replaces)
     ]
-    if special.replaces and displaced and not any(_told_apart(_case(special), g) for g in displaced):
+    if (
+        special.replaces
+        and displaced
+        and not any(_told_apart(_case(special), g) for g in displaced)
+    ):
         special.case &= Case(quoted(special.origin))
     for general in displaced:
         if tree := _told_apart(_case(special), general):
@@ -130,7 +140,9 @@ def _is_special(special: Draft, general: Draft) -> bool:
 def _waived(excerpt: Excerpt, drafts: Sequence[Draft]) -> list[Draft]:
     """A waiver of something that is not measured leaves all rules alone, unless it cites them."""
     waivers = next(
-        filter(None, ([v for v in e.frame.constraints if v.role is Role.WAIVED] for e in excerpt.chain)),
+        filter(
+            None, ([v for v in e.frame.constraints if v.role is Role.WAIVED] for e in excerpt.chain)
+        ),
         [],
     )
     cites = any(mention.role == "lifts" for mention in excerpt.frame.mentions)
@@ -143,7 +155,8 @@ def _waived(excerpt: Excerpt, drafts: Sequence[Draft]) -> list[Draft]:
             draft.bound.measure == measure or draft.kind == _GOES_WITH.get(measure)
             for value in waivers
             for measure in value.measures
-            if value.comparator is None or value.comparator[0] in (draft.bound.comparator[0], "=")
+            if value.comparator is None
+            or value.comparator[0] in (draft.bound.comparator[0], "=")
             or draft.kind != kind_of(measure)
         )
     ]
@@ -168,11 +181,27 @@ def _reach(
     found = within(code, [t for targets in cited for t in targets], candidates, excerpt)
     found += [d for d, target in yielding if d in candidates and target.covers(code, excerpt)]
     if local and not cited:
-        named = any(value.measures for e in excerpt.chain for value in e.frame.constraints if value.role is not Role.CONDITION)
+        named = any(
+            value.measures
+            for e in excerpt.chain
+            for value in e.frame.constraints
+            if value.role is not Role.CONDITION
+        )
         item = next((e for e in excerpt.chain if e.passage.form != excerpt.passage.form), None)
-        in_item = [d for d in candidates if item in d.origin.chain] if item and not excerpt.cell else None
+        in_item = (
+            [d for d in candidates if item in d.origin.chain] if item and not excerpt.cell else None
+        )
         plain = excerpt.passage.form != "exception" and not excerpt.frame.mentions
         if in_item is None or (named and not in_item):
-            in_item = nearest_reach(code, excerpt, candidates, 2 if named else int(plain and excerpt.frame.act is Act.EXEMPT and excerpt.passage.form == "text"))
+            in_item = nearest_reach(
+                code,
+                excerpt,
+                candidates,
+                2
+                if named
+                else int(
+                    plain and excerpt.frame.act is Act.EXEMPT and excerpt.passage.form == "text"
+                ),
+            )
         found += in_item
     return list(dict.fromkeys(found))

@@ -37,7 +37,11 @@ def stated_limits(
         role = "exception" if role == "require" and excerpt.passage.form == "exception" else role
         for bound in bounds or [None]:
             draft, rule = next(
-                ((d, r) for d, r in made if constraint in d.constraints and bound and d.kind == bound.kind),
+                (
+                    (d, r)
+                    for d, r in made
+                    if constraint in d.constraints and bound and d.kind == bound.kind
+                ),
                 (None, None),
             )
             own = Cases(code, bound.kind if bound else "building").whole(excerpt, place).tree

@@ -69,9 +69,17 @@ def _follow_columns(table: ReadTable) -> None:
             if count < max(3, _AGREEING * len(lasts)):
                 continue
             for cell, value in lasts.items():
-                if value.confidence < SURE_LIMIT or (value.measures, value.base) != (measures, base) and not value.measures and base:
+                if (
+                    value.confidence < SURE_LIMIT
+                    or (value.measures, value.base) != (measures, base)
+                    and not value.measures
+                    and base
+                ):
                     like = replace(value, comparator=comparator, measures=measures, base=base)
-                    values = [replace(like, confidence=count / len(lasts)) if v is value else v for v in cell.frame.constraints]
+                    values = [
+                        replace(like, confidence=count / len(lasts)) if v is value else v
+                        for v in cell.frame.constraints
+                    ]
                     cell.frame = replace(cell.frame, constraints=tuple(values))
 
 

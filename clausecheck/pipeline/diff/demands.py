@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from clausecheck.pipeline.diff.wording import content_words
 from clausecheck.reasoning.language.clauses import All, Any, Count, Every, Limit, Node, Not, Term
-from clausecheck.reasoning.language.notation import format_node
+from clausecheck.reasoning.language.printing import format_node
 from clausecheck.reasoning.rules import Rule, Rulebook, Source, StatedLimit
 
 _NEARBY_CHARACTERS = 45

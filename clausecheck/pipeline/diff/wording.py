@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from clausecheck.reasoning.concepts.vocabulary import term_key
+from clausecheck.reasoning.concepts.senses import term_key
 
 _UNTELLING = frozenset(
     """a an the of in on at to for by from with within and or be is are been shall must should

@@ -1,17 +1,17 @@
 """Turn a project file's answers into facts about one building."""
 
-from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
+from collections.abc import Sequence
 
 from clausecheck.pipeline.project.file import Project, ProjectError, Selection, Statement
 from clausecheck.pipeline.project.selection import Selector
-from clausecheck.reasoning.language.clauses import Term, walk
+from clausecheck.reasoning.concepts.senses import sense_of, term_key
+from clausecheck.reasoning.concepts.vocabulary import consequences
 from clausecheck.reasoning.elements import Building, Reading
 from clausecheck.reasoning.facts import Answer, Facts
-from clausecheck.reasoning.measures import KINDS, MEASURES
-from clausecheck.reasoning.language.notation import NotationError, parse_quantity
+from clausecheck.reasoning.language.clauses import Lookup, Term, walk
+from clausecheck.reasoning.language.parsing import NotationError, parse_quantity
+from clausecheck.reasoning.measures import MEASURES
 from clausecheck.reasoning.rules import Rule
-from clausecheck.reasoning.concepts.vocabulary import kind_term, term_key
 
 
 def gather_facts(
@@ -21,6 +21,8 @@ def gather_facts(
         exhaustive=frozenset(project.exhaustive),
         vouched=frozenset(selector.select(project.vouch) if project.vouch else ()),
         second_units=project.units == "second",
+        description=project.building.is_,
+        assume=project.assume,
     )
     for subject, statements in project.answers.items():
         try:
@@ -30,21 +32,21 @@ def gather_facts(
                 elif isinstance(statement.answer, str):
                     _choose(subject, statement, rules, facts)
                 else:
-                    _answer(term_key(subject), _truths(statement, selector), facts)
+                    _answer(subject, _truths(statement, selector), facts)
         except (NotationError, ProjectError) as error:
             raise ProjectError(f'answer "{subject}": {error}') from None
     return facts
 
 
-def unused_answers(project: Project, rules: Sequence[Rule]) -> Iterator[str]:
-    """A warning for each answer that no rule asks for. One file may serve several codes."""
-    asked = _terms(rules) | {term_key(kind_term(kind)): kind_term(kind) for kind in KINDS}
+def declared_exits(project: Project, selector: Selector) -> frozenset[str]:
+    """The elements that an answer calls exits, which changes where the routes end."""
+    guids: set[str] = set()
     for subject, statements in project.answers.items():
-        is_term = all(isinstance(statement.answer, bool) for statement in statements)
-        if is_term and term_key(subject) not in asked:
-            near = get_close_matches(term_key(subject), asked, 1)
-            hint = "".join(f'; did you mean "{asked[key]}"?' for key in near)
-            yield f'no rule asks "{subject}"{hint}'
+        atoms = sense_of(subject).atoms
+        if any("@exit" in consequences(atom[1:]) for atom in atoms if atom.startswith("@")):
+            selections = (s.only for s in statements if s.answer is True and s.only)
+            guids.update(*map(selector.select, selections))
+    return frozenset(guids)
 
 
 def describe_facts(project: Project) -> tuple[tuple[str, str, str], ...]:
@@ -54,6 +56,9 @@ def describe_facts(project: Project) -> tuple[tuple[str, str, str], ...]:
         for subject, statements in project.answers.items()
         for statement in statements
     ]
+    rows[:0] = [(phrase, "true of the building", "") for phrase in project.building.is_]
+    if project.assume == "ordinary":
+        rows.append(("special cases", "assumed absent unless shown", ""))
     if project.units == "second":
         rows.append(("governing units", "those printed second", ""))
     if project.sections:
@@ -71,16 +76,17 @@ def describe_facts(project: Project) -> tuple[tuple[str, str, str], ...]:
 def _truths(statement: Statement, selector: Selector) -> Answer:
     """The answer holds for the selection, and its opposite for all else."""
     holds = bool(statement.answer)
-    by_element = dict.fromkeys(selector.select(statement.only), holds) if statement.only else {}
+    by_element = dict.fromkeys(selector.with_parts(statement.only), holds) if statement.only else {}
     if statement.except_:
-        by_element |= dict.fromkeys(selector.select(statement.except_), not holds)
+        by_element |= dict.fromkeys(selector.with_parts(statement.except_), not holds)
     # "False for these" says nothing of the rest; guessing true could waive a requirement.
     otherwise = (False if holds else None) if statement.only else holds
     return Answer(otherwise, by_element)
 
 
-def _answer(key: str, answer: Answer, facts: Facts) -> None:
-    if facts.answers.setdefault(key, answer) != answer:
+def _answer(phrase: str, answer: Answer, facts: Facts) -> None:
+    same = (other for other in facts.answers if term_key(other) == term_key(phrase))
+    if facts.answers.setdefault(next(same, phrase), answer) != answer:
         raise ProjectError("this question has another answer too; keep one")
 
 
@@ -100,14 +106,18 @@ def _choose(section: str, statement: Statement, rules: Sequence[Rule], facts: Fa
     """Pick one row of a table."""
     if statement.only or statement.except_:
         raise ProjectError("a row is chosen for the whole building; answer its term instead")
-    rows = _terms([rule for rule in rules if rule.source.section == section and rule.alternatives])
+    rows = _terms([rule for rule in rules if rule.source.section == section and _has_rows(rule)])
     key = term_key(str(statement.answer))
     if not rows:
         raise ProjectError("expected true or false, as this is no measure and no table")
     if key not in rows:
         raise ProjectError(f"expected one of: {'; '.join(rows.values())}")
     facts.choices[section] = key
-    _answer(key, Answer(True), facts)
+    _answer(rows[key], Answer(True), facts)
+
+
+def _has_rows(rule: Rule) -> bool:
+    return bool(rule.alternatives) or any(isinstance(part, Lookup) for part in walk(rule.clause))
 
 
 def _terms(rules: Sequence[Rule]) -> dict[str, str]:

@@ -1,12 +1,17 @@
 """Apply a project file's corrections and choice of sections to rulebooks, and its decisions."""
 
+import logging
 import re
 from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from clausecheck.pipeline.project.file import Correction, Decision, ProjectError
 from clausecheck.reasoning.findings import Finding, Outcome
+from clausecheck.reasoning.language.clauses import Clause, Limit, walk
+from clausecheck.reasoning.language.printing import format_clause
 from clausecheck.reasoning.rules import LedgerEntry, Rule, Rulebook, Source
+
+_log = logging.getLogger(__name__)
 
 
 def corrected(rulebooks: Sequence[Rulebook], corrections: Sequence[Correction]) -> list[Rulebook]:
@@ -18,18 +23,24 @@ def corrected(rulebooks: Sequence[Rulebook], corrections: Sequence[Correction]) 
         if len(places) != 1:
             fault = "is in several codes; add `code`" if places else "is in none of the codes"
             raise ProjectError(f'correction: "{correction.rule or correction.section}" {fault}')
-        books[places[0]] = _applied(correction, books[places[0]])
+        book = books[places[0]]
+        books[places[0]] = _applied(_aimed(correction, book), book)
     return books
 
 
-def limited_to(rulebooks: Sequence[Rulebook], sections: Sequence[str]) -> list[Rulebook]:
-    """A section covers its subsections and, by number, its tables."""
+def limited_to(
+    rulebooks: Sequence[Rulebook], sections: Sequence[str], *, every_one: bool = True
+) -> list[Rulebook]:
+    """A section covers its subsections and, by number, its tables.
+
+    `every_one` of them, or else at least one, must hold a requirement.
+    """
     if not sections:
         return list(rulebooks)
     printed = {entry.source.section for book in rulebooks for entry in book.ledger}
-    for section in sections:
-        if not any(_covers(section, number) for number in printed):
-            raise ProjectError(f'sections: no code has a requirement in "{section}"')
+    empty = [s for s in sections if not any(_covers(s, number) for number in printed)]
+    if empty and (every_one or len(empty) == len(sections)):
+        raise ProjectError(f'sections: no code has a requirement in "{empty[0]}"')
     kept = {number for number in printed if any(_covers(s, number) for s in sections)}
     return [keeping(book, kept) for book in rulebooks]
 
@@ -66,8 +77,43 @@ def _concerns(correction: Correction, book: Rulebook) -> bool:
     if correction.code not in (None, book.name):
         return False
     if correction.rule:
-        return any(rule.id == correction.rule for rule in book.rules)
+        section = correction.rule.rpartition("#")[0]
+        return any(rule.id.rpartition("#")[0] == section for rule in book.rules)
     return any(entry.source.section == correction.section for entry in book.ledger)
+
+
+def _aimed(correction: Correction, book: Rulebook) -> Correction:
+    """Ids can move between releases and editions, so a correction must fit the rule that it names.
+
+    One that fits exactly one other rule of the section goes to that, and the user is told.
+    """
+    if not correction.rule:
+        return correction
+    section = correction.rule.rpartition("#")[0]
+    nearby = [rule for rule in book.rules if rule.id.rpartition("#")[0] == section]
+    named = [rule for rule in nearby if rule.id == correction.rule]
+    clause = correction.clause
+    fitting = [r for r in nearby if clause is None or _bounded(r.clause) & _bounded(clause)]
+    if named and (named[0] in fitting or not fitting):
+        if not fitting:
+            _log.warning(
+                'correction: "%s" was on another measure than its new clause', correction.rule
+            )
+        return correction
+    if clause is None or len(fitting) != 1:
+        choices = "; ".join(
+            f"{rule.id}: {format_clause(rule.clause)}" for rule in fitting or nearby
+        )
+        raise ProjectError(
+            f'correction: "{correction.rule}" is not that rule now; name one of {choices}'
+        )
+    _log.warning('correction: "%s" is now "%s"', correction.rule, fitting[0].id)
+    return correction.model_copy(update={"rule": fitting[0].id})
+
+
+def _bounded(clause: Clause) -> set[str]:
+    limits = (node for node in walk(clause.requirement) if isinstance(node, Limit))
+    return {limit.measure for limit in limits} or {clause.kind}
 
 
 def _applied(correction: Correction, book: Rulebook) -> Rulebook:
@@ -80,7 +126,9 @@ def _applied(correction: Correction, book: Rulebook) -> Rulebook:
         )
     if correction.rule:
         rules = (
-            replace(rule, clause=correction.clause) if rule.id == correction.rule else rule
+            replace(rule, clause=correction.clause, doubt="", code_says="")
+            if rule.id == correction.rule
+            else rule
             for rule in book.rules
         )
         return replace(book, rules=tuple(rules))

@@ -1,19 +1,23 @@
 """The project file: what the user knows, corrects and decides."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, model_validator
 
 from clausecheck.pipeline.files import read_toml, validated
+from clausecheck.pipeline.migrations import migrated_project
 from clausecheck.pipeline.rulebook_file import WrittenClause
 
-FORMAT = 1
+FORMAT = 2
 
 
 def _as_names(value: object) -> object:
     """One name needs no brackets and a room number no quotes; 1.10 does, or it would be 1.1."""
-    names = value if isinstance(value, list | tuple) else [value]
+    names = (
+        [*value] if isinstance(value, Iterable) and not isinstance(value, str | dict) else [value]
+    )
     if any(isinstance(name, float) for name in names):
         raise ValueError("put quotes around a number with a point in it")
     return [str(name).strip() if type(name) in (int, str) else name for name in names]
@@ -92,10 +96,18 @@ class Decision(Settings):
     why: str = Field(min_length=1)
 
 
+class Description(Settings):
+    """What is true of the whole building, in the user's own words."""
+
+    is_: Names = Field(default=(), alias="is")
+
+
 class Project(Settings):
     """`amends` maps the file name of an amending code to that of the code that it amends."""
 
-    format: Literal[1] = 1
+    format: Literal[2] = 2
+    assume: Literal["nothing", "ordinary"] = "nothing"
+    building: Description = Description()
     units: Literal["first", "second"] = "first"
     sections: Names = ()
     exhaustive: Names = ()
@@ -117,4 +129,6 @@ class ProjectError(ValueError):
 
 
 def read_project(path: Path | None) -> Project:
-    return validated(Project, read_toml(path), path, FORMAT) if path else Project()
+    return (
+        validated(Project, migrated_project(read_toml(path)), path, FORMAT) if path else Project()
+    )

@@ -7,6 +7,7 @@ from pathlib import Path
 from clausecheck.pipeline.measure import select_guids
 from clausecheck.pipeline.project.file import ProjectError, Selection
 from clausecheck.reasoning.elements import Building, Element
+from clausecheck.reasoning.evaluation.shown import HOSTS
 
 
 class Selector:
@@ -24,6 +25,17 @@ class Selector:
                     raise ProjectError(f'{field} = "{pattern}" matches nothing in the model')
                 guids |= found
         return guids
+
+    def with_parts(self, selection: Selection) -> set[str]:
+        """What is said of a stair or a ramp is said of its handrails, guards and landings."""
+        guids = self.select(selection)
+        return guids | {
+            element.guid
+            for element in self._elements.values()
+            for kind in (*element.kinds, *element.possible_kinds)
+            for host in HOSTS.get(kind, ())
+            if guids.intersection(element.related.get(host, ()))
+        }
 
     def _find(self, field: str, pattern: str) -> Iterator[str]:
         if field == "selector":

@@ -7,8 +7,8 @@ from clausecheck.pipeline.reports.checks import Check, word_check
 from clausecheck.pipeline.reports.phrases import signed_limits
 from clausecheck.pipeline.reports.places import name_of
 from clausecheck.pipeline.reports.remedies import remedy
-from clausecheck.reasoning.findings import Assessment, Comparison, Finding, Outcome
 from clausecheck.reasoning.evaluation.questions import describe_missing
+from clausecheck.reasoning.findings import Assessment, Comparison, Finding, Outcome
 from clausecheck.reasoning.rules import Rule
 
 BREACHES = (Outcome.FAIL, Outcome.REVIEW)

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import TypeGuard
 
 from clausecheck.pipeline.reports import phrases
-from clausecheck.reasoning.language.clauses import Limit, Scaled
-from clausecheck.reasoning.findings import Comparison
-from clausecheck.reasoning.measures import MEASURES
 from clausecheck.reasoning.evaluation.truth import TOLERANCE
+from clausecheck.reasoning.findings import Comparison
+from clausecheck.reasoning.language.clauses import Limit, walk
+from clausecheck.reasoning.language.quantities import Quantity
+from clausecheck.reasoning.measures import MEASURES
 
 NEAR_MISS = 0.03
 """A limit that is met by no more than this share of its value is a near miss."""
@@ -17,6 +18,7 @@ _SOURCES = {
     "stored": "stored",
     "unvouched": "stored, unverified",
     "supplied": "supplied",
+    "computed": "computed",
 }
 _STEPPED_UNITS = ("count", "min")  # These meet their limits exactly as a matter of course.
 
@@ -115,8 +117,8 @@ def _is_number(end: float | None) -> TypeGuard[float]:
 
 def _units(comparison: Comparison) -> list[str]:
     """The governing unit, then the other if the code prints two."""
-    bound = comparison.limit.bound
-    quantity = bound.offset if isinstance(bound, Scaled) else bound
+    quantities = (part for part in walk(comparison.limit.bound) if isinstance(part, Quantity))
+    quantity = next((each for each in quantities if each.restated), None)
     printed = (quantity.unit, quantity.restated.unit) if quantity and quantity.restated else ()
     return list(dict.fromkeys((comparison.unit, *printed)))
 
@@ -134,7 +136,7 @@ def _bracketed(texts: list[str]) -> str:
 
 def _required(comparison: Comparison, negated: bool) -> str:
     limit, value = comparison.limit, comparison.bound
-    if isinstance(limit.bound, Scaled) and value is not None:
+    if not isinstance(limit.bound, Quantity) and value is not None:
         words = (phrases.BREAKING if negated else phrases.MEETING)[limit.comparator]
         return (
             f"{words} {_in_both_units(comparison, value, value)}, {phrases.bound_text(limit.bound)}"

@@ -14,11 +14,12 @@ from clausecheck.pipeline.reports.content import Report
 from clausecheck.pipeline.reports.places import global_id
 from clausecheck.pipeline.reports.xml_nodes import add, serialised
 from clausecheck.pipeline.unread import HEADING
+from clausecheck.reasoning.concepts.senses import concept_name, sense_of
+from clausecheck.reasoning.concepts.vocabulary import CONCEPTS
 from clausecheck.reasoning.elements import Building, Element
+from clausecheck.reasoning.evaluation.questions import describe_missing
 from clausecheck.reasoning.findings import Finding, Outcome
 from clausecheck.reasoning.measures import MEASURES
-from clausecheck.reasoning.evaluation.questions import describe_missing
-from clausecheck.reasoning.concepts.vocabulary import Trait, Use, meaning
 
 _IDS = "http://standards.buildingsmart.org/IDS"
 _XS = "http://www.w3.org/2001/XMLSchema"
@@ -137,12 +138,18 @@ def _requests(
 
 def _term_holders(phrase: str, finding: Finding, building: Building) -> tuple[str, list[Element]]:
     element = finding.element
-    match meaning(phrase, finding.rule.clause.kind):
-        case Trait(name, _, of_building=True):
-            return name, [e for e in building.elements.values() if e.ifc_class == "IfcBuilding"]
-        case Trait(name):
-            return name, [element]
-        case Use() if element.ifc_class == "IfcSpace" and element.name in ("", element.mark):
+    names = filter(None, map(concept_name, sorted(sense_of(phrase).atoms)))
+    for concept in (CONCEPTS[name] for name in names if not CONCEPTS[name].kind):
+        if concept.trait and concept.building:
+            whole = [e for e in building.elements.values() if e.ifc_class == "IfcBuilding"]
+            return concept.trait, whole
+        if concept.trait:
+            return concept.trait, [element]
+        if (
+            concept.is_room
+            and element.ifc_class == "IfcSpace"
+            and element.name in ("", element.mark)
+        ):
             return "use", [element]
     return "", []
 

@@ -13,8 +13,8 @@ from clausecheck.pipeline.reports.changes import changes_of, how_it_ended
 from clausecheck.pipeline.reports.checks import Check
 from clausecheck.pipeline.reports.content import Report, quotation
 from clausecheck.reasoning.findings import Assessment, Comparison, FixedFinding
+from clausecheck.reasoning.language.printing import format_clause
 from clausecheck.reasoning.measures import MEASURES
-from clausecheck.reasoning.language.notation import format_clause
 from clausecheck.reasoning.rules import LedgerEntry, Rule, Rulebook
 
 KIND = "clausecheck report"

@@ -2,15 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 
-from clausecheck.reasoning.language.clauses import All, Any, Count, Every, Limit, Node, Not, Scaled, Term
-from clausecheck.reasoning.measures import MEASURES
+from clausecheck.reasoning.language.clauses import (
+    SERVED,
+    Aggregate,
+    All,
+    Any,
+    Count,
+    Every,
+    Expression,
+    Limit,
+    Lookup,
+    Measured,
+    Node,
+    Not,
+    Operation,
+    Row,
+    SpecialCase,
+    Term,
+)
 from clausecheck.reasoning.language.quantities import (
     RUN_PER_RISE,
     UNITS,
     Quantity,
-    format_number,
     format_value,
 )
+from clausecheck.reasoning.measures import MEASURES
 
 MEETING = {">=": "at least", "<=": "at most", ">": "over", "<": "under", "=": "exactly"}
 BREAKING = {">=": "under", "<=": "over", ">": "not over", "<": "not under", "=": "other than"}
@@ -60,16 +76,41 @@ def difference(first: float, second: float, dimension: str, unit: str) -> str:
     return amount(gap, "m", "mm") if dimension == "m" else f"{gap:.1g}"
 
 
-def bound_text(bound: Quantity | Scaled) -> str:
-    if isinstance(bound, Quantity):
-        return _typeset(str(bound))
-    factor = "" if bound.factor == 1 else f"{format_number(bound.factor)} × "
-    offset = f" + {bound_text(bound.offset)}" if bound.offset else ""
-    return f"{factor}the {measure_name(bound.measure, '')}{offset}"
+def bound_text(bound: Expression) -> str:
+    match bound:
+        case Quantity():
+            return _typeset(str(bound))
+        case Measured(measure):
+            return f"the {measure_name(measure, '')}"
+        case Operation("min" | "max" as function, left, right):
+            which = "lesser" if function == "min" else "greater"
+            return f"the {which} of {bound_text(left)} and {bound_text(right)}"
+        case Operation(operator, left, right):
+            sign = {"*": "×", "/": "÷"}.get(operator, operator)
+            return f"{_term_text(left, operator)} {sign} {_term_text(right, operator)}"
+        case Aggregate(function, part, relation):
+            over = "the rooms served" if relation == SERVED else f"the {kind_name(relation)}s"
+            return f"the {'total' if function == 'sum' else function} of {bound_text(part)} over {over}"
+        case Lookup(rows):
+            return "; ".join(map(_row_text, rows))
+
+
+def _term_text(part: Expression, operator: str) -> str:
+    is_sum = isinstance(part, Operation) and part.operator in "+-"
+    loose = isinstance(part, Lookup) or (is_sum and operator != "+")
+    return f"({bound_text(part)})" if loose else bound_text(part)
+
+
+def _row_text(row: Row) -> str:
+    value = bound_text(row.value) if row.value else "not permitted"
+    return f"{value} if {requirement_text(row.condition, '')}"
 
 
 def limit_text(limit: Limit, negated: bool = False) -> str:
-    return f"{(BREAKING if negated else MEETING)[limit.comparator]} {bound_text(limit.bound)}"
+    share = f" over {limit.share:.0%} of the floor" if limit.share else ""
+    return (
+        f"{(BREAKING if negated else MEETING)[limit.comparator]} {bound_text(limit.bound)}{share}"
+    )
 
 
 def requirement_text(node: Node, kind: str) -> str:
@@ -87,6 +128,8 @@ def requirement_text(node: Node, kind: str) -> str:
             return " and ".join(_conjuncts(parts, kind))
         case Any(parts):
             return " or ".join(_operand(part, kind) for part in parts)
+        case SpecialCase(condition, _):
+            return requirement_text(condition, kind)
         case Every(other, part):
             return f"every {kind_name(other)} with {_operand(part, other)}"
         case Count(other, comparator, number, part):

@@ -4,7 +4,18 @@ from collections.abc import Sequence
 
 from clausecheck.pipeline.reports.checks import Check
 from clausecheck.pipeline.reports.phrases import capitalised, kind_name, requirement_text
-from clausecheck.reasoning.language.clauses import All, Any, Count, Every, Limit, Node, Not, Term
+from clausecheck.reasoning.language.clauses import (
+    All,
+    Any,
+    Count,
+    Every,
+    Limit,
+    Lookup,
+    Node,
+    Not,
+    SpecialCase,
+    Term,
+)
 from clausecheck.reasoning.rules import Rule
 
 
@@ -29,17 +40,25 @@ def _change(node: Node, kind: str, checks: Sequence[Check]) -> str:
     """Empty for a part that is known to be met."""
     match node:
         case (Limit() as limit) | Not(Limit() as limit):
-            unmet = [check for check in checks if check.limit == limit and not check.met]
+            unmet = [check for check in checks if _is_of(check, limit) and not check.met]
             return _move(min(unmet, key=lambda check: check.slack or 0)) if unmet else ""
         case All(parts):
             return ", and ".join(filter(None, (_change(part, kind, checks) for part in parts)))
         case Any(parts):
             changes = [_change(part, kind, checks) for part in parts]
             return "either " + "; or ".join(changes) if all(changes) else ""
-        case Term() | Not():
+        case Term() | Not() | SpecialCase():
             return f"ensure that the {kind_name(kind)} is {requirement_text(node, kind)}"
         case Count() | Every():
             return f"ensure that it has {requirement_text(node, kind)}"
+
+
+def _is_of(check: Check, limit: Limit) -> bool:
+    """A table's limit is checked a row at a time."""
+    bounds = [row.value for row in limit.bound.rows] if isinstance(limit.bound, Lookup) else []
+    return check.limit == limit or (
+        check.limit.measure == limit.measure and check.limit.bound in bounds
+    )
 
 
 def _move(check: Check) -> str:

@@ -2,7 +2,17 @@
 
 from clausecheck.reasoning.concepts.knowledge import Knowledge, Statement, content
 from clausecheck.reasoning.concepts.senses import sense_of, term_key
-from clausecheck.reasoning.language.clauses import All, Any, Limit, Node, Not, Term, all_of, conjuncts, with_likelihood
+from clausecheck.reasoning.language.clauses import (
+    All,
+    Any,
+    Limit,
+    Node,
+    Not,
+    Term,
+    all_of,
+    conjuncts,
+    with_likelihood,
+)
 from clausecheck.reasoning.language.quantities import Quantity
 
 
@@ -46,7 +56,13 @@ def _is_tighter(one: Limit, other: Limit) -> bool:
     if not (isinstance(one.bound, Quantity) and isinstance(other.bound, Quantity)):
         return one == other
     gap = one.bound.value - other.bound.value
-    return gap >= 0 if other.comparator[0] == ">" else gap <= 0 if other.comparator[0] == "<" else not gap
+    return (
+        gap >= 0
+        if other.comparator[0] == ">"
+        else gap <= 0
+        if other.comparator[0] == "<"
+        else not gap
+    )
 
 
 def simplified(tree: Node | None) -> Node | None:

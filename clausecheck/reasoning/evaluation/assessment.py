@@ -160,7 +160,9 @@ def _reconciled(results: list[_Result], rules: list[Rule], judge: Judge) -> list
     if not all(result.broken and result.finding.outcome is Outcome.REVIEW for result in results):
         return findings
     first = findings[0]
-    exhaustive = first.rule.exhaustive or first.rule.source.section in judge.evidence.facts.exhaustive
+    exhaustive = (
+        first.rule.exhaustive or first.rule.source.section in judge.evidence.facts.exhaustive
+    )
     shared = _shared_condition(rules)
     certain = exhaustive and all(
         judge.applies(replace(finding.rule.clause, condition=shared), first.element).holds

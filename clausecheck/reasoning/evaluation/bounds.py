@@ -19,6 +19,7 @@ from clausecheck.reasoning.language.clauses import (
     All,
     Any,
     Clause,
+    Comparator,
     Count,
     Every,
     Limit,
@@ -28,15 +29,17 @@ from clausecheck.reasoning.language.clauses import (
     Node,
     Not,
     Operation,
+    SpecialCase,
     all_of,
     conjuncts,
+    disjuncts,
     walk,
 )
 from clausecheck.reasoning.measures import KINDS, kind_of
 from clausecheck.reasoning.rules import Rule, Rulebook
 
 _NOTHING: Interval = (math.inf, -math.inf)
-_OPPOSITE = {">=": "<", "<=": ">", ">": "<=", "<": ">="}
+_OPPOSITE: dict[str, Comparator] = {">=": "<", "<=": ">", ">": "<=", "<": ">="}
 _WITHIN = {"stair.width": "stair.clear_width", "ramp.width": "ramp.clear_width"}
 """What must be so wide between its handrails must be at least so wide in all."""
 _SHARE_OF_FLOOR = {"space.glazed_area": "space.glazing_ratio"}
@@ -46,7 +49,8 @@ _SHARE_OF_FLOOR = {"space.glazed_area": "space.glazing_ratio"}
 class Governing:
     """A rule with the bounds that it sets, in SI units, and the unit that it prints them in.
 
-    For a rule that does not apply, `needs` holds what would have to be otherwise.
+    `words` are its sentence, or the cells of its table that hold. For a rule that does not apply,
+    `needs` holds what would have to be otherwise.
     """
 
     rule: Rule
@@ -54,6 +58,7 @@ class Governing:
     high: float | None
     unit: str
     permitted: bool = True
+    words: tuple[str, ...] = ()
     needs: tuple[Ground, ...] = ()
 
 
@@ -151,10 +156,19 @@ class _Case:
         applies = self._applies(clause)
         if not applies.fails:
             yield from self._governing("doubtful" if rule.doubt else "firm", rule, clause, limits)
+            yield from self._unclaimed(rule)
         elif applies.assumed:
             yield from self._governing("special", rule, clause, limits, applies.assumed)
         elif not self._applies(replace(clause, exception=None)).fails:
             yield from self._governing("lifted", rule, clause, limits, applies.grounds)
+
+    def _unclaimed(self, rule: Rule) -> Iterator[tuple[str, Governing]]:
+        """The exceptions that would lift the rule, had the case claimed them."""
+        element = self._elements[rule.clause.kind]
+        for exception in disjuncts(rule.clause.exception):
+            judged = self._judge.condition(exception, element, rule.clause.kind, True)
+            if judged.assumed and not isinstance(exception, SpecialCase):
+                yield "special", Governing(rule, None, None, "", needs=judged.assumed)
 
     def _applies(self, clause: Clause) -> Judgement:
         """ "At least one door" is asked of the door that the case describes."""
@@ -177,7 +191,20 @@ class _Case:
         _, unit = self._judge.bound(limits[0], self._elements[clause.kind], clause.kind)
         ends = [end if math.isfinite(end) and end > 0 else None for end in (low, high)]
         if (low, high) == _NOTHING or any(ends):
-            yield state, Governing(rule, ends[0], ends[1], unit, (low, high) != _NOTHING, needs)
+            permitted, words = (low, high) != _NOTHING, self._words(rule, clause)
+            yield state, Governing(rule, ends[0], ends[1], unit, permitted, words, needs)
+
+    def _words(self, rule: Rule, clause: Clause) -> tuple[str, ...]:
+        """A table's rule quotes a cell a line, in the order of its rows."""
+        lines = rule.source.text.split("\n")
+        table = next((n for n in walk(clause.requirement) if isinstance(n, Lookup)), None)
+        if table is None or len(table.rows) != len(lines):
+            return (rule.source.text,)
+        held = [
+            row
+            for row, _ in self._judge.candidates(table, self._elements[clause.kind], clause.kind)
+        ]
+        return tuple(line for line, row in zip(lines, table.rows, strict=True) if row in held)
 
     def _asked(self, limit: Limit) -> bool:
         if limit.measure == _WITHIN.get(self._measure):
@@ -231,7 +258,10 @@ class _Case:
 def _defining_rules(rulebook: Rulebook, measure: str) -> Iterator[Rule]:
     """A design load is the least that may be planned for."""
     for defined in rulebook.definitions:
-        if isinstance(defined.definition, MeasureDefinition) and defined.definition.measure == measure:
+        if (
+            isinstance(defined.definition, MeasureDefinition)
+            and defined.definition.measure == measure
+        ):
             limit = Limit(measure, ">=", defined.definition.value)
             yield Rule(defined.source.section, Clause(kind_of(measure), limit), defined.source)
 
@@ -251,12 +281,11 @@ def _sets(each: Governing, low: float | None, high: float | None) -> bool:
 
 def _repeats(each: Governing, low: float | None, high: float | None) -> bool:
     pairs = ((each.low, low), (each.high, high))
-    return each.permitted and all(own is None or _same(own, end) for own, end in pairs)
+    own = [(value, end) for value, end in pairs if value is not None]
+    return each.permitted and bool(own) and all(_same(value, end) for value, end in own)
 
 
-def _would_change(
-    each: Governing, low: float | None, high: float | None
-) -> bool:
+def _would_change(each: Governing, low: float | None, high: float | None) -> bool:
     raises = each.low is not None and (low is None or each.low > low + TOLERANCE)
     lowers = each.high is not None and (high is None or each.high < high - TOLERANCE)
     return raises or lowers or not each.permitted

@@ -199,7 +199,9 @@ class Judge:
     def _limit(self, limit: Limit, case: _Case) -> Judgement:
         bound, unit = self.bound(limit, case.element, case.kind)
         carriers = self.evidence.carriers(case.element, limit.measure) or [case.element]
-        truths = [t for carrier in carriers for t in self._compare(limit, carrier, bound, unit, case)]
+        truths = [
+            t for carrier in carriers for t in self._compare(limit, carrier, bound, unit, case)
+        ]
         result = _combined(truths, case.stance)
         if result in (Truth.TRUE, Truth.FALSE):
             if case.stance is not Stance.CONDITION:
@@ -233,7 +235,11 @@ class Judge:
 
     def _readings(self, limit: Limit, carrier: Element) -> tuple[Reading, ...]:
         readings = self.values.readings(carrier, limit.measure)
-        if MEASURES[limit.measure].unit == "count" and readings and readings[0].source == "computed":
+        if (
+            MEASURES[limit.measure].unit == "count"
+            and readings
+            and readings[0].source == "computed"
+        ):
             return tuple(map(_whole_persons, readings))
         if limit.share is None or (readings and readings[0].source == "supplied"):
             return readings

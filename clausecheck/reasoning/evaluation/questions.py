@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Set
 
+from clausecheck.reasoning.concepts.senses import term_key
 from clausecheck.reasoning.findings import Finding, Outcome, Question
 from clausecheck.reasoning.measures import MEASURES, RELATIONS, kind_of
-from clausecheck.reasoning.concepts.vocabulary import term_key
 
 _NEARLY = 0.75
 

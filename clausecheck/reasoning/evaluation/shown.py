@@ -15,7 +15,9 @@ HOSTS = dict.fromkeys(("handrail", "guard", "landing", "edge"), ("stair", "ramp"
 """What is true of a stair is true of its handrails, guards and landings."""
 
 
-def shown_by_model(concept: Concept, element: Element, kind: str, evidence: Evidence) -> bool | None:
+def shown_by_model(
+    concept: Concept, element: Element, kind: str, evidence: Evidence
+) -> bool | None:
     if concept.kind in element.kinds or concept.kind == kind:
         return True
     if concept.trait and (not concept.kinds or kind in concept.kinds):

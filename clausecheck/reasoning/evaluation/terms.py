@@ -23,7 +23,7 @@ from clausecheck.reasoning.language.clauses import ConceptDefinition, Node, Term
 from clausecheck.reasoning.language.parsing import parse_node
 
 _SHORT = 4
-"""A phrase of up to this many atoms is taken to need them all; a longer one may be a whole clause."""
+"""A phrase of up to this many atoms needs them all; a longer one may be a whole clause."""
 
 _WITHIN = {**HOSTS, "wall": ("corridor",), "door": ("corridor",), "space": ("corridor",)}
 _PLACES = ("", "dwelling", "storey")
@@ -132,7 +132,9 @@ class _Inquiry:
             return joined
         if self._term.about == "name" and not self._described and not self._bears_the_name():
             return self._modelled(False)
-        return self._assumed([self._default(a, part) for a, part in found.items() if not part.holds])
+        return self._assumed(
+            [self._default(a, part) for a, part in found.items() if not part.holds]
+        )
 
     def _denied(self, atoms: Atoms, narrowed: bool) -> Judgement:
         """ "With no stove". Where the phrase has more to it, that part is ordinarily true."""
@@ -166,7 +168,7 @@ class _Inquiry:
         return truth.known(None, self._term.phrase)
 
     def _defined(self, atoms: Atoms, found: dict[str, Judgement]) -> dict[str, Judgement]:
-        settled = {}
+        settled: dict[str, Judgement] = {}
         for named, meaning in self._terms.meanings(atoms):
             result = self._tree(meaning)
             if result.holds:

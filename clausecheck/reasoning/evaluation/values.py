@@ -130,7 +130,9 @@ class Values:
             if member.guid not in certain:
                 absent = {"sum": 0, "greatest": -math.inf, "least": math.inf}[aggregate.function]
                 value = intervals.hull((value, (absent, absent)))
-            by_storey[member.storey if (kind, relation) == ("stair", SERVED) else None].append(value)
+            by_storey[member.storey if (kind, relation) == ("stair", SERVED) else None].append(
+                value
+            )
         totals = [_fold(_FOLDS[aggregate.function], values) for values in by_storey.values()]
         return _fold("max", totals) if totals else (0, 0)
 

@@ -198,7 +198,9 @@ def check_fit(measure: str, value: Expression) -> None:
         return
     if (found := dimension(value)) not in (None, dimension_of(unit)):
         wanted = dimensions.describe(dimension_of(unit))
-        raise DimensionError(f"{measure} needs {wanted}, not {dimensions.describe(found or dimensions.NONE)}")
+        raise DimensionError(
+            f"{measure} needs {wanted}, not {dimensions.describe(found or dimensions.NONE)}"
+        )
 
 
 def _shared_dimension(parts: Iterable[Expression]) -> Dimension | None:

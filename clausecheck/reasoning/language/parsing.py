@@ -40,7 +40,7 @@ MAX_NESTING = 60
 
 _NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
 _TOKEN = re.compile(
-    rf'''"(?:[^"\\]|\\.)*"|{_NUMBER}|(?:W|Btu)/\w+|[A-Za-z][\w.]*|[<>]=|\S''', re.ASCII
+    rf""""(?:[^"\\]|\\.)*"|{_NUMBER}|(?:W|Btu)/\w+|[A-Za-z][\w.]*|[<>]=|\S""", re.ASCII
 )
 _TYPOGRAPHY = str.maketrans(
     {"≥": ">=", "≤": "<=", "²": "2", "°": "deg", "×": "*", "÷": "/", "−": "-", "\xa0": " "}

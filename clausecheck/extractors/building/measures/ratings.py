@@ -14,8 +14,8 @@ from clausecheck.extractors.building.model import Model
 from clausecheck.extractors.building.recognition import inventory
 from clausecheck.extractors.building.stages import Declaration, Stage, declare
 from clausecheck.reasoning.elements import Element, Reading
-from clausecheck.reasoning.measures import kind_of
 from clausecheck.reasoning.language.quantities import UNITS
+from clausecheck.reasoning.measures import kind_of
 
 LEAST_U_VALUE = 0.02
 GREATEST_U_VALUE = 7.2

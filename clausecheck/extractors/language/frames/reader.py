@@ -76,7 +76,9 @@ class NetworkReader:
         clear = [1.0] * len(batch)
         for row, pieces in enumerate(batch):
             for layer in ("conditions", "values"):
-                found, rest = labelled_runs(tags[layer][row, : len(pieces.words)], WORD_LABELS[layer])
+                found, rest = labelled_runs(
+                    tags[layer][row, : len(pieces.words)], WORD_LABELS[layer]
+                )
                 clear[row] = min(clear[row], rest) if layer == "conditions" else clear[row]
                 for first, last, kind, chance in found:
                     runs[kind].append(WordRun(row, first, last))
@@ -118,7 +120,9 @@ class NetworkReader:
         def span(run: WordRun) -> Span:
             return batch[run.row].words[run.first][0], batch[run.row].words[run.last][1]
 
-        bounded, followed = (x.cpu() for x in network.measure_logits(states["constraint"], self._keys))
+        bounded, followed = (
+            x.cpu() for x in network.measure_logits(states["constraint"], self._keys)
+        )
         roles, places = [], []
         for run, heads, *logits in zip(
             runs["constraint"], chances["constraint"], bounded, followed, strict=True
@@ -131,7 +135,9 @@ class NetworkReader:
         tied: dict[int, dict[int, float]] = defaultdict(dict)
         for (condition, constraint, _), chance in zip(links, linked.tolist(), strict=True):
             tied[condition][places[constraint]] = chance
-        for place, (run, heads) in enumerate(zip(runs["condition"], chances["condition"], strict=True)):
+        for place, (run, heads) in enumerate(
+            zip(runs["condition"], chances["condition"], strict=True)
+        ):
             found = _condition(span(run), heads, tied[place])
             confidence = min(found.confidence, sureness["condition", run])
             parts["condition"][run.row].append(replace(found, confidence=confidence))

@@ -27,7 +27,9 @@ def save_network(network: FrameNetwork, folder: Path) -> None:
         else:
             stored[name] = weight
     size = json.dumps(asdict(network.encoder.size))
-    save_file({name: weight.cpu() for name, weight in stored.items()}, folder / WEIGHTS, {"size": size})
+    save_file(
+        {name: weight.cpu() for name, weight in stored.items()}, folder / WEIGHTS, {"size": size}
+    )
 
 
 def load_network(folder: Path = FOLDER) -> FrameNetwork:

@@ -5,8 +5,8 @@ from clausecheck.pipeline.reports.accounts import BREACHES, Account
 from clausecheck.pipeline.reports.causes import Cause
 from clausecheck.pipeline.reports.checks import Check
 from clausecheck.pipeline.reports.content import Report
+from clausecheck.reasoning.concepts.senses import term_key
 from clausecheck.reasoning.findings import Finding
-from clausecheck.reasoning.concepts.vocabulary import term_key
 
 
 def finding_data(report: Report) -> dict[str, object]:

@@ -14,10 +14,10 @@ from clausecheck.pipeline.reports.page.drawing_data import drawing_data
 from clausecheck.pipeline.reports.page.finding_data import finding_data
 from clausecheck.pipeline.reports.page.rule_data import rule_data
 from clausecheck.pipeline.reports.templating import render_page
-from clausecheck.reasoning.language.clauses import Limit, Term, walk
+from clausecheck.reasoning.concepts.senses import kind_term, term_key
 from clausecheck.reasoning.findings import Assessment
+from clausecheck.reasoning.language.clauses import Limit, Term, walk
 from clausecheck.reasoning.rules import Rule
-from clausecheck.reasoning.concepts.vocabulary import kind_term, term_key
 
 
 class _Fact(NamedTuple):

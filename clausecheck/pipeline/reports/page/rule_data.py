@@ -1,18 +1,17 @@
 """Rules and the ledger of requirements, for the page."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from clausecheck.pipeline.project.warnings import chapter_of
 from clausecheck.pipeline.reports.content import Report, page_text, quotation
 from clausecheck.pipeline.reports.page.clip_images import clip_images
 from clausecheck.pipeline.reports.phrases import kind_name
 from clausecheck.reasoning.language.clauses import Limit, Term, walk
-from clausecheck.reasoning.language.notation import format_clause
+from clausecheck.reasoning.language.printing import format_clause
 from clausecheck.reasoning.language.quantities import Quantity
 from clausecheck.reasoning.rules import Rule, Rulebook, Source
 
-_CHAPTER = re.compile(r"\b[A-Za-z]{0,3}\d+")
 _MOST = 0.9
 _UNMARKED = "SU"
 
@@ -42,7 +41,12 @@ def rule_data(report: Report) -> dict[str, object]:
         ]
         ledger += [
             (
-                *(code, entry.source.section, chapter := _chapter(entry.source), titles[chapter]),
+                *(
+                    code,
+                    entry.source.section,
+                    chapter := chapter_of(entry.source.section),
+                    titles[chapter],
+                ),
                 *(page_text(entry.source), quotation(entry.source), entry.reason),
                 [numbers[rule] for rule in entry.rules if rule in numbers],
                 assessment.superseded.get((book.name, entry.source.section)),
@@ -59,7 +63,7 @@ def _rule(rule: Rule) -> dict[str, object]:
     return {
         "id": rule.id,
         "section": source.section,
-        "chapter": _chapter(source),
+        "chapter": chapter_of(source.section),
         "kind": kind_name(rule.clause.kind),
         "page": page_text(source),
         "headings": source.headings,
@@ -91,16 +95,11 @@ def _cases(book: Rulebook) -> dict[str, str]:
     }
 
 
-def _chapter(source: Source) -> str:
-    """The first part of the section's number: "Table 4.2" is in 4."""
-    return match[0] if (match := _CHAPTER.search(source.section)) else source.section
-
-
 def _chapter_titles(book: Rulebook) -> dict[str, str]:
     """The innermost heading that stands over most of a chapter's requirements."""
     chapters = defaultdict(list)
     for entry in book.ledger:
-        chapters[_chapter(entry.source)].append(entry.source.headings)
+        chapters[chapter_of(entry.source.section)].append(entry.source.headings)
     titles = {}
     for chapter, chains in chapters.items():
         reach = Counter(chain[:depth] for chain in chains for depth in range(1, len(chain) + 1))
