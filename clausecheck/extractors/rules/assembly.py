@@ -1,4 +1,4 @@
-"""Drafts to rules: a sentence's limits in one case are one rule, and a table's column is a lookup."""
+"""Drafts to rules: a sentence's limits in one case are one rule; a table's column is a lookup."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

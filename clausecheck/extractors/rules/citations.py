@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from clausecheck.extractors.language.frames.frame import Mention
 from clausecheck.extractors.rules.code import Code, Excerpt
@@ -87,7 +88,7 @@ def within(
 
 
 def _unnumbered(code: Code, excerpt: Excerpt, words: str, drafts: Sequence[Draft]) -> list[Target]:
-    """ "This section" is the nearest that holds a rule, since publishers nest the word differently."""
+    """ "This section" is the nearest that holds a rule: publishers nest the word differently."""
     lineage = code.lineage(excerpt.section)
     if _WHOLE.search(words):
         return [Target("")]
@@ -97,7 +98,7 @@ def _unnumbered(code: Code, excerpt: Excerpt, words: str, drafts: Sequence[Draft
     if item and _LOCAL.search(words) and labels_of(item):
         return [Target(excerpt.section, labels_of(item))]
     opening = lineage[:1]
-    for below, above in zip(lineage, lineage[1 : _MOST_CLIMBS + 1], strict=False):
+    for below, above in pairwise(lineage[: _MOST_CLIMBS + 1]):
         if below not in list(code.document.sections.successors(above))[:2]:
             break
         opening.append(above)

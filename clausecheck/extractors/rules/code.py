@@ -71,7 +71,7 @@ class ReadTable:
 
 @dataclass(eq=False)
 class Code:
-    """`provisions` holds every provision, by its index; one that was not read has an empty frame."""
+    """`provisions` holds them all, by index; one that was not read has an empty frame."""
 
     document: Document
     provisions: list[Excerpt]

@@ -68,16 +68,23 @@ class Bound:
 
 
 def bounds_of(code: Code, excerpt: Excerpt, constraint: Constraint) -> list[Bound]:
-    """One for each measure that fits. A likely measure that was not chosen gives one in doubt."""
-    bounds = [b for m in constraint.measures if (b := _bound(code, excerpt, constraint, m))]
-    if bounds and constraint.confidence < SURE_LIMIT:
-        doubt = f'it is not clear what "{excerpt.quote(constraint.span)}" limits'
-        return [replace(bound, doubt=bound.doubt or doubt) for bound in bounds]
-    if bounds or not constraint.rival or constraint.rival[1] < POSSIBLE_MEASURE:
-        return bounds
-    rival = _bound(code, excerpt, constraint, constraint.rival[0])
-    doubt = f'"{excerpt.quote(constraint.span)}" may limit something else'
-    return [replace(rival, doubt=doubt)] if rival and rival.measure in MEASURES else []
+    """One for each chosen measure that the value fits, or else for the likeliest that it fits."""
+    named = dict.fromkeys((*constraint.measures, *(name for name, _ in constraint.chances)))
+    fitting = {name: b for name in named if (b := _bound(code, excerpt, constraint, name))}
+    chosen = [name for name in constraint.measures if name in fitting] or list(fitting)[:1]
+    if not chosen:
+        return []
+    chance = 1.0
+    if constraint.chances:
+        # The measures that the value cannot be on are out of the running.
+        chance = constraint.chance_of(chosen) / (
+            constraint.chance_of(fitting) + constraint.chance_of(())
+        )
+    if chance < POSSIBLE_MEASURE:
+        return []
+    sure = min(chance, constraint.confidence) >= SURE_LIMIT
+    doubt = "" if sure else f'it is not clear what "{excerpt.quote(constraint.span)}" limits'
+    return [replace(fitting[name], doubt=fitting[name].doubt or doubt) for name in chosen]
 
 
 def amount_of(excerpt: Excerpt, constraint: Constraint) -> Amount | None:

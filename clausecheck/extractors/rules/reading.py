@@ -24,8 +24,9 @@ from clausecheck.reasoning.concepts.vocabulary import CONCEPTS
 from clausecheck.reasoning.rules import Source
 
 _BEARS_ON_SCOPE = re.compile(
-    r"(?i)\b(?:appl(?:y|ies|icable)|need not|no need|not (?:be )?(?:required|subject)|exempt|instead"
-    r"|despite|notwithstanding|means?|includes?|this (?:sub)?(?:section|chapter|part|article))\b"
+    r"(?i)\b(?:appl(?:y|ies|icable)|need not|no need|not (?:be )?(?:required|subject)|exempt"
+    r"|instead|despite|notwithstanding|means?|includes?"
+    r"|this (?:sub)?(?:section|chapter|part|article))\b"
 )
 _SMALL_TABLE = 40
 _WIDE_KINDS = ("wall", "floor", "roof", "space", "column", "beam", "dwelling", "edge")
@@ -170,7 +171,7 @@ def _notes(table: ReadTable) -> list[Excerpt]:
 def _needs_headings(excerpt: Excerpt, table_parts: list[Excerpt]) -> bool:
     if excerpt.provision is None:
         return bool(table_parts) and (excerpt.frame.act is Act.NONE or _limits_a_measure(excerpt))
-    return excerpt.relaxes or any(v.measures or v.rival for v in excerpt.frame.constraints)
+    return excerpt.relaxes or any(v.measures or v.chances for v in excerpt.frame.constraints)
 
 
 def _read(excerpts: Sequence[Excerpt], networks: Networks, progress: Progress) -> None:

@@ -30,7 +30,9 @@ def stated_limits(
         amount = amount_of(excerpt, constraint)
         if not amount or not constraint.comparator or constraint.role not in _ROLES:
             continue
-        bounds = [b for b in bounds_of(code, excerpt, constraint) if _is_figure(b, constraint)]
+        bounds: list[Bound | None] = [
+            b for b in bounds_of(code, excerpt, constraint) if _is_figure(b, constraint)
+        ]
         breaks = excerpt.provision.place.breaks if excerpt.provision else ()
         page = max((n for start, n in breaks if start <= amount.start), default=excerpt.source.page)
         role = _ROLES[constraint.role]
@@ -73,7 +75,7 @@ def stated_limits(
 def _is_figure(bound: Bound, constraint: Constraint) -> bool:
     """A plain figure on a measure that the reader chose, and no rate or increment."""
     plain = isinstance(bound.node, Limit) and isinstance(bound.node.bound, Quantity)
-    return plain and bound.measure in constraint.measures and constraint.joint != "plus"
+    return plain and not (bound.doubt and not constraint.measures) and constraint.joint != "plus"
 
 
 def _subject(excerpt: Excerpt) -> str:

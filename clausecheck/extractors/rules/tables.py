@@ -1,4 +1,4 @@
-"""The draft rules of a table: one for each cell, under its row, its notes and its citing sentence."""
+"""The draft rules of a table: one a cell, under its row, notes and citing sentence."""
 
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -42,45 +42,39 @@ def table_drafts(code: Code, table: ReadTable) -> list[Draft]:
 
 def _governing_sentence(table: ReadTable) -> Excerpt | None:
     """The one sentence that makes the table binding. Where several do, none narrows it."""
-    name = table.table.number.lower()
     binding = [
         excerpt
         for excerpt in table.citing
         if excerpt.frame.act in (Act.REQUIRE, Act.SCOPE, Act.PERMIT)
-        and not any(
-            name in excerpt.quote(part.span).lower() and name
-            for part in (*excerpt.frame.conditions, *excerpt.frame.mentions)
-            if getattr(part, "role", "") != "applies"
-        )
+        and not _only_mentions(excerpt, table.table.number)
     ]
     near = [excerpt for excerpt in binding if excerpt.section == table.table.section]
     plain = [excerpt for excerpt in near or binding if not excerpt.relaxes] or near or binding
     return plain[0] if len(plain) == 1 else None
 
 
+def _only_mentions(excerpt: Excerpt, number: str) -> bool:
+    """As in "rooms listed in Table 4" or "except as Table 4 allows"."""
+    asides = [condition.span for condition in excerpt.frame.conditions]
+    asides += [mention.span for mention in excerpt.frame.mentions if mention.role != "applies"]
+    return bool(number) and any(number.lower() in excerpt.quote(span).lower() for span in asides)
+
+
 def _follow_columns(table: ReadTable) -> None:
-    columns: dict[int, list[Excerpt]] = defaultdict(list)
+    columns: dict[int, dict[Excerpt, Constraint]] = defaultdict(dict)
     for excerpt in table.cells:
-        columns[excerpt.cell.column if excerpt.cell else 0].append(excerpt)
-    for cells in columns.values():
-        lasts = {cell: value for cell in cells if (value := _own_value(cell))}
-        readings = Counter((v.comparator, v.measures, v.base) for v in lasts.values())
-        for (comparator, measures, base), count in readings.most_common(1):
-            if count < max(3, _AGREEING * len(lasts)):
-                continue
-            for cell, value in lasts.items():
-                if (
-                    value.confidence < SURE_LIMIT
-                    or (value.measures, value.base) != (measures, base)
-                    and not value.measures
-                    and base
-                ):
-                    like = replace(value, comparator=comparator, measures=measures, base=base)
-                    values = [
-                        replace(like, confidence=count / len(lasts)) if v is value else v
-                        for v in cell.frame.constraints
-                    ]
-                    cell.frame = replace(cell.frame, constraints=tuple(values))
+        if excerpt.cell and (value := _own_value(excerpt)):
+            columns[excerpt.cell.column][excerpt] = value
+    for values in columns.values():
+        readings = Counter((v.comparator, v.measures, v.base) for v in values.values())
+        (comparator, measures, base), count = readings.most_common(1)[0]
+        if count < max(3, _AGREEING * len(values)):
+            continue
+        for cell, value in values.items():
+            if value.confidence < SURE_LIMIT or value.chance_of(measures) < SURE_LIMIT:
+                like = Constraint(value.span, value.role, comparator, measures, base, value.joint)
+                parts = tuple(like if part is value else part for part in cell.frame.constraints)
+                cell.frame = replace(cell.frame, constraints=parts)
 
 
 def _own_value(excerpt: Excerpt) -> Constraint | None:

@@ -72,10 +72,10 @@ class Question(BaseModel, frozen=True):
 def typed_question(
     measure: str, facts: Sequence[str], values: Sequence[str], sections: Sequence[str]
 ) -> Question:
-    pairs = [[side.strip() for side in value.split("=")] for value in values]
-    if any(len(pair) != 2 for pair in pairs):
+    pairs = [value.partition("=") for value in values]
+    if not all(quantity.strip() for _, _, quantity in pairs):
         raise InputError("--with", 'expected MEASURE = QUANTITY, such as "stair.width = 1.2 m"')
-    given = {name: value for name, value in pairs}
+    given = {name.strip(): quantity for name, _, quantity in pairs}
     return Question.of({"measure": measure, "is": facts, "with": given, "within": sections})
 
 

@@ -90,7 +90,7 @@ def bound_text(bound: Expression) -> str:
             return f"{_term_text(left, operator)} {sign} {_term_text(right, operator)}"
         case Aggregate(function, part, relation):
             over = "the rooms served" if relation == SERVED else f"the {kind_name(relation)}s"
-            return f"the {'total' if function == 'sum' else function} of {bound_text(part)} over {over}"
+            return f"the {function} of {bound_text(part)} over {over}"
         case Lookup(rows):
             return "; ".join(map(_row_text, rows))
 

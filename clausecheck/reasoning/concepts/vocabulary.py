@@ -41,7 +41,9 @@ def _listed(text: str) -> tuple[str, ...]:
 
 def _concept(name: str, entry: dict[str, Any]) -> Concept:
     lists = ("implies", "overlaps", "kinds", "uses", "doubtful")
-    fields: dict[str, Any] = {key: _listed(value) if key in lists else value for key, value in entry.items()}
+    fields: dict[str, Any] = {
+        key: _listed(value) if key in lists else value for key, value in entry.items()
+    }
     fields.pop("opposites", None)
     return Concept(name, _listed(fields.pop("words"))[0], **fields)
 

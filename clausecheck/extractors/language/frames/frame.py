@@ -3,6 +3,7 @@
 `training/frames/GUIDELINE.md` explains each field with examples.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, TypeAlias
@@ -81,7 +82,8 @@ class Constraint:
     """A value and what it bounds. With a `base`, it is a rate or a share of that measure.
 
     `measures` is empty where none of the catalogue fits. `joint` combines it with the constraint
-    before. `rival` is the likeliest measure that was not chosen, with its chance.
+    before. `confidence` is that of the role and the direction. `chances` are those of the likeliest
+    measures, where any is likely; what they leave is the chance of none.
     """
 
     span: Span
@@ -91,7 +93,15 @@ class Constraint:
     base: str | None = None
     joint: Literal["and", "or", "plus", "lesser", "greater"] = "and"
     confidence: float = 1.0
-    rival: tuple[str, float] | None = None
+    chances: tuple[tuple[str, float], ...] = ()
+
+    def chance_of(self, measures: Collection[str]) -> float:
+        """A labeller's frame has no chances, and is sure."""
+        if not self.chances:
+            return float(set(measures) == set(self.measures))
+        if not measures:
+            return 1 - sum(chance for _, chance in self.chances)
+        return sum(chance for name, chance in self.chances if name in measures)
 
 
 UNLISTED = "o"

@@ -88,7 +88,7 @@ class FrameNetwork(nn.Module):
             {kind: Choices(width, labels) for kind, labels in SPAN_LABELS.items()}
         )
         self.description = nn.Sequential(
-            nn.LayerNorm((3, width)), nn.Flatten(), nn.Linear(3 * width, _SPAN_WIDTH)
+            nn.LayerNorm([3, width]), nn.Flatten(), nn.Linear(3 * width, _SPAN_WIDTH)
         )
         self.refined = nn.Sequential(nn.GELU(), nn.Linear(_SPAN_WIDTH, _SPAN_WIDTH))
         self.unlisted = nn.Parameter(torch.randn(1, _SPAN_WIDTH))

@@ -40,6 +40,7 @@ Chances = dict[str, dict[Any, float]]
 
 _BATCH_PIECES = {"cpu": 1500, "cuda": 60_000}
 _MOST_MEASURES = 4
+_UNLIKELY = 0.01
 _BINDING = (Role.LIMIT, Role.REPLACEMENT)
 
 
@@ -93,7 +94,9 @@ class NetworkReader:
                 _best(chances["act"]),
                 _best(chances["items"]),
                 frozenset(flag for flag in get_args(Flag) if _best(chances[flag])),
-                *(tuple(parts[kind][row]) for kind in SPAN_LABELS),  # type: ignore[arg-type]
+                tuple(parts["condition"][row]),
+                tuple(parts["constraint"][row]),
+                tuple(parts["mention"][row]),
                 elements=tuple(
                     (pieces.words[first][0], pieces.words[last][1], label)
                     for first, last, label, _ in elements
@@ -164,7 +167,7 @@ def _condition(span: Span, heads: Chances, tied: dict[int, float]) -> Condition:
     narrows = narrows or frozenset([_best(tied)] if tied else ())
     return Condition(
         span,
-        *(_best(heads[name]) for name in ("about", "joint", "excepts", "ordinary")),
+        **{name: _best(chances) for name, chances in heads.items()},
         narrows=None if len(narrows) == len(tied) else narrows,
         confidence=max(heads["excepts"].values()),
     )
@@ -181,8 +184,8 @@ def _constraint(span: Span, heads: Chances, bounded: Tensor, followed: Tensor) -
     chosen = ranked[:1]
     if _best(heads["several"]) and names[ranked[0]]:
         chosen = [n for n in ranked[:_MOST_MEASURES] if bounded[n] > bounded[-1]]
-    chances = bounded.softmax(0)
-    rival = next((n for n in ranked if n not in chosen and names[n]), None)
+    chances = zip(LINKED, bounded.softmax(0).tolist(), strict=False)
+    likely = sorted((each for each in chances if each[1] > _UNLIKELY), key=lambda each: -each[1])
     comparator = _best(heads["comparator"])
     direction = sum(p for c, p in heads["comparator"].items() if str(c)[0] == str(comparator)[0])
     follows = {"nothing": None, "unlisted": UNLISTED, "measure": LINKED[int(followed.argmax())]}
@@ -193,6 +196,6 @@ def _constraint(span: Span, heads: Chances, bounded: Tensor, followed: Tensor) -
         tuple(name for name in (names[n] for n in chosen) if name),
         follows[_best(heads["follows"])],
         _best(heads["joint"]),
-        min(binding if role in _BINDING else roles[role], direction, float(chances[chosen].sum())),
-        None if rival is None else (LINKED[rival], float(chances[rival])),
+        min(binding if role in _BINDING else roles[role], direction),
+        tuple(likely),
     )

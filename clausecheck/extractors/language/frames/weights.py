@@ -19,7 +19,7 @@ _LARGE = 100_000
 
 
 def save_network(network: FrameNetwork, folder: Path) -> None:
-    stored = {}
+    stored: dict[str, torch.Tensor] = {}
     for name, weight in network.state_dict().items():
         if weight.dim() == 2 and weight.numel() > _LARGE:
             scale = weight.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
