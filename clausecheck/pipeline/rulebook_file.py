@@ -16,6 +16,7 @@ from clausecheck.reasoning.language.clauses import Clause, Definition
 from clausecheck.reasoning.language.parsing import parse_clause, parse_definition
 from clausecheck.reasoning.language.printing import format_clause, format_definition
 from clausecheck.reasoning.rules import (
+    CodeText,
     Defined,
     LedgerEntry,
     Rule,
@@ -73,6 +74,7 @@ class _StoredCode(BaseModel, from_attributes=True):
     deletes: tuple[str, ...] = ()
     adds_to: tuple[str, ...] = ()
     definitions: tuple[_StoredDefinition, ...] = ()
+    texts: tuple[CodeText, ...] = ()
 
     def rulebook(self) -> Rulebook:
         return replace(

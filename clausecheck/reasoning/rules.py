@@ -112,6 +112,28 @@ class LedgerEntry:
 
 
 @dataclass(frozen=True, slots=True)
+class CodeText:
+    """A sentence, list item, caption or cell, whether or not it asks anything.
+
+    `form` is "text", "exception", "note", "advisory", "definition", "figure", "caption" or "cell",
+    and `act` is its frame's. `lead_in` is the position of the text that opens its list, or of its
+    table's caption. `path` holds its list labels, or in a table its footnote marks. A cell's `text`
+    ends with its own `value`, after its headings. `term` is what a definition defines.
+    """
+
+    section: str
+    text: str
+    form: str = "text"
+    act: str = "none"
+    headings: tuple[str, ...] = ()
+    path: tuple[str, ...] = ()
+    lead_in: int | None = None
+    page: int | None = None
+    term: str = ""
+    value: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Rulebook:
     """One code. `name` is its file's name; `sections` are the numbers that it prints, in order.
 
@@ -129,3 +151,5 @@ class Rulebook:
     deletes: tuple[str, ...] = ()
     adds_to: tuple[str, ...] = ()
     definitions: tuple[Defined, ...] = ()
+    texts: tuple[CodeText, ...] = ()
+    """The whole code in printed order, by which editions are compared."""

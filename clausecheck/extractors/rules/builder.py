@@ -17,6 +17,7 @@ from clausecheck.extractors.rules.reliefs import apply_reliefs
 from clausecheck.extractors.rules.scope import apply_scope
 from clausecheck.extractors.rules.stated import stated_limits
 from clausecheck.extractors.rules.tables import table_drafts
+from clausecheck.extractors.rules.texts import code_texts
 from clausecheck.progress import Progress, silent
 from clausecheck.reasoning.language.clauses import Term, walk
 from clausecheck.reasoning.rules import LedgerEntry, Rule, Rulebook, StatedLimit
@@ -50,6 +51,7 @@ def build_rulebook(document: Document, networks: Networks, progress: Progress = 
             *definitions.load_definition(factors),
             *definitions.concept_definitions(code, used),
         ),
+        texts=code_texts(_in_order(code)),
     )
 
 
