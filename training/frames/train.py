@@ -24,14 +24,14 @@ def chance_of(example: Example) -> float:
     frame = example.frame
     listed = any(constraint.measures for constraint in frame.constraints)
     if not example.whole:
-        return 0.04 * listed
+        return 0.03 * listed
     if listed:
         return 1
     if frame.act in (Act.EXEMPT, Act.PERMIT, Act.SCOPE, Act.CASE) and "admin" not in frame.flags:
-        return 0.7
+        return 0.55
     if example.passage.form == "heading" or frame.act is Act.DEFINE:
-        return 0.6
-    return 0.4 if frame.constraints or frame.mentions else 0.25
+        return 0.35
+    return 0.3 if frame.constraints or frame.mentions else 0.12
 
 
 def main() -> None:

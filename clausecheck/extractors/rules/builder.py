@@ -16,7 +16,7 @@ from clausecheck.extractors.rules.reading import read_code
 from clausecheck.extractors.rules.reliefs import apply_reliefs
 from clausecheck.extractors.rules.scope import apply_scope
 from clausecheck.extractors.rules.stated import stated_limits
-from clausecheck.extractors.rules.tables import table_drafts
+from clausecheck.extractors.rules.tables import table_drafts, thresholds_of
 from clausecheck.extractors.rules.texts import code_texts
 from clausecheck.progress import Progress, silent
 from clausecheck.reasoning.language.clauses import Term, walk
@@ -27,9 +27,11 @@ def build_rulebook(document: Document, networks: Networks, progress: Progress = 
     """The code's rules and definitions, every limit that it states, and its ledger."""
     code = read_code(document, networks, progress)
     drafts = provision_drafts(code)
-    drafts += [draft for table in code.tables for draft in table_drafts(code, table)]
+    for table in code.tables:
+        drafts += thresholds_of(table, table_drafts(code, table), drafts)
     factors = [draft for draft in drafts if draft.bound.per_person]
-    drafts = [draft for draft in drafts if not draft.bound.per_person and _is_checkable(draft)]
+    worded = {(d.bound.measure, d.value) for d in drafts if d.origin.passage.form != "figure"}
+    drafts = [draft for draft in drafts if _gives_a_rule(draft, worded)]
     apply_scope(code, drafts)
     apply_reliefs(code, drafts)
     definitions.exclude_by_definition(code, drafts)
@@ -55,8 +57,11 @@ def build_rulebook(document: Document, networks: Networks, progress: Progress = 
     )
 
 
-def _is_checkable(draft: Draft) -> bool:
-    """A rule on a fitting must say which fitting."""
+def _gives_a_rule(draft: Draft, worded: set[tuple[str, float | None]]) -> bool:
+    """A drawing adds only what the text lacks, and a rule on a fitting must say which fitting."""
+    drawn = draft.origin.passage.form == "figure"
+    if draft.bound.per_person or (drawn and (draft.bound.measure, draft.value) in worded):
+        return False
     terms = (node for node in walk(draft.case.condition) if isinstance(node, Term))
     return draft.kind != "fitting" or any(term.about == "name" for term in terms)
 

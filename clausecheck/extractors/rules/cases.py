@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from clausecheck.extractors.language.frames.frame import Act, Condition, Items, Role
 from clausecheck.extractors.rules.code import Code, Excerpt
@@ -10,27 +11,14 @@ from clausecheck.extractors.rules.limits import bounds_of
 from clausecheck.extractors.rules.thresholds import SURE_CONDITION
 from clausecheck.reasoning.concepts.classes import family_of
 from clausecheck.reasoning.concepts.knowledge import content
-from clausecheck.reasoning.concepts.resolution import resolve
-from clausecheck.reasoning.concepts.senses import sense_of
+from clausecheck.reasoning.concepts.resolution import narrows, resolve
+from clausecheck.reasoning.concepts.senses import Atoms, is_word, sense_of
 from clausecheck.reasoning.language.clauses import Any, Limit, Node, Term, all_of, any_of, negated
-from clausecheck.reasoning.measures import MEASURES
+from clausecheck.reasoning.measures import MEASURES, kind_of
 
 NEVER = Any(())
 """The case of a passage about another kind of element. A tree of None always holds."""
 
-_ON_A_FLIGHT = ("stair", "ramp", "landing")
-_PLACES = {
-    "handrail": _ON_A_FLIGHT,
-    "guard": (*_ON_A_FLIGHT, "window", "roof"),
-    "edge": (*_ON_A_FLIGHT, "window", "roof"),
-    "landing": ("stair", "ramp", "door"),
-    "door": ("stair", "corridor", "stall"),
-    "wall": ("stair", "corridor"),
-    "space": ("stair", "corridor", "stall"),
-    "toilet": ("stall",),
-}
-"""The kinds whose plain noun narrows a rule on another kind: a ramp's handrail, a stair's wall."""
-_ANYWHERE = ("lift", "dwelling", "parking")
 _THE_REST = re.compile(
     r"(?i)^(?:\w+ )?(?:(?:all|any) )?(?:others?|elsewhere)$|\bnot (?:\w+ )?listed"
 )
@@ -74,13 +62,14 @@ def quoted(excerpt: Excerpt) -> Term:
 
 
 class Cases:
-    """Reads conditions for the rules of one `kind`.
+    """Reads conditions for the rules on one measure, or on one kind of element.
 
     With `strict`, as for an exception, a passage about another kind of element is never the case.
     """
 
-    def __init__(self, code: Code, kind: str, *, strict: bool = False) -> None:
-        self._code, self._kind, self._strict = code, kind, strict
+    def __init__(self, code: Code, measure: str, *, strict: bool = False) -> None:
+        self._code, self._kind, self._strict = code, kind_of(measure), strict
+        self._given = _said_by(measure)
 
     def whole(self, excerpt: Excerpt, place: int | None = None) -> Case:
         """With its lead-ins, the items that are its cases, and the sentence that it continues."""
@@ -160,7 +149,7 @@ class Cases:
             alternatives[-1][-1].append(self._node(excerpt, condition))
         lenient = not self._strict and empty is None
         trees = [
-            both(None if lenient and part == NEVER else part for part in map(either, choices))
+            both(None if lenient and NEVER in choice else either(choice) for choice in choices)
             for choices in alternatives
         ]
         # An exception that names nothing would switch the whole rule off.
@@ -174,7 +163,7 @@ class Cases:
         sense = sense_of(phrase)
         if sense.is_empty or _THE_REST.search(phrase):
             return None
-        other = sense.kind not in ("", self._kind, *_ANYWHERE, *_PLACES.get(self._kind, ()))
+        other = sense.kind not in ("", self._kind) and not narrows(sense.kind, self._kind)
         if other and not content(sense.atoms) and not sense.denies:
             return NEVER if condition.about == "element" else None
         term = Term(phrase)
@@ -187,9 +176,10 @@ class Cases:
         ):
             term = replace(term, about="name")
         unnarrowed = sense.denies and not content(sense.atoms)
-        if not condition.excepts and (condition.ordinary or (unnarrowed and not self._strict)):
+        if not condition.excepts and (condition.ordinary or unnarrowed):
             term = replace(term, likelihood="usual")
-        return resolve(term, self._kind, _family(excerpt))
+        given = frozenset() if self._strict or condition.excepts else self._given
+        return resolve(term, self._kind, _family(excerpt), given)
 
     def _comparison(self, excerpt: Excerpt, condition: Condition) -> Node | None:
         start, end = condition.span
@@ -201,15 +191,28 @@ class Cases:
         found = [bounds_of(self._code, excerpt, value) for value in inside]
         if not found or not all(bounds and bounds[0].node for bounds in found):
             return None
-        nodes = [any_of(self._own_load(bound.node) for bound in bounds) for bounds in found]
+        nodes = [any_of(self._own(bound.node) for bound in bounds) for bounds in found]
         return any_of(nodes) if inside[-1].joint == "or" else all_of(nodes)
 
-    def _own_load(self, node: Node | None) -> Node | None:
-        """Of a door, "serving more than 50" counts those who use that door."""
-        own = f"{self._kind}.occupants"
-        if isinstance(node, Limit) and node.measure.endswith(".occupants") and own in MEASURES:
-            return replace(node, measure=own)
+    def _own(self, node: Node | None) -> Node | None:
+        """Of a door, "serving more than 50" counts its own users; of an edge, the drop is its own."""
+        if isinstance(node, Limit) and node.measure.endswith((".occupants", ".drop")):
+            own = f"{self._kind}.{node.measure.partition('.')[2]}"
+            return replace(node, measure=own) if own in MEASURES else node
         return node
+
+
+@cache
+def _said_by(measure: str) -> Atoms:
+    """What a measure's own name says: "at the top" is no condition of a top extension."""
+    if measure not in MEASURES:
+        return frozenset()
+    found = MEASURES[measure]
+    named = frozenset().union(*(sense_of(words).atoms for words in (found.label, *found.words)))
+    of_escape = (
+        found.kind in ("space", "storey", "building") and "@exit" in sense_of(found.meaning).atoms
+    )
+    return frozenset(filter(is_word, named)) | ({"@exit", "@escape route"} if of_escape else set())
 
 
 def _tags(excerpt: Excerpt, condition: Condition) -> list[tuple[tuple[int, int], str]]:

@@ -8,6 +8,7 @@ from clausecheck.extractors.rules.cases import Case, Cases, quoted
 from clausecheck.extractors.rules.code import Code, Excerpt
 from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.limits import amount_of, bounds_of
+from clausecheck.reasoning.concepts.implication import implies
 from clausecheck.reasoning.language.clauses import (
     Limit,
     Node,
@@ -16,6 +17,7 @@ from clausecheck.reasoning.language.clauses import (
     SpecialCase,
     all_of,
     any_of,
+    with_likelihood,
 )
 
 _COMBINING: dict[str, Operator] = {"plus": "+", "lesser": "min", "greater": "max"}
@@ -31,8 +33,11 @@ def passage_drafts(code: Code, excerpt: Excerpt, before: Sequence[Draft] = ()) -
         if constraint.role not in (Role.LIMIT, Role.REPLACEMENT, Role.CAP):
             continue
         for bound in bounds_of(code, excerpt, constraint):
-            case = Cases(code, bound.kind).whole(excerpt, place)
+            case = Cases(code, bound.measure).whole(excerpt, place)
             replaces = constraint.role is not Role.LIMIT or excerpt.relaxes
+            if replaces and case.condition and implies(None, case.condition):
+                # A relief is never claimed just by being usual.
+                case = replace(case, condition=with_likelihood(case.condition, "special"))
             draft = Draft(excerpt, bound, case, [constraint], replaces)
             earlier = [d for d in drafts if _may_join(d, draft)] or [
                 d for d in before if _may_join(d, draft)

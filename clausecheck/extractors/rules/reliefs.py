@@ -76,8 +76,8 @@ def relieve(code: Code, excerpt: Excerpt, drafts: Sequence[Draft]) -> None:
             for n, v in enumerate(values)
             if draft.bound.measure in v.measures and v.role is Role.WAIVED
         )
-        case = Cases(code, draft.kind, strict=True).whole(excerpt, next(places, None))
-        headings = heading_context(code, excerpt, draft.kind, case.tree)
+        case = Cases(code, draft.bound.measure, strict=True).whole(excerpt, next(places, None))
+        headings = heading_context(code, excerpt, draft.bound.measure, case.tree)
         apart = [node for heading, node in headings if heading not in draft.origin.headings]
         tree = _told_apart(both((*apart, case.tree)), draft)
         if tree != NEVER and (tree or not excerpt.cell):

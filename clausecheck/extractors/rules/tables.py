@@ -1,16 +1,20 @@
 """The draft rules of a table: one a cell, under its row, notes and citing sentence."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 
 from clausecheck.extractors.language.frames.frame import Act, Constraint, Role
-from clausecheck.extractors.rules.cases import Case, Cases, either
+from clausecheck.extractors.rules.cases import Case, Cases, both, either
 from clausecheck.extractors.rules.code import Code, Excerpt, ReadTable
 from clausecheck.extractors.rules.demands import passage_drafts
 from clausecheck.extractors.rules.drafts import Draft
+from clausecheck.extractors.rules.limits import OCCUPANT_LOAD
 from clausecheck.extractors.rules.reliefs import relieve, relieve_by_limit, relieves
 from clausecheck.extractors.rules.thresholds import SURE_LIMIT
+from clausecheck.reasoning.language.clauses import Limit, Not, Term, conjuncts
 
+_EXCEEDING = re.compile(r"(?i)\b(?:exceed|(?:more|greater) than)")
 _AGREEING = 0.7
 """Where this share of a column's cells is read alike, an unsure cell is read like them."""
 
@@ -27,7 +31,7 @@ def table_drafts(code: Code, table: ReadTable) -> list[Draft]:
         keys = [cell for cell in cells if cell.frame.act is Act.CASE]
         for draft in (draft for cell in cells for draft in passage_drafts(code, cell)):
             for key in keys:
-                draft.case &= Cases(code, draft.kind).own(key)
+                draft.case &= Cases(code, draft.bound.measure).own(key)
             if governing:
                 draft.shape(governing, "reference")
             draft.doubt = table.table.doubt
@@ -38,6 +42,30 @@ def table_drafts(code: Code, table: ReadTable) -> list[Draft]:
     for mark, note in table.notes:
         drafts += _noted(code, table, mark, note, drafts)
     return drafts
+
+
+def thresholds_of(table: ReadTable, cells: list[Draft], sentences: list[Draft]) -> list[Draft]:
+    """ "Two exits where the load exceeds Table 4": the cells say when the sentence's limit binds.
+
+    Such a cell is itself a limit only while the sentence's is not met.
+    """
+    number = table.table.number.lower()
+    limits = [cell for cell in cells if isinstance(cell.bound.node, Limit) and not cell.any_doubt]
+    for draft in (d for d in sentences if d.origin in table.citing and d.bound.node and limits):
+        parts = conjuncts(draft.case.condition)
+        citing = [p for p in parts if isinstance(p, Term) and number in p.phrase.lower()]
+        if not citing or not _EXCEEDING.search(citing[0].phrase):
+            continue
+        beyond = either(
+            both((cell.case.tree, Not(cell.bound.node))) for cell in limits if cell.bound.node
+        )
+        draft.case = replace(
+            draft.case, condition=both((*(p for p in parts if p not in citing), beyond))
+        )
+        for cell in cells:
+            cell.exceptions += filter(None, [draft.bound.node])
+        return [cell for cell in cells if cell.bound.measure != OCCUPANT_LOAD]
+    return cells
 
 
 def _governing_sentence(table: ReadTable) -> Excerpt | None:
@@ -91,7 +119,7 @@ def _noted(
     marked = [d for d in drafts if d.origin.cell and (not mark or mark in d.origin.cell.marks)]
     if note.frame.act is Act.CASE and mark:
         for draft in marked:
-            draft.case &= Cases(code, draft.kind).own(note)
+            draft.case &= Cases(code, draft.bound.measure).own(note)
             draft.shape(note, "footnote")
     if relieves(note):
         relieve(code, note, marked)

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from clausecheck.reasoning.concepts.vocabulary import WORDING
 
 _NAME = (
-    r"(?:[A-Z]{1,4}\d{0,2}|\d{1,2}[A-Za-z]?)(?:[-‑–][\dA-Z]{1,2}[a-z]?)?(?:\.\d)?(?: ?\(\w{1,2}\))?"
+    r"(?:[A-Z]{1,4}\d{0,2}|\d{1,2}[A-Za-z]?)"
+    r"(?:[-‑–][\dA-Z]{1,2}[a-z]?)?(?:\.\d)?(?: ?\(\w{1,2}\))?"
 )
 _END = r"(?![\w%/]|[.,]\d|\s?(?:mm|m|ft|feet|inch|inches)\b)"
 _FAMILY = "|".join(sorted(WORDING["classes"], key=len, reverse=True))

@@ -10,30 +10,53 @@ from clausecheck.reasoning.language.clauses import Node, Not, Term, all_of, any_
 _SHORT = 3
 """A wording of up to this many words is kept as the code prints it."""
 
+_ON_A_FLIGHT = ("stair", "ramp", "landing")
+_PLACES = {
+    "handrail": _ON_A_FLIGHT,
+    "guard": (*_ON_A_FLIGHT, "window", "roof"),
+    "edge": (*_ON_A_FLIGHT, "window", "roof"),
+    "landing": ("stair", "ramp", "door"),
+    "door": ("stair", "corridor", "stall"),
+    "wall": ("stair", "corridor"),
+    "space": ("stair", "corridor", "stall"),
+    "toilet": ("stall",),
+}
+_ANYWHERE = ("lift", "dwelling", "parking")
 
-def resolve(term: Term, kind: str, family: str = "") -> Node | None:
+
+def narrows(noun: str, kind: str) -> bool:
+    """Whether one kind's plain noun narrows a rule on another: a ramp's handrail, a lift's door."""
+    return noun != kind and noun in (*_ANYWHERE, *_PLACES.get(kind, ()))
+
+
+def resolve(term: Term, kind: str, family: str = "", given: Atoms = frozenset()) -> Node | None:
     """None where the phrase holds for every element of the kind, as "Doors" does for doors.
 
     A phrase with words that we do not know stays whole, so that a person can answer it. A class
-    that is printed with no family takes the `family` given.
+    that is printed with no family takes the `family`. The atoms `given` go without saying.
     """
     sense = sense_of(term.phrase)
-    if term.about == "name" or sense.denies or any(map(is_word, sense.atoms)):
+    options = [frozenset(a for a in each - given if _tells(a, kind)) for each in sense.options]
+    if term.about == "name" or sense.denies:
         return term
-    options = [frozenset(a for a in option if not is_own(a, kind)) for option in sense.options]
     if not all(options):
         return None
+    if any(is_word(atom) for option in options for atom in option):
+        return term
     atoms = frozenset().union(*options)
-    if len(atoms) == 1 and min(atoms)[0] == "@" and len(term.phrase.split()) <= _SHORT:
+    plain = all(
+        atom.startswith("@") and CONCEPTS[atom[1:]].kind == kind for atom in sense.atoms - atoms
+    )
+    if len(atoms) == 1 and min(atoms)[0] == "@" and plain and len(term.phrase.split()) <= _SHORT:
         return _named(term, min(atoms)[1:], term.phrase)
     shared = frozenset.intersection(*options)
     choices = any_of(_all(option - shared, term, family) for option in options)
     return all_of((_all(shared, term, family), None if shared in options else choices))
 
 
-def is_own(atom: str, kind: str) -> bool:
-    """Whether the atom is the plain noun of the kind, or of a part of it."""
-    return atom.startswith("@") and CONCEPTS[atom[1:]].kind == kind
+def _tells(atom: str, kind: str) -> bool:
+    noun = CONCEPTS[atom[1:]].kind if atom.startswith("@") else ""
+    return not noun or narrows(noun, kind)
 
 
 def _all(atoms: Atoms, term: Term, family: str) -> Node | None:
@@ -42,7 +65,8 @@ def _all(atoms: Atoms, term: Term, family: str) -> Node | None:
 
 def _node(atom: str, term: Term, family: str) -> Node:
     if not (name := concept_name(atom)):
-        return Term(classes.class_name(classes.with_family(atom, family)), term.likelihood)
+        named = Term(classes.class_name(classes.with_family(atom.lstrip("!"), family)))
+        return Not(named) if atom[0] == "!" else named
     positive = _named(term, name, CONCEPTS[name].wording)
     return Not(replace(positive, likelihood="special")) if atom[0] == "!" else positive
 
@@ -50,4 +74,6 @@ def _node(atom: str, term: Term, family: str) -> Node:
 def _named(term: Term, name: str, wording: str) -> Term:
     """Only a concept that could also be a room's use needs to say that it is the building's."""
     about = term.about if CONCEPTS[name].is_room else "element"
-    return replace(term, phrase=wording, about=about)
+    # Our vocabulary knows better than the reader whether one of its special cases is ordinary.
+    ordinary = term.likelihood == "usual" and CONCEPTS[name].ordinarily == "no"
+    return Term(wording, "special" if ordinary else term.likelihood, about)

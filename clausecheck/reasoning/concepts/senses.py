@@ -77,6 +77,7 @@ def sense_of(phrase: str) -> Sense:
     denied: list[str] = []
     head: list[str] = []
     denying = flipping = choosing = placed = False
+    joint = ""
     for atom in _atoms(phrase):
         if atom == "<not>":
             denying = True
@@ -84,23 +85,29 @@ def sense_of(phrase: str) -> Sense:
             flipping = True
         elif atom == "<place>":
             placed = placed or not denying
-        elif atom == _OR:
+        elif atom in (_OR, "<and>"):
+            joint = atom
             choosing = bool(slots)
         elif flipping and concept_name(atom):
             slots.append([opposite(atom)])
             flipping = choosing = False
-        elif denying or flipping:
+        elif flipping or (denying and not _ends_denial(atom, denied)):
             denied.append(atom)
             flipping = False
         else:
+            # "Stairs and ramps" means either, but "a closer and a latch" both.
+            choosing &= (
+                joint == _OR or not (is_word(atom) or is_word(slots[-1][-1])) if slots else False
+            )
             slots.append([*(slots.pop() if choosing else ()), atom])
             head += [] if placed else [atom]
             choosing = False
     if denying and not denied:  # "Sprinklers: no"
         denied, slots, head = [atom for slot in slots for atom in slot], [], []
-    if denied and all(concept_name(atom) for atom in denied) and _is_one_thing(denied, phrase):
+    if denied and not any(map(is_word, denied)) and _is_one_thing(denied, phrase):
         slots += [[opposite(atom)] for atom in denied]
         denied = []
+    slots = [slot for slot in slots if not any(opposite(atom) in slot for atom in slot)]
     options = tuple(map(frozenset, islice(product(*slots), _MOST_OPTIONS)))
     return Sense(options, frozenset(denied), tuple(head))
 
@@ -118,9 +125,14 @@ def kind_term(kind: str) -> str:
     return f"counts as {kind}"
 
 
+def _ends_denial(atom: str, denied: list[str]) -> bool:
+    """In "not open to the public in Group H", the class is not denied."""
+    return atom.startswith("#") and bool(denied) and not denied[-1].startswith("#")
+
+
 def _is_one_thing(denied: list[str], phrase: str) -> bool:
     """ "not a kitchen or a bathroom" denies each; "not an exit stair" only the two together."""
-    return len(set(denied)) == 1 or bool(_CHOICE.search(phrase))
+    return len(set(denied)) == 1 or bool(_CHOICE.search(phrase) or " and " in phrase)
 
 
 def _atoms(phrase: str) -> Iterator[str]:

@@ -77,7 +77,7 @@ def lexicon() -> dict[tuple[str, ...], str]:
     """Each wording with its atom: "@name", "!@name", a stem, or a mark for a function word."""
     marks = {"light": "", "citing": "<citing>", "places": "<place>", "negations": "<not>"}
     entries = {w: mark for name, mark in marks.items() for w in WORDING[name]}
-    entries |= dict.fromkeys(WORDING["prefixes"], "<non>")
+    entries |= dict.fromkeys(WORDING["prefixes"], "<non>") | {"and": "<and>"}
     for word, others in _SYNONYMS.items():
         entries |= dict.fromkeys(_listed(others), stem(word))
     for name, entry in _DATA.items():

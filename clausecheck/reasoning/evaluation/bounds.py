@@ -43,6 +43,17 @@ _OPPOSITE: dict[str, Comparator] = {">=": "<", "<=": ">", ">": "<=", "<": ">="}
 _WITHIN = {"stair.width": "stair.clear_width", "ramp.width": "ramp.clear_width"}
 """What must be so wide between its handrails must be at least so wide in all."""
 _SHARE_OF_FLOOR = {"space.glazed_area": "space.glazing_ratio"}
+_ORDINARY = {"guard.drop": 2.5, "space.exit_count": 2, "stair.riser_count": 12, "ramp.rise": 0.7}
+"""An element that a code asks for is past the usual thresholds, unless the case says otherwise."""
+_ALIKE = (
+    ("door.occupants", "stair.occupants", "corridor.occupants", "ramp.occupants"),
+    ("door.occupants", "stair.occupants", "corridor.occupants", "space.occupant_load"),
+    ("space.occupant_load", "storey.occupant_load"),
+    ("space.exit_count", "storey.exit_count"),
+    ("building.top_floor_height", "storey.elevation"),
+    ("guard.drop", "edge.drop"),
+)
+"""In one described case, a value given for one of these stands for the others."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +112,10 @@ def allowance(
     """`project` holds what a project file says of the whole building."""
     base = project or Facts()
     stated = dict.fromkeys((*base.description, *phrases), Answer(True))
-    supplied = {(kind_of(name), name): Reading(v, v, "supplied") for name, v in values.items()}
+    given = {
+        name: v for name, v in (*_filled_in(values).items(), *values.items()) if name != measure
+    }
+    supplied = {(kind_of(name), name): Reading(v, v, "supplied") for name, v in given.items()}
     facts = replace(
         base,
         # The element asked about is one that the code asks for, unless the case says otherwise.
@@ -131,6 +145,14 @@ def allowance(
         tuple(found["lifted"]),
         matches,
     )
+
+
+def _filled_in(values: Mapping[str, float]) -> dict[str, float]:
+    found: dict[str, float] = dict(_ORDINARY)
+    for group in reversed(_ALIKE):
+        if stated := [values[name] for name in group if name in values]:
+            found |= dict.fromkeys(group, stated[0])
+    return found
 
 
 def described_building() -> Building:

@@ -272,11 +272,14 @@ def walk(tree: Clause | Node | Expression | None) -> Iterator[Node | Expression]
         yield from walk(child)
 
 
-def with_likelihood(tree: Node, likelihood: Likelihood) -> Node:
-    """The tree with the likelihood given to its terms, but for those that must not hold."""
+def with_likelihood(tree: Node, likelihood: Likelihood, only: Likelihood | None = None) -> Node:
+    """The tree with the likelihood given to its terms, or `only` to those that have another.
+
+    Terms that must not hold keep theirs.
+    """
     match tree:
-        case Term():
+        case Term() if only in (None, tree.likelihood):
             return replace(tree, likelihood=likelihood)
         case All(parts) | Any(parts):
-            return type(tree)(tuple(with_likelihood(part, likelihood) for part in parts))
+            return type(tree)(tuple(with_likelihood(part, likelihood, only) for part in parts))
     return tree
