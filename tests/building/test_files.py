@@ -39,9 +39,10 @@ def zipped(path, **members):
         lambda text: text.replace(b"(.AREA.,$", b"(.AREA.,*"),
         lambda text: text + b"\n\n",
         lambda text: text.replace(b"\\X2\\00FC\\X0\\", "ü".encode()),
+        lambda text: text.replace(b"\\X2\\00FC\\X0\\", "ü".encode("cp1252")),
         lambda text: text.replace(b"'building',$", rb"'building','C:\Users\plan'"),
     ],
-    ids=["Windows", "Allplan", "lower case", "Renga", "blank lines", "UTF-8", "backslash"],
+    ids=["Windows", "Allplan", "lower case", "Renga", "blank lines", "UTF-8", "ANSI", "backslash"],
 )
 def test_a_file_as_tools_save_it_reads_as_the_clean_one(model, resave):
     other = model.with_name("Модель 1.IFC")

@@ -208,9 +208,9 @@ def test_files_that_cannot_be_brought_together_are_refused(tmp_path):
         )
 
 
-def test_names_that_are_not_utf8_are_said_to_be_unread(tmp_path):
+def test_names_in_an_unknown_code_page_are_said_to_be_unread(tmp_path):
     path = stairway().write(tmp_path / "model.ifc")
-    path.write_bytes(path.read_bytes().replace(b"'stair'", "'Süd'".encode("cp1252")))
+    path.write_bytes(path.read_bytes().replace(b"'stair'", "'Лестница'".encode("cp1251")))
     (sentence,) = measure_building([path]).unread
     assert "UTF-8" in sentence
 

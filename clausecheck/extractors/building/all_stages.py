@@ -117,7 +117,7 @@ def _unread(source: Source) -> Iterator[str]:
     name = source.identity.name
     if source.errors:
         yield f"{name}: records could not be read ({source.errors[0]}), so elements may be missing"
-    if not source.is_utf8:
+    if source.garbled:
         yield f"{name}: letters in its names could not be read; save it with the UTF-8 encoding"
 
 

@@ -31,6 +31,9 @@ _START = re.compile(rb"\s*(/\*.*?\*/\s*)?ISO-10303-21\s*;", re.DOTALL)
 _BACKSLASH = re.compile(r"\\(\\|X[24]\\[0-9A-Fa-f]*\\X0\\|X\\[0-9A-Fa-f]{2}|S\\.|P[A-I]\\)?")
 """A backslash, with the rest of the escape that it begins, if it begins one."""
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_RAW_BYTE = re.compile("[\udc80-\udcff]")
+_OTHER_ALPHABET = re.compile("[\udc80-\udcff]{3}")
+"""No word in a Latin alphabet has three accented letters in a row."""
 _LOGGED_ERROR = re.compile(r"^\[error\] (?:\[[^]]*\] )*(.*?)(?: at offset \d+)?$", re.MULTILINE)
 _LOGGED_LOSS = re.compile(r"Overwriting instance with name #\d+")
 _DANGLING = re.compile(r"Instance reference #(\d+)")
@@ -47,7 +50,8 @@ class Source:
 
     `errors` are about records that had to be left out, and `damaged` numbers the records that lost
     a part. `size` is in bytes, unzipped. `to_world` leads from its axes to those of the first file,
-    in metres. `remarks` are the causes and details of faults in the file as a whole.
+    in metres. It is `garbled` if it has words in an unknown code page. `remarks` are the causes and
+    details of faults in the file as a whole.
     """
 
     identity: ModelFile
@@ -57,7 +61,7 @@ class Source:
     errors: tuple[str, ...]
     damaged: frozenset[int]
     size: int
-    is_utf8: bool
+    garbled: bool
     remarks: tuple[tuple[str, str], ...]
     to_world: NDArray[np.float64] = field(default_factory=lambda: np.eye(4))
 
@@ -76,7 +80,7 @@ def open_source(path: Path) -> Source:
     step = (_unzip(path) if stored.startswith(b"PK") else stored).removeprefix(BOM_UTF8)
     _check_whole(path, step)
     declared, step = _with_known_schema(path, step)
-    text = step.decode("utf-8", errors="replace")
+    text = step.decode("utf-8", errors="surrogateescape")
     ifc = _parsed(_escaped(text))
     log = ifcopenshell.get_log()
     errors = tuple(_LOGGED_ERROR.findall(log))
@@ -101,7 +105,7 @@ def open_source(path: Path) -> Source:
         errors,
         frozenset(map(int, _DAMAGED.findall(log))),
         len(step),
-        is_utf8=text.isascii() or "\ufffd" not in text.partition("ENDSEC")[2],
+        garbled=not text.isascii() and bool(_OTHER_ALPHABET.search(text, text.find("ENDSEC"))),
         remarks=(("The file declares several units of length", conflict),) if conflict else (),
     )
 
@@ -123,6 +127,8 @@ def _escaped(text: str) -> str:
         text = _BACKSLASH.sub(lambda match: match[0] if match[1] else r"\\", text)
     if text.isascii():
         return text
+    # A byte that is no UTF-8 means what the standard says: a letter of ISO 8859-1.
+    text = _RAW_BYTE.sub(lambda byte: chr(ord(byte[0]) & 0xFF), text)
     return _NOT_ASCII.sub(
         lambda run: f"\\X4\\{run[0].encode('utf-32-be').hex().upper()}\\X0\\", text
     )
