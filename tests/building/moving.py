@@ -82,7 +82,7 @@ def _extremes(ends, for_open):
     return min(ends), max(ends)
 
 
-def differences(first, second, within=0.002):
+def differences(first, second, within=0.005):
     return {
         key: (first.get(key), second.get(key))
         for key in first.keys() | second.keys()

@@ -200,6 +200,7 @@ class Measured:
 
     def __init__(self, building):
         self.faults = building.faults
+        assert not [fault for fault in self.faults if "clausecheck failed" in fault.cause]
         self.elements = building.elements
         self.named = {element.name: element for element in building.elements.values()}
 

@@ -103,3 +103,17 @@ def test_a_door_that_is_filed_under_the_roof_makes_no_storey(tmp_path):
     works.z = 0
     works.door("door", south, 2, -0.1)
     assert storey_count(works, tmp_path) == (1, 1)
+
+
+def test_on_a_slope_the_height_may_count_from_the_lower_ground(tmp_path):
+    works = block_of_flats()
+    assert works.measure(tmp_path).ends("building", "building.height") == approx((9.4, 10.6))
+    works.z = 0
+    works.block("IfcGeographicElement", "terrain", (5.2, -9, 20, 20), -3.5, -2.5)
+    assert works.measure(tmp_path).ends("building", "building.height") == approx((9.4, 12.1))
+
+
+def test_a_level_roof_may_be_laid_to_falls(tmp_path):
+    works = Works()
+    works.slabs(0, 0, 5, 4)
+    assert works.measure(tmp_path).ends("roof", "roof.slope") == (0, 0.05)

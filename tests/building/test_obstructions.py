@@ -1,5 +1,7 @@
 """Everything solid is in the way, whatever its class and however narrow."""
 
+import math
+
 import pytest
 from pytest import approx
 
@@ -135,3 +137,12 @@ def test_a_column_on_one_tread_narrows_the_flight(tmp_path):
     works = stairway()
     works.block("IfcColumn", "column", (0.6, 0.7, 0.75, 1.2))
     assert works.measure(tmp_path).ends("stair", "stair.width") == approx((0.69, 1), abs=0.011)
+
+
+@pytest.mark.parametrize("turn", [17, 37, 71])
+def test_an_opening_flush_with_a_slanting_wall_leaves_nothing_across_it(tmp_path, turn):
+    works = Works(turn=turn, shift=(1234.5, -987.6))
+    works.space("Corridor", 0, 0, 12, 1.6)
+    wall = works.wall(5.8, -1, 6.2, 2.6)
+    works.opening(wall, (6, 0.8, math.pi / 2), 1.2, 0, 2.4)
+    assert works.measure(tmp_path).ends("Corridor", "corridor.width") == approx((1.2, 1.2))

@@ -215,7 +215,7 @@ def test_names_in_an_unknown_code_page_are_said_to_be_unread(tmp_path):
     assert "UTF-8" in sentence
 
 
-@pytest.mark.parametrize("error", [AttributeError, TypeError, KeyError])
+@pytest.mark.parametrize("error", [AttributeError, TypeError, NameError])
 @pytest.mark.parametrize("place", [(items, "extrusion"), (fabric, "main_normal")])
 def test_a_bug_of_ours_is_not_blamed_on_the_model(tmp_path, monkeypatch, error, place):
     def bug(*_, **__):

@@ -99,14 +99,14 @@ class Model(Sharing):
 
     @contextmanager
     def attempt(self, product: Product | None, measures: Iterable[str] = ()) -> Iterator[None]:
-        """A malformed record or a degenerate shape costs only the readings not yet taken.
+        """A malformed record, or a shape that defeats a method, costs the readings not yet taken.
 
-        Any other error is a bug of ours, and is raised.
+        The second is reported as our failure. Any other error is plainly a bug, and is raised.
         """
         try:
             with reading_records(lambda: self._records(product)):
                 yield
-        except DEGENERATE as error:
+        except (*DEGENERATE, KeyError) as error:
             guid = product.guid if product else None
             if isinstance(error, MalformedRecordError):
                 cause, detail = "A record breaks the IFC schema", str(error)

@@ -11,12 +11,19 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from clausecheck.extractors.building.geometry.groups import corner_numbers, groups_of, linked
-from clausecheck.extractors.building.geometry.plans import GRID, projection, slice_at, under_zero
+from clausecheck.extractors.building.geometry.plans import (
+    GRID,
+    hull_of,
+    projection,
+    slice_at,
+    under_zero,
+)
 from clausecheck.extractors.building.geometry.rays import Spans, spans_through
 
 Floats: TypeAlias = NDArray[np.float64]
 
 _TOUCHING = 0.002
+_HAIRLINE = 5e-5
 _NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 
 
@@ -63,6 +70,12 @@ class Mesh:
     @property
     def high(self) -> Floats:
         return self._box[1]
+
+    @cached_property
+    def middle(self) -> Floats:
+        """Of its hull in plan, which turns with it, and of its height."""
+        centre = shapely.get_coordinates(hull_of(self.points).centroid)[0]
+        return np.append(centre, (self.low[2] + self.high[2]) / 2)
 
     @cached_property
     def _box(self) -> tuple[Floats, Floats]:
@@ -152,4 +165,8 @@ class Mesh:
 
 
 def _less(area: BaseGeometry, holes: list[BaseGeometry]) -> BaseGeometry:
-    return area.difference(shapely.union_all(holes)) if holes else area
+    """A hole that is flush with a slanting face would leave a hairline of material across it."""
+    if not holes:
+        return area
+    rest = area.difference(shapely.union_all(holes))
+    return rest.buffer(-_HAIRLINE, join_style="mitre").buffer(_HAIRLINE, join_style="mitre")

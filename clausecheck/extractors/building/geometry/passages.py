@@ -14,6 +14,7 @@ CRANNY = 0.5
 _PLAY = 0.0005
 _INTO_A_CORNER = np.sqrt(0.5)  # From the centre of a disc, in diameters.
 _NO_POINTS = np.empty((0, 2))
+_SQUARE = 0.01
 _DOOR_RECESS = 0.3
 _MOST_CORNERS = 400
 _STATIONS = np.linspace(0.05, 0.95, 9)
@@ -102,9 +103,14 @@ def usual_width(area: BaseGeometry) -> float:
     """Across the smallest rectangle around it, the width that it has for half of its length."""
     first, second, third = shapely.get_coordinates(shapely.oriented_envelope(area))[:3]
     sides = sorted((first - second, third - second), key=lambda side: float(side @ side))
-    starts = second + _STATIONS[:, None] * sides[1]
-    lines = shapely.linestrings(np.stack([starts, starts + sides[0]], axis=1))
-    return float(np.median(shapely.length(shapely.intersection(lines, area))))
+
+    def width(across: Floats, along: Floats) -> float:
+        starts = second + _STATIONS[:, None] * along
+        lines = shapely.linestrings(np.stack([starts, starts + across], axis=1))
+        return float(np.median(shapely.length(shapely.intersection(lines, area))))
+
+    square = np.ptp(np.linalg.norm(sides, axis=1)) < _SQUARE
+    return min(width(*sides), width(*sides[::-1]) if square else np.inf)
 
 
 def unbent_sides(area: BaseGeometry) -> tuple[float, float]:

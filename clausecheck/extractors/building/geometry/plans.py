@@ -30,8 +30,17 @@ def projection(triangles: NDArray[np.float64]) -> BaseGeometry:
     cells = shapely.get_parts(shapely.polygonize(lines))
     if len(cells) < 2:
         return cells[0] if len(cells) else shapely.Polygon()
-    covered, _, _ = crossings(triangles, shapely.get_coordinates(shapely.point_on_surface(cells)))
+    covered, _, _ = crossings(triangles, _well_inside(cells))
     return _areal(shapely.coverage_union_all(cells[np.unique(covered)]))
+
+
+def _well_inside(cells: NDArray[np.object_]) -> NDArray[np.float64]:
+    """A point of each. Snapping leaves hairline spikes, and a point in one proves nothing."""
+    points = shapely.point_on_surface(cells)
+    for row in np.flatnonzero(shapely.dwithin(shapely.boundary(cells), points, 2 * GRID)):
+        if not (core := cells[row].buffer(-2 * GRID, join_style="mitre")).is_empty:
+            points[row] = max(polygons_of(core), key=shapely.area).point_on_surface()
+    return shapely.get_coordinates(points)
 
 
 def _noded(outlines: NDArray[np.object_]) -> NDArray[np.object_]:

@@ -60,6 +60,7 @@ class Scene(Sharing):
         self.may_lack_elements = any(source.may_lack_elements for source in catalogue.sources)
         self.bodies = Bodies(catalogue)
         self._indexes: dict[str | Solid, _Index] = {}
+        self._rough_plans: dict[Product, BaseGeometry] = {}
         self._assemblies: dict[Product, Mesh | None] = {}
 
     def frame(self, product: Product) -> Floats:
@@ -102,8 +103,11 @@ class Scene(Sharing):
 
     def rough_plan(self, product: Product) -> BaseGeometry:
         """A convex area that holds it and turns with it, even where its shape fails."""
-        corners = [self.bodies.corners(each) for each in self.carriers(product)]
-        return hull_of(np.concatenate(corners)) if corners else shapely.Polygon()
+        if product not in self._rough_plans:
+            corners = [self.bodies.corners(each) for each in self.carriers(product)]
+            plan = hull_of(np.concatenate(corners)) if corners else shapely.Polygon()
+            self._rough_plans[product] = plan
+        return self._rough_plans[product]
 
     def near(self, low: ArrayLike, high: ArrayLike, classes: Groups) -> list[Product]:
         """The products of the classes whose boxes meet this box, failed ones included."""

@@ -213,6 +213,8 @@ def handing(door: Aperture, joinery: Joinery | None) -> tuple[list[int], list[in
     declared = operation(door.product)
     if "SINGLE_SWING" not in declared or not door.element.traits.get("swinging"):
         return [-1, 1], [-1, 1]
+    if not door.oriented:
+        return [-1, 1], [-1, 1]
     if joinery and joinery.leaves:
         back, front = joinery.plane[0] - door.faces[0], door.faces[1] - joinery.plane[1]
         if back < _GRAZING < front - back:  # A leaf hangs flush with the side that it opens to.

@@ -243,7 +243,8 @@ def _narrowest(
     passage = max(passages) if element.traits.get("double_leaf") and not fixed else min(passages)
     if not joinery.framed and not element.traits.get("stall"):
         return max(passage - 2 * UNSEEN_FRAME, 0), "the opening, less a frame that is not modelled"
-    if left < joinery.doorway[0] + AGREEING:  # Only a casing is modelled, outside the opening.
+    # Only a casing is modelled, outside the opening.
+    if min(left - joinery.doorway[0], joinery.doorway[1] - right) < AGREEING:
         passage -= DOOR_STOP
     many = "one leaf to all of them, " if len(leaves) > 1 else ""
     return max(passage, 0), f"{many}between the jambs, less at most the open leaf"

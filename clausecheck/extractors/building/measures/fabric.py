@@ -36,6 +36,7 @@ _LEANING = 0.7  # As the rise of its normal.
 _THICKEST_STUB = 0.8
 _WIDEST_CAVITY = 0.2
 _WIDEST_CHASE = 0.5  # Parts that lie further apart stand on either side of an opening.
+_LEVEL_ROOF, _UNSEEN_FALL = 1e-3, 0.05
 _STEEPEST_ROOF = 0.1  # As the rise of its normal.
 
 MEASURES = declare(
@@ -77,7 +78,8 @@ MEASURES = declare(
         plausible=(0.002, 6),
         words="roof slope; roof pitch; fall; units vertical in 12 units horizontal",
         method="One reading for each plane that makes a tenth of the roof; an interval for a "
-        "curved one. A level roof reads 0: falls in the finish are seldom modelled.",
+        "curved one. A level roof reads from 0 to 5%, since falls in the finish are seldom "
+        "modelled.",
     ),
 )
 
@@ -214,7 +216,7 @@ def _wall_height(model: Model, product: Product, mesh: Mesh) -> list[Reading]:
     if extent(mesh, normal) < THINNEST:
         return []
     along, z = mesh.points @ (normal[1], -normal[0], 0), mesh.points[:, 2]
-    reach = min(extent(mesh, normal), np.ptp(along) / 2)
+    reach = min(extent(mesh, normal), np.ptp(along) / 2) - THINNEST / 2
     ends = (along <= along.min() + reach, along >= along.max() - reach)
     return [between(min(np.ptp(z[end]) for end in ends), np.ptp(z), "its foot to its top")]
 
@@ -249,9 +251,14 @@ def _roof_slopes(model: Model, product: Product, mesh: Mesh) -> list[Reading]:
         flat, steep = np.interp((0.05, 0.95), np.cumsum(areas[order]) / areas.sum(), slopes[order])
         return [between(flat, steep, "its flattest and steepest parts")]
     found = slopes[first[main]]
-    if len(found) == 2 and found[0] < 1e-3 and abs(np.subtract(*shares[main])) < 0.05:
+    if len(found) == 2 and found[0] < _LEVEL_ROOF and abs(np.subtract(*shares[main])) < 0.05:
         found = found[1:]  # A top laid to falls, over a level underside.
-    return [exactly(slope, "a plane of the roof") for slope in found]
+    return [
+        exactly(slope, "a plane of the roof")
+        if slope >= _LEVEL_ROOF
+        else between(0, _UNSEEN_FALL, "a level plane, whose finish may be laid to falls")
+        for slope in found
+    ]
 
 
 STAGE = Stage(_run, MEASURES, needs=(inventory.STAGE,))

@@ -106,7 +106,7 @@ def _measure(model: Model, element: Element, mesh: Mesh) -> None:
 
 def _room_of(model: Model, mesh: Mesh) -> Room | None:
     """The nearest on its level: a switch or a mirror may lie within the wall."""
-    middle = (mesh.low + mesh.high) / 2
+    middle = mesh.middle
     rooms, spot = model.shared(Rooms), shapely.Point(middle[:2])
     near = [rooms.all[i] for i in np.sort(rooms.tree.query(spot, "dwithin", _IN_THE_WALL))]
     near = [room for room in near if room.floor - _SUNK <= middle[2] <= room.floor + _DEEPEST]
@@ -116,7 +116,7 @@ def _room_of(model: Model, mesh: Mesh) -> Room | None:
 
 def _floor_under(model: Model, mesh: Mesh, room: Room | None) -> Floats | None:
     """Its lowest and highest level. Screed stops at a wall, so the ray keeps to the room."""
-    start = (mesh.low + mesh.high)[None] / 2
+    start = np.array([mesh.middle])
     if room:
         inner = room.plan.buffer(-_SUNK)
         if not inner.is_empty:

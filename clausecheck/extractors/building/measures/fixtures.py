@@ -139,7 +139,7 @@ def _run(model: Model) -> None:
 
 def _floor_under(model: Model, mesh: Mesh) -> Floats | None:
     """The lowest and the highest that its finished level may be."""
-    middle = (mesh.low + mesh.high)[None] / 2
+    middle = mesh.middle[None]
     hits = model.scene.cast(middle, -_HIGHEST_MOUNTING, FLOORS)
     if hits.z[0] < middle[0, 2]:
         return with_missing_screed(model.scene, hits)[0]

@@ -102,7 +102,8 @@ def _beside_curtain_wall(model: Model, room: Room) -> bool:
         (west - _BESIDE, south - _BESIDE, room.floor + _BESIDE),
         (east + _BESIDE, north + _BESIDE, room.top + _BESIDE),
     )
-    return bool(model.scene.near(low, high, ("IfcCurtainWall", "IfcPlate")))
+    near = model.scene.near(low, high, ("IfcCurtainWall", "IfcPlate"))
+    return any(shapely.dwithin(room.plan, model.scene.rough_plan(each), _BESIDE) for each in near)
 
 
 def _opening_areas(window: Aperture) -> tuple[float, float]:

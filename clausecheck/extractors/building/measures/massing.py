@@ -234,7 +234,7 @@ def _count_storeys(model: Model, storeys: list[Storey]) -> Reading:
             return storey.occupied and not any(each.holds["room"] for each in storeys)
         return not all(use and use <= incidental for use in uses)
 
-    lowest, highest = ground_levels(model)
+    lowest, highest = model.shared(ground_levels)
     sure = _distinct([s for s in storeys if s.z >= highest - BUILD_UP and certain(s)])
     most = _distinct(
         [s for s in storeys if s.z >= lowest - LOWEST_STOREY and _may_be_occupied(model, s)]
@@ -267,7 +267,7 @@ def _measure_building_height(model: Model, floors: list[Storey]) -> None:
     spread = np.array([model.scene.rough_plan(roof).area for roof in covering])
     main = roofs[spread >= spread.max(initial=0) / 3]
     eaves = main[:, 0, 2].max(initial=floors[-1].z)
-    top, (lowest, highest) = built[:, 1, 2].max(), ground_levels(model)
+    top, (lowest, highest) = built[:, 1, 2].max(), model.shared(ground_levels)
     note = "the ground floor to the eaves, and the ground to the highest point"
     model.record(
         building,

@@ -122,9 +122,9 @@ def _near_any(model: Model, flight: Product, unread: set[Product]) -> bool:
     box = model.scene.box(flight)
     if box is None:
         return False
-    return not unread.isdisjoint(
-        model.scene.near(box[0] - _INSIDE, box[1] + _INSIDE, ["IfcRailing"])
-    )
+    near = unread.intersection(model.scene.near(box[0] - _INSIDE, box[1] + _INSIDE, ["IfcRailing"]))
+    plan = model.scene.rough_plan(flight)
+    return any(plan.dwithin(model.scene.rough_plan(each), _INSIDE) for each in near)
 
 
 def _sides(beside: list[tuple[Railing, Segment]], doubtful: bool) -> Reading:

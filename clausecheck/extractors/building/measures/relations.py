@@ -52,7 +52,11 @@ def _rooms_of(model: Model, aperture: Aperture) -> list[Room]:
 
 def place_fixtures(model: Model, kind: str) -> Placed:
     boxes = {product: model.scene.box(product) for product, _ in listed(model, kind)}
-    middles = {product: box.mean(axis=0) for product, box in boxes.items() if box is not None}
+    middles = {
+        product: mesh.middle if (mesh := model.scene.mesh(product)) else box.mean(axis=0)
+        for product, box in boxes.items()
+        if box is not None
+    }
     found = model.shared(Rooms).at(np.array(list(middles.values())).reshape(-1, 3))
     return {product: [room] if room else [] for product, room in zip(middles, found, strict=True)}
 

@@ -49,8 +49,8 @@ MEASURES = declare(
         plausible=(-60, 700),
         words="floor above ground level; storey height above ground; above grade plane; below the "
         "level of exit discharge",
-        method=f"Its level over the ground floor, and over ground {GRADE_DOUBT:g} m lower. Terrain "
-        "is not read.",
+        method=f"Its level over the ground floor, and over ground {GRADE_DOUBT:g} m lower, or as "
+        "low as the terrain or a lower storey's external door shows.",
     ),
     Declaration(
         TOP_FLOOR,
@@ -72,7 +72,7 @@ def _run(model: Model) -> None:
         model.gap(model.shared(whole_building), TOP_FLOOR, "the model has no storeys")
         return
     note = "over the ground floor, and over the ground"
-    lowest, highest = ground_levels(model)
+    lowest, highest = model.shared(ground_levels)
     for storey in storeys:
         reading = between(storey.z - highest, storey.z - lowest + GRADE_DOUBT, note)
         model.record(storey.element, ELEVATION, reading)

@@ -33,6 +33,7 @@ PROBES = (0.1, 0.3, 0.55)
 _STEEP = 0.2  # A leaf or pane whose normal rises more than this lies in a roof or floor.
 _PROBE_HEIGHT = 0.7
 _TOP_OF_FRAME = 0.002
+_FACING = 0.95
 _ASIDE = 0.2
 _HIGH_WINDOW = 2.5
 
@@ -43,7 +44,8 @@ class Aperture:
 
     `hole` is the low and high corner of the opening, and `body` the door or window; one of them may
     be missing. `faces` are the y of the wall's two faces, and `rooms` lie beyond them. One that is
-    not `upright` has its z up the slope.
+    not `upright` has its z up the slope. It is `oriented` if its placement faces through the wall,
+    and so says which way it opens.
     """
 
     product: Product
@@ -54,6 +56,7 @@ class Aperture:
     hole: Floats | None
     body: Mesh | None
     faces: tuple[float, float]
+    oriented: bool
     rooms: list[Room | None] = field(default_factory=lambda: [None, None])
 
     @cached_property
@@ -164,7 +167,10 @@ def _locate(model: Model, product: Product, element: Element) -> Aperture | None
     if loose and local and (gap := gap_around(model.scene, product, to_local, local)):
         host, faces = gap.wall, gap.box[:, 1]
         hole_box = gap.box if is_own_hole(product, local, gap.box) else None
-    return Aperture(product, element, host, to_local, upright, hole_box, local, tuple(faces))
+    oriented = bool(abs(normal @ model.scene.frame(product)[:3, 1]) > _FACING)
+    return Aperture(
+        product, element, host, to_local, upright, hole_box, local, tuple(faces), oriented
+    )
 
 
 def _frame_depth(door: Mesh) -> tuple[float, float]:

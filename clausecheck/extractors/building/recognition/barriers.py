@@ -30,7 +30,7 @@ CUT_HEIGHT = 0.5
 """Under the sills of most windows and the tops of low walls, and over kerbs and skirtings."""
 HEAD_HEIGHT = 2.0
 _LEVEL_STEP = 0.25
-_UNDERFOOT = 0.2
+_UNDERFOOT = 0.201  # Just over the top of a kerb, so that no rounding decides whether one counts.
 _SHIN, _EYE = 0.3, 1.7
 _TRIM = 0.1
 """Codes let trim, pipes and rails stand this far out from a wall."""
@@ -41,7 +41,6 @@ _RAIL_HEIGHT = 1.2
 _SLENDER = 0.06  # Half the width of the widest straight bar.
 _SEAM = 0.15
 _FILM = 0.001
-_HAIR = 0.0001
 
 
 class Barrier(Flag):
@@ -139,7 +138,7 @@ class Level:
     @cached_property
     def _overhangs(self) -> dict[Mesh, BaseGeometry]:
         """The structure that is more, up to head height, than its cut shows."""
-        bottom, top = self._z + _UNDERFOOT, self._z + HEAD_HEIGHT
+        bottom, top = self._z + _UNDERFOOT, self._z + HEAD_HEIGHT - _FILM
         found = {}
         for product in self._between(bottom, top, Solid.STRUCTURE):
             mesh = self._model.scene.mesh(product)
@@ -216,11 +215,12 @@ class Level:
             outline(mesh) if (mesh := scene.mesh(part)) else scene.rough_plan(part)
             for part in parts
         )
-        return [area for area in areas if area.area > 0]
+        # A sheet has no area in plan, but is in the way.
+        return [a if a.area > _FILM**2 else a.buffer(_FILM) for a in areas if not a.is_empty]
 
     def _low_parts(self, mesh: Mesh) -> BaseGeometry:
         bottoms, tops = mesh.triangles[:, :, 2].min(axis=1), mesh.triangles[:, :, 2].max(axis=1)
-        low = (bottoms < self._z + HEAD_HEIGHT) & (tops > self._z + _UNDERFOOT)
+        low = (bottoms < self._z + HEAD_HEIGHT - _FILM) & (tops > self._z + _UNDERFOOT)
         return hull_of(mesh.triangles[low].reshape(-1, 3)) if low.any() else shapely.Polygon()
 
     def _rails(self, mesh: Mesh) -> BaseGeometry:
@@ -245,9 +245,7 @@ class Level:
 def _standing(wall: Mesh, z: float) -> BaseGeometry:
     """A wall that is drawn as a mere surface encloses no material, but is still in the way."""
     area = wall.section(z)
-    if wall.voids:  # An opening as deep as its wall leaves a hairline across it, once turned.
-        return area.buffer(-_HAIR, join_style="mitre").buffer(_HAIR, join_style="mitre")
-    if not area.is_empty:
+    if not area.is_empty or wall.voids:
         return area
     lines = shapely.line_merge(cut_outlines(wall.triangles, wall.solids, z))
     return shapely.union_all(shapely.buffer(lines, _FILM, cap_style="square", join_style="mitre"))

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
+import shapely
 
 from clausecheck.extractors.building.geometry.axes import main_normal
-from clausecheck.extractors.building.geometry.scene import FLOORS
+from clausecheck.extractors.building.geometry.frames import at_height
+from clausecheck.extractors.building.geometry.plans import hull_of
+from clausecheck.extractors.building.geometry.scene import FAR_AWAY, FLOORS
 from clausecheck.extractors.building.geometry.storey_levels import stated_elevation, storey_levels
 from clausecheck.extractors.building.ifc.lookup import spellings, stored_flag
 from clausecheck.extractors.building.ifc.products import Product
@@ -19,9 +22,10 @@ LOWEST_STOREY = 1.8
 """Levels closer than this are one storey: a sunken garage, a split level, a datum."""
 _SAME = 0.02
 GRADE_DOUBT = 1.0
-"""How far the ground may lie below the ground floor. Terrain is not read."""
+"""How far the ground may lie below the ground floor, where the model shows no more."""
 _STEPS = 0.6
 _PAST_THE_EAVES, _SKY = 1.2, 300.0
+_TERRAIN = ("IfcSite", "IfcGeographicElement")
 _NO_POINTS = np.empty((0, 3))
 _UNNAMED_BUILDING = "building"
 
@@ -89,9 +93,28 @@ def ground_storey(model: Model) -> Storey | None:
 
 
 def ground_levels(model: Model) -> tuple[float, float]:
-    """The lowest and the highest that the ground floor may lie. The model must have a storey."""
+    """The lowest and the highest level from which heights may count. The model must have a storey.
+
+    On a slope, the ground falls to a lower storey's door, or as far as the terrain shows.
+    """
     levels = [storey.z for storey in model.shared(possible_grounds)]
-    return min(levels), max(levels)
+    lower = [s for s in model.shared(find_storeys) if s.z < min(levels) - GRADE_DOUBT]
+    walk_outs = [storey.z for storey in lower if _has_external_door(model, storey)]
+    return min(*levels, *walk_outs, _lowest_terrain(model) + GRADE_DOUBT), max(levels)
+
+
+def _lowest_terrain(model: Model) -> float:
+    """Round the building's walls; infinite where none is modelled."""
+    scene = model.scene
+    if not scene.between(-FAR_AWAY, FAR_AWAY, _TERRAIN):
+        return np.inf
+    walls = list(filter(None, map(scene.mesh, model.catalogue.products("IfcWall"))))
+    if not walls:
+        return np.inf
+    points = np.concatenate([wall.points for wall in walls])
+    around = hull_of(points).buffer(_PAST_THE_EAVES, join_style="mitre").simplify(_SAME)
+    starts = at_height(shapely.get_coordinates(around), points[:, 2].max())
+    return float(np.fmin.reduce(scene.cast(starts, -_SKY, _TERRAIN).z, initial=np.inf))
 
 
 def possible_grounds(model: Model) -> list[Storey]:

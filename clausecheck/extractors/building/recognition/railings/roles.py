@@ -235,8 +235,18 @@ def _crowns(scene: Scene, segment: Segment) -> bool:
 
 
 def _drops(scene: Scene, segment: Segment) -> Floats:
-    """The first fall outside it; none where a wall as high as the railing comes before that."""
-    lanes = np.array([segment.path(segment.top.x - offset) for offset in _OUTSIDE])
+    """With no floor modelled beside it, either side may be the outside."""
+    drops = _drops_towards(scene, segment, -1)
+    if isinstance(segment.run, Stretch) and not segment.run.floored:
+        both = np.array([drops, _drops_towards(scene, segment, 1)])
+        deepest = np.fmax(*both)
+        return np.where(deepest > _NO_DROP, deepest, both.max(axis=0))
+    return drops
+
+
+def _drops_towards(scene: Scene, segment: Segment, way: int) -> Floats:
+    """The first fall on one side; none where a wall as high as the railing comes before that."""
+    lanes = np.array([segment.path(segment.top.x + way * offset) for offset in _OUTSIDE])
     points, shape = lanes.reshape(-1, 3), lanes.shape[:2]
     walls = scene.cast(points + np.array([0, 0, segment.top.heights[0]]), -_NO_DROP, WALLS)
     walled = np.logical_or.accumulate(np.isfinite(walls.z).reshape(shape))

@@ -80,7 +80,7 @@ class Portal:
 
     @property
     def middle(self) -> Floats:
-        return self.sides[0].points.mean(axis=0)
+        return self.sides[0].points[[0, -1]].mean(axis=0)
 
     @property
     def width(self) -> float:

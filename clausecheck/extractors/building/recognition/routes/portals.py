@@ -132,4 +132,5 @@ def _beyond(
 
 def _over_stair(model: Model, point: Floats) -> bool:
     margin = np.array([SPACING, SPACING, 2 * CUT_HEIGHT])
-    return bool(model.scene.near(point - margin, point + margin, STAIRS))
+    near, spot = model.scene.near(point - margin, point + margin, STAIRS), shapely.Point(point[:2])
+    return any(spot.dwithin(model.scene.rough_plan(each), SPACING) for each in near)
