@@ -1,6 +1,7 @@
 """Everything solid is in the way, whatever its class and however narrow."""
 
 import math
+import re
 
 import pytest
 from pytest import approx
@@ -146,3 +147,29 @@ def test_an_opening_flush_with_a_slanting_wall_leaves_nothing_across_it(tmp_path
     wall = works.wall(5.8, -1, 6.2, 2.6)
     works.opening(wall, (6, 0.8, math.pi / 2), 1.2, 0, 2.4)
     assert works.measure(tmp_path).ends("Corridor", "corridor.width") == approx((1.2, 1.2))
+
+
+def test_a_pier_of_any_class_stands_on_a_flight_and_a_low_lintel_hangs_over_it(tmp_path):
+    works = stairway()
+    works.block("IfcPile", "pier", (0.6, 0.4, 0.75, 0.6))
+    assert headroom(works.measure(tmp_path))[0] == approx(5 - 1.08, abs=0.003)
+    works.block("IfcWall", "lintel", BEAM, 1.3, 4)
+    assert headroom(works.measure(tmp_path)) == approx((UNDER_BEAM - 0.7,) * 2, abs=0.003)
+
+
+def test_a_slab_whose_stairwell_cannot_be_built_proves_no_lack_of_headroom(tmp_path):
+    works = stairway()
+    well = works.block("IfcOpeningElement", "well", (-0.5, 0, 2, 1), 2.3, 2.3)
+    slab = works.floor((-2, -2, 8, 4), top=2.5, name="upper floor")
+    works.rooted("IfcRelVoidsElement", RelatingBuildingElement=slab, RelatedOpeningElement=well)
+    assert headroom(works.measure(tmp_path)) == approx((0, 5 - 1.08), abs=0.003)
+
+
+def test_a_record_that_ends_before_its_shape_is_unread(tmp_path):
+    works = stairway()
+    with_beam(works)
+    path = works.write(tmp_path / "model.ifc")
+    path.write_text(re.sub(r"('beam',\$,\$,#\d+),.*", r"\1);", path.read_text()))
+    building = measure_building([path])
+    assert building.unread
+    assert headroom(Measured(building))[0] == 0

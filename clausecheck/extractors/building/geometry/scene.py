@@ -145,6 +145,10 @@ class Scene(Sharing):
                 rays, to_box = rays[met], to_box[met]
                 unsure[rays] = np.minimum(unsure[rays], to_box)
                 continue
+            for opening in self.bodies.lost_openings(product):
+                met = shapely.intersects_xy(self.rough_plan(opening), points[rays, :2])
+                unsure[rays[met]] = np.minimum(unsure[rays[met]], to_box[met])
+                rays, to_box = rays[~met], to_box[~met]
             # In a tower most boxes lie behind what a ray has already met.
             rays = rays[to_box <= nearest[rays] + GRID]
             if not len(rays):

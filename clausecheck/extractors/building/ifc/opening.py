@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from codecs import BOM_UTF8
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -36,6 +37,8 @@ _OTHER_ALPHABET = re.compile("[\udc80-\udcff]{3}")
 """No word in a Latin alphabet has three accented letters in a row."""
 _LOGGED_ERROR = re.compile(r"^\[error\] (?:\[[^]]*\] )*(.*?)(?: at offset \d+)?$", re.MULTILINE)
 _LOGGED_LOSS = re.compile(r"Overwriting instance with name #\d+")
+_SHORT_RECORD = re.compile(r"attribute values, found (\d+) for instance #(\d+)")
+_UP_TO_THE_SHAPE = 7
 _DANGLING = re.compile(r"Instance reference #(\d+)")
 _DAMAGED = re.compile(r"used by instance #(\d+)")
 _HARMLESS = re.compile(r"enumeration literal|Entity with name")
@@ -88,7 +91,7 @@ def open_source(path: Path) -> Source:
         raise InputError(path, ": ".join(("the IFC file is damaged", *errors[:1])))
     if not (projects := ifc.by_type("IfcProject")):
         raise InputError(path, "the IFC file holds no project")
-    errors += tuple(_LOGGED_LOSS.findall(log))
+    errors += (*_LOGGED_LOSS.findall(log), *_short_products(ifc, log))
     errors += tuple(lost_records(step, ifc, set(map(int, _DANGLING.findall(log)))))
     try:
         with reading_records(lambda: ifc.traverse(projects[0])):
@@ -108,6 +111,13 @@ def open_source(path: Path) -> Source:
         garbled=not text.isascii() and bool(_OTHER_ALPHABET.search(text, text.find("ENDSEC"))),
         remarks=(("The file declares several units of length", conflict),) if conflict else (),
     )
+
+
+def _short_products(ifc: ifcopenshell.file, log: str) -> Iterator[str]:
+    """Older schemas have fewer attributes, but every product has a placement and a shape."""
+    for count, number in _SHORT_RECORD.findall(log):
+        if int(count) < _UP_TO_THE_SHAPE and ifc.by_id(int(number)).is_a("IfcProduct"):
+            yield f"record #{number} is incomplete"
 
 
 def _parsed(text: str) -> ifcopenshell.file:

@@ -11,9 +11,8 @@ from clausecheck.extractors.building.geometry.frames import leftwards, unit
 from clausecheck.extractors.building.geometry.meshes import Floats
 from clausecheck.extractors.building.geometry.overhangs import points_under_solids
 from clausecheck.extractors.building.geometry.plans import polyline
-from clausecheck.extractors.building.geometry.scene import WALLS, Scene
+from clausecheck.extractors.building.geometry.scene import WALLS, Hits, Scene
 from clausecheck.extractors.building.geometry.solids import FIXED, LOOSE, Solid
-from clausecheck.extractors.building.ifc.products import Product
 from clausecheck.extractors.building.measures.readings import between
 from clausecheck.extractors.building.recognition.walkways.runs import Run
 from clausecheck.reasoning.elements import Reading, Sketch
@@ -117,34 +116,21 @@ def _sound(scene: Scene, run: Run, stations: Floats, lanes: Floats) -> _Sounding
     perhaps = np.where(middle | (loose.z > starts[:, 2] + _UNDERFOOT), loose.z, np.nan)
     possible = np.fmin(certain, perhaps - points[:, 2])
     possible[fixed.doubtful | (loose.doubtful & ~(certain <= _OVER_RAILS))] = 0.0
-    _look_under_rails(scene, points, middle, certain, possible)
-    # A wall or a post that stands on the run narrows it, but is not overhead.
-    beside = (fixed.z == starts[:, 2]) & [_stands(each) for each in fixed.products]
+    feet = points + np.array([0, 0, _UNDERFOOT])
+    low = scene.cast(feet, _OVER_RAILS - _UNDERFOOT, [Solid.STRUCTURE])
+    # A beam or duct may cross below the start of the other rays.
+    hanging = np.where(middle & (low.z > feet[:, 2]), low.z - points[:, 2], np.inf)
+    possible = np.where(middle & low.doubtful, 0.0, np.minimum(possible, hanging))
+    certain = np.minimum(certain, np.where(_may_be_rails(low), np.inf, hanging))
+    # What stands on the run, or lines its side, narrows it but is not overhead.
+    walled = ~middle & [bool(each and each.is_a(*WALLS)) for each in fixed.products]
+    beside = (fixed.z == starts[:, 2]) & ((low.z == feet[:, 2]) | _may_be_rails(fixed) | walled)
     beside |= ~shapely.dwithin(run.area, shapely.points(points[:, :2]), 2 * _EDGE_INSET)
     certain[beside | ~middle] = possible[beside] = np.inf
     return _Sounding(stations, certain, possible)
 
 
-def _look_under_rails(
-    scene: Scene, points: Floats, middle: NDArray[np.bool_], certain: Floats, possible: Floats
-) -> None:
-    """Lowers the heights where a beam or duct crosses below the start of the other rays."""
-    rows = np.flatnonzero(middle)
-    starts = points[rows] + np.array([0, 0, _UNDERFOOT])
-    hits = scene.cast(starts, _OVER_RAILS - _UNDERFOOT, [Solid.STRUCTURE])
-    hanging = np.where(hits.z > starts[:, 2], hits.z - points[rows, 2], np.inf)
-    possible[rows] = np.where(hits.doubtful, 0.0, np.minimum(possible[rows], hanging))
-    rails = [bool(each and each.is_a("IfcMember", "IfcPlate")) for each in hits.products]
-    certain[rows] = np.minimum(certain[rows], np.where(rails, np.inf, hanging))
-
-
-def _stands(product: Product | None) -> bool:
-    standing = (
-        *WALLS,
-        "IfcChimney",
-        "IfcMember",
-        "IfcPlate",
-        "IfcCovering",
-        "IfcBuildingElementPart",
-    )
-    return product is not None and product.is_a(*standing)
+def _may_be_rails(hits: Hits) -> NDArray[np.bool_]:
+    """Or the panels and linings beside a run."""
+    slender = ("IfcMember", "IfcPlate", "IfcCovering")
+    return np.array([bool(each and each.is_a(*slender)) for each in hits.products], dtype=bool)

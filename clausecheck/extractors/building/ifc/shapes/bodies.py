@@ -57,6 +57,7 @@ class Bodies:
         self._catalogue = catalogue
         self._items: dict[Product, list[entity_instance]] = {}
         self._outlines: dict[Product, list[entity_instance]] = {}
+        self._lost_openings: dict[Product, list[Product]] = {}
         self._unplaced: set[Product] = set()
         self._placed: dict[Product, list[_Piece]] = {}
         self._meshes: dict[Product, Mesh | None] = {}
@@ -115,7 +116,17 @@ class Bodies:
             self._meshes[product] = mesh.with_voids(voids) if mesh and voids else mesh
         return self._meshes[product]
 
+    def lost_openings(self, product: Product) -> list[Product]:
+        """Of a mesh that is made: those that failed, so that it may have too much material."""
+        return self._lost_openings.get(product, [])
+
     def _voids(self, product: Product) -> list[Mesh]:
+        openings = self._openings(product)
+        if lost := [each for each in openings if self.mesh(each) is None]:
+            self._lost_openings[product] = lost
+        return [mesh for each in openings if (mesh := self.mesh(each)) and _cuts(each.entity)]
+
+    def _openings(self, product: Product) -> list[Product]:
         """An opening in a whole goes through its parts too."""
         if product.is_a("IfcFeatureElement") or not product.is_a("IfcElement"):
             return []
@@ -126,11 +137,7 @@ class Bodies:
             for relation in host.entity.HasOpenings
             if (opening := relation.RelatedOpeningElement) and opening.is_a("IfcElement")
         ]
-        return [
-            mesh
-            for each in openings
-            if self.has_body(each) and (mesh := self.mesh(each)) and _cuts(each.entity)
-        ]
+        return list(filter(self.has_body, openings))
 
     def _body_items(self, product: Product) -> list[entity_instance]:
         if product not in self._items:
