@@ -55,6 +55,21 @@ def test_sub_columns_survive_every_way_of_copying(divider, is_markdown, tmp_path
     assert (lookup(table), table.doubt) == (STEPS, "")
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["1 to 30", "1"], ["31 to 90", "2"], ["Over 90", "3 plus 1 for each 80 over 90"]],
+        [["40", "700"], ["120", "1000"], ["More than 120", "6 per person"]],
+        [["Uses not listed below", "44"], ["Type 2", "No limit"], ["Wards", "9 net"]],
+    ],
+)
+@pytest.mark.parametrize("divider", [" ", "\n", "  "])
+def test_numbers_in_names_are_told_from_values(rows, divider):
+    header = "People  Width" if divider == "  " else "People\nWidth"
+    table = table_of(f"Table 4.1 Widths\n{header}\n" + "\n".join(map(divider.join, rows)))
+    assert (lookup(table), table.doubt) == ({(name, "Width"): text for name, text in rows}, "")
+
+
 def test_a_typewritten_table_with_leaders_and_wrapped_cells():
     table = table_of("""
                       Table 4.1 Room for each person

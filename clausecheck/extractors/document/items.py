@@ -20,6 +20,7 @@ _WORD = (
 _CHAIN = r"(?:\.?\(\w{1,4}\))+"
 _BARE = r"(?:\d{1,2}(?:\.\d{1,2})?|[a-z])\b(?!\.\d|-)"
 _JOINT = r"(?:,? (?:and|or|to|through) |, |–)"
+_CUE = re.compile(r"\(\w{1,4}\)|\d[a-z]\b|[Ii]tems? |Exceptions? |[Ss]ub")
 _CITATION = re.compile(
     rf"(?:(?:\b{_WORD}s?|§) (?P<section>{NUMBER})??(?P<letter>(?<=\d)[a-z](?![a-z]))?"
     rf"(?P<chains>(?:{_CHAIN}|(?(letter)|(?!)))(?:{_JOINT}{_CHAIN})*)"
@@ -29,12 +30,21 @@ _CITATION = re.compile(
 )
 
 
+class Items(dict[Path, list[int]]):
+    """The provisions of each list item and its sub-items. `children` are in printed order."""
+
+    def __init__(self, provisions: Sequence[Provision]) -> None:
+        self.children: dict[Path, list[Path]] = defaultdict(list)
+        for provision in provisions:
+            path = _path(provision)
+            for depth in range(2, len(path) + 1):
+                if path[:depth] not in self:
+                    self.children[path[: depth - 1]].append(path[:depth])
+                self.setdefault(path[:depth], []).append(provision.index)
+
+
 def link_items(provisions: Sequence[Provision]) -> tuple[Provision, ...]:
-    items: dict[Path, list[int]] = defaultdict(list)
-    for provision in provisions:
-        path = _path(provision)
-        for depth in range(2, len(path) + 1):
-            items[path[:depth]].append(provision.index)
+    items = Items(provisions)
     linked = list(provisions)
     for provision in provisions if items else ():
         paths = _cited(provision, items) if provision.standing is not Standing.FIGURE else ()
@@ -58,8 +68,8 @@ def _path(provision: Provision) -> Path:
     return (provision.section,) if provision.is_aside else (provision.section, *labels)
 
 
-def _cited(provision: Provision, items: dict[Path, list[int]]) -> Iterator[Path]:
-    for match in _CITATION.finditer(provision.text):
+def _cited(provision: Provision, items: Items) -> Iterator[Path]:
+    for match in _CITATION.finditer(provision.text) if _CUE.search(provision.text) else ():
         if match["of"] and not match["after"] and not match["section"]:
             continue  # of another document
         section = match["section"] or match["before"] or match["after"]
@@ -80,9 +90,9 @@ def _cited(provision: Provision, items: dict[Path, list[int]]) -> Iterator[Path]
                 context, previous = path[:-1], path
 
 
-def _between(first: Path, last: Path, items: dict[Path, list[int]]) -> list[Path]:
-    start, end = items[first][0], items[last][0]
-    return [path for path in items if path[:-1] == last[:-1] and start < items[path][0] < end]
+def _between(first: Path, last: Path, items: Items) -> list[Path]:
+    siblings = items.children[last[:-1]]
+    return siblings[siblings.index(first) + 1 : siblings.index(last)] if first in siblings else []
 
 
 def _modified(provisions: Sequence[Provision]) -> Iterator[tuple[int, Path]]:

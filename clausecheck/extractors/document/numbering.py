@@ -26,7 +26,7 @@ NUMBER = r"(?:[A-Z]{1,3}[-.]?)?\d{1,4}(?:[A-Z]\d{1,2}|[A-Z]{1,2})?(?:[.-]\d{1,4}
 _ROMAN = r"[IVX]{1,6}"
 _SECTION = re.compile(
     rf"(?:\[[A-Z]{{1,3}}\] ?|\*)?(?:(?P<word>(?i:{'|'.join(CONTAINERS)}|{_SECTION_WORDS}))"
-    rf" (?:[A-Z]{{2}} (?=\d))?|(?P<sign>§+ ?))?"
+    rf" (?:[A-Z]{{2}} (?=\d))?|(?P<sign>§+ ?|\d{{1,2}} CFR §* ?))?"
     rf"(?P<number>{NUMBER}|(?(word)(?:{_ROMAN}|[A-Z])|(?!)))"
     r"(?P<stop>\.?)\*?(?P<late> ?§)?(?: ?[:—–](?!\d) ?| - | |$|(?=\(\w{1,3}\) )|(?=[A-Z][a-z]{2}))"
 )

@@ -87,11 +87,13 @@ def build_document(
 
 def _without_title(blocks: Sequence[Block], title: str) -> Sequence[Block]:
     """The document's name, printed above all its other headings, heads nothing in particular."""
-    first, *others = [block for block in blocks if isinstance(block, Paragraph)] or [Paragraph("")]
-    is_title = first.text == title and not section_number(title) and len(others) > 0
-    if is_title and all(b.rank < first.rank or section_number(b.text) for b in others):
-        return [block for block in blocks if block is not first]
-    return blocks
+    paragraphs = [block for block in blocks if isinstance(block, Paragraph)]
+    named = next((block for block in paragraphs[:12] if block.text == title), None)
+    if named is None or len(paragraphs) == 1 or section_number(title):
+        return blocks
+    rivals = (b for b in paragraphs if b.rank >= named.rank and not section_number(b.text))
+    is_alone = all(rival is named for rival in rivals)
+    return [block for block in blocks if block is not named] if is_alone else blocks
 
 
 def _lists_sections(table: Table, sections: "nx.DiGraph[str]") -> bool:

@@ -81,6 +81,7 @@ def starts_paragraph(lines: Sequence[Line], line: Line, body: Typeface) -> bool:
         else 0
     )
     is_closed = ends_clause(take_marks(above.text)[0])
+    is_closed &= not (above.is_bold and span.is_bold and above.text.endswith((" –", " -")))
     is_short = _left_room(previous, span)
     if opens_item(span.text) or (line.hang and section_number(span.text)):
         return _is_real_label(previous, line, is_closed or is_short or gap > PARAGRAPH_GAP)
@@ -222,7 +223,7 @@ def _rank(lines: Sequence[Line], text: str, bold: int, italic: int, body_size: f
     span, column = lines[0].span, lines[0].column
     number = section_number(text)
     title = text[number.end :] if number else text
-    is_statement = OBLIGATION.search(text) and ends_clause(text)
+    is_statement = (OBLIGATION.search(text) and ends_clause(text)) or " = " in text
     if not text or text.count(" ") > LONGEST_HEADING or is_statement or caption(text):
         return 0
     if title[:1].islower() or (ends_sentence(text) and title and not reads_as_title(title)):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from clausecheck.extractors.document.blocks import Row, Slot
 from clausecheck.extractors.document.tables.values import is_band, is_entry, is_stand_in, is_value
@@ -104,10 +105,17 @@ def stub_width(body: Sequence[Row], header: Sequence[Row]) -> int:
     while width < count - 1 and any(holds_values[width + 1 :]):
         given = [row[width].text for row in rows if row[width].text]
         is_banded = 2 * sum(map(is_band, given)) > len(given) and _names(rows, width) < len(rows)
-        if not is_banded and 3 * _names(rows, width) > 2 * _names(rows, width + 1):
+        is_key = 3 * _names(rows, width) <= 2 * _names(rows, width + 1) and _mostly_rises(given)
+        if not is_banded and not is_key:
             break
         width += 1
     return width
+
+
+def _mostly_rises(column: Sequence[str]) -> bool:
+    found = (re.search(r"\d+(?:\.\d+)?", text.replace(" ", "").replace(",", "")) for text in column)
+    steps = [a < b for a, b in pairwise(float(number[0]) for number in found if number)]
+    return 2 * sum(steps) >= len(steps)
 
 
 def _names(rows: Sequence[Row], width: int) -> int:

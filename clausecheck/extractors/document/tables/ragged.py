@@ -6,10 +6,11 @@ columns as the body has. Every way of doing so has a cost; if two cost alike, th
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, combinations_with_replacement, islice, pairwise
+from math import comb
 from statistics import fmean
 
 from clausecheck.extractors.document.blocks import Grid, Row, Slot
@@ -19,7 +20,8 @@ from clausecheck.extractors.document.tables.values import is_entry, is_value, un
 from clausecheck.extractors.document.typography import LOST_GLYPH
 
 CLEAR_LEAD = 0.2  # by which the best reading must cost less than the next
-_MOST_TRIED = 2000
+_MOST_CHOICES = 60
+_MOST_TRIED = 500
 _MOST_KEPT = 30
 _CATCH_ALL = re.compile(r"(?i)all|any|both")
 _UNIT = re.compile(r"\(.*\)|[a-z%²³/]{1,5}")
@@ -89,7 +91,7 @@ def _fitted_body(rows: Sequence[Row], width: int) -> tuple[list[Row], str]:
                 ),
                 key=lambda reading: reading[0],
             )
-            (least, best), *others = [(c, _filled(p, above)) for c, p in readings[:_MOST_KEPT]]
+            (least, best), *others = [(c, _filled(p, above)) for c, p in readings[:5]]
             if any(c < least + CLEAR_LEAD and texts(o) != texts(best) for c, o in others):
                 doubt = doubt or f'the row "{_given(row)[0].text}" fits the columns in several ways'
             row = best
@@ -109,13 +111,23 @@ def _placements(row: Row, above: Row) -> Iterator[tuple[float, dict[int, Slot]]]
     names = next((n for n in range(1, width) if is_entry(above[n].text)), width - 1)
     row = row[row.index(_given(row)[0]) :]
     last = row[-1].text
-    for columns in islice(combinations(range(width), len(row)), _MOST_TRIED):
+    for columns in _column_choices(width, len(row)):
         missing = [n for n in range(width) if n not in columns]
         cost = sum(0 if n < columns[0] else 0.35 if n < names else 0.6 for n in missing)
         if columns[-1] == len(row) - 1 and last and not is_value(last):
             cost = 0.15  # words that run across the remaining columns
         yield cost, dict(zip(columns, row, strict=True))
-    yield 0, dict(zip(range(width - len(row), width), row, strict=True))
+
+
+def _column_choices(width: int, count: int) -> Iterable[tuple[int, ...]]:
+    """All ways to choose columns; in a wide table, those with one gap beside any at the start."""
+    if comb(width, count) <= _MOST_CHOICES:
+        return combinations(range(width), count)
+    return dict.fromkeys(
+        (*range(first, first + cut), *range(width - count + cut, width))
+        for first in range(width - count + 1)
+        for cut in range(count + 1)
+    )
 
 
 def _filled(placed: dict[int, Slot], above: Row) -> Row:
@@ -193,7 +205,7 @@ def _nestings(header: Sequence[Row], width: int) -> list[_Nesting]:
                     for longer in [(*path, slot) for slot in children.get(path[-1], ())] or [path]
                 ),
             )
-            for cost, children in sorted(families, key=lambda family: family[0])[: _MOST_KEPT * 10]
+            for cost, children in sorted(families, key=lambda family: family[0])[: _MOST_KEPT * 4]
             for nesting in nestings
         )
         possible = (n for n in grown if width - spare - 2 <= len(n.columns) <= width)
@@ -222,7 +234,7 @@ def _families(
     return cost + 0.25 * (len(parents) - 1 - choice[-1]) * (len(row) > 1), children
 
 
-@cache
+@lru_cache(1024)
 def _words(text: str) -> frozenset[str]:
     return frozenset(word.rstrip("s") for word in re.findall(r"[a-z]{4,}", text.lower()))
 

@@ -10,10 +10,10 @@ from clausecheck.extractors.document.numbering import caption, list_label, secti
 from clausecheck.extractors.document.sentences import OBLIGATION, ends_clause, is_cut_short
 from clausecheck.extractors.document.spelling import Spelling
 from clausecheck.extractors.document.tables.aligned import RULE, aligned_grid, cell_matches
-from clausecheck.extractors.document.tables.flattened import flattened_grid
+from clausecheck.extractors.document.tables.flattened import cell_a_line, row_a_line
 from clausecheck.extractors.document.tables.notes import opens_table_note
 from clausecheck.extractors.document.tables.ragged import fitted_grid
-from clausecheck.extractors.document.tables.values import is_band, is_entry
+from clausecheck.extractors.document.tables.values import ends_in_stand_in, is_band, is_entry
 from clausecheck.extractors.document.typography import set_plain
 
 _DIVIDER = re.compile(r"\t|\|| {2,}")
@@ -86,7 +86,13 @@ def _is_justified(line: str) -> bool:
         return False
     is_worded = sum(word.strip(",.;:()").islower() for word in words) > 0.4 * len(words)
     is_even = max(gaps) <= _WIDEST_JUSTIFIED_GAP or max(gaps) - min(gaps) < 3
-    return is_worded and is_even and not (gaps.count(1) == len(gaps) - 1 and is_entry(words[-1]))
+    # A few double spaces, each before a value or a capital and after no stop, divide cells.
+    cells = _DIVIDER.split(line.strip())
+    is_divided = 3 * len(cells) <= len(words) + 3 and all(
+        (is_entry(cell) or cell[0].isupper()) and before[-1] not in ".:;,"
+        for before, cell in pairwise(cells)
+    )
+    return is_worded and is_even and not is_divided
 
 
 def _is_row(line: str) -> bool:
@@ -195,27 +201,35 @@ def _line_up(lines: Sequence[str], rows: Sequence[str]) -> bool:
         any(min(b, d) > max(a, c) for a, b in above for c, d in below)
         for above, below in pairwise(gaps)
     )
-    return aligned >= 0.7 * (len(rows) - 1) and any(b - a > 2 for row in gaps for a, b in row)
+    padded = sum(any(b - a > 2 for a, b in row) for row in gaps)
+    return aligned >= 0.7 * (len(rows) - 1) and 2 * padded > len(rows)
 
 
 def flattened_table(lines: Sequence[str], start: int) -> tuple[int, Grid | None]:
     """The end and the grid of a table without dividers that begins under its caption."""
     texts: list[str] = []
-    count, end = 0, start
+    ends: list[int] = []
+    count = 0
     for position in range(start, len(lines)):
         text = set_plain(lines[position])
         number = section_number(text)
         is_section = number and not number.is_plain and number.end < len(text)
-        is_closed = ends_clause(text) and len(text.split()) > 3 and text[-1] not in "—–-"
-        if is_section or is_closed or caption(text) or (count and opens_table_note(text)):
+        is_closed = text.endswith((".", ":", ";")) and text.count(" ") > 5
+        if is_section or is_closed or OBLIGATION.search(text) or caption(text):
+            break
+        if count and opens_table_note(text):
+            count = len(texts)
             break
         if text and not RULE.fullmatch(text):
             texts.append(text)
-            if re.search(r"\d", text) or is_entry(text):
-                count, end = len(texts), position + 1
+            ends.append(position + 1)
+            count = len(texts) if re.search(r"\d", text) or ends_in_stand_in(text) else count
     if count < 3:
         return start, None
+    # The last row may end in words; or those lines may head what follows the table.
+    for size in range(count, min(len(texts), count + 2) + 1)[::-1]:
+        if (grid := cell_a_line(texts[:size])) and (size == count or not grid.doubt):
+            return ends[size - 1], grid
     unread = tuple((Slot(text),) for text in texts[:count])
-    return end, flattened_grid(texts[:count]) or Grid(
-        unread, header_rows=0, doubt="its columns were lost in copying"
-    )
+    lost = Grid(unread, header_rows=0, doubt="its columns were lost in copying")
+    return ends[count - 1], row_a_line(texts[:count]) or lost

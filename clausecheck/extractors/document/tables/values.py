@@ -1,6 +1,7 @@
 """What kind of thing a cell holds."""
 
 import re
+from functools import lru_cache
 
 _QUANTITY = re.compile(
     r"(?:(?:[<>≤≥±+-]|(?i:min|max)(?:imum|\.)?|(?i:not? (?:less|more) than|at least)|R?EI?) ?)?"
@@ -27,6 +28,10 @@ def is_stand_in(text: str) -> bool:
     return bool(_STAND_IN.fullmatch(text))
 
 
+def ends_in_stand_in(text: str) -> bool:
+    return bool(re.search(rf"(?:^| ){STAND_IN}[a-z*]?$", text[-30:]))
+
+
 def is_band(text: str) -> bool:
     """Whether it is a range such as "1 to 500" or "over 20 m"."""
     return bool(_BAND.match(text))
@@ -37,6 +42,7 @@ def is_entry(text: str) -> bool:
     return is_value(text) or is_stand_in(text)
 
 
+@lru_cache(4096)
 def unlikeness(one: str, other: str) -> float:
     """From 0 for two cells that could well share a column, to 1 for a number beside words."""
     if one == other:
@@ -52,6 +58,7 @@ def unlikeness(one: str, other: str) -> float:
     return 0.25 if _shape(one).replace("0", "") == _shape(other).replace("0", "") else 0.45
 
 
+@lru_cache(4096)
 def _shape(text: str) -> str:
     if is_value(text):
         return re.sub(r"\d", "0", re.sub(r"(?<=\d)[ ,.](?=\d)", "", text))
