@@ -197,3 +197,60 @@ def test_a_converted_table_loses_its_scaffolding_and_keeps_its_notes(tmp_path):
 def test_a_picture_in_a_cell_puts_the_table_in_doubt(tmp_path):
     text = "| Use | Width (mm) |\n|-|-|\n| Shops | 900 |\n| Halls | ![](formula.png) |"
     assert "could not be read" in markdown(tmp_path, text).tables[0].doubt
+
+
+COPIED = (
+    "Table 4.1 Routes\nUSE\nWITHOUT\nALARMS (m)\nWITH\nALARMS (m)\nShops 20a 30b\nHalls 15 25\n"
+)
+
+
+def test_wrapped_headings_and_notes_that_lost_their_letters():
+    table = table_of(COPIED + "Measured on the floor.\nThe alarms are tested.")
+    assert (lookup(table)["Shops", "WITH ALARMS (m)"], table.doubt) == ("30", "")
+    assert [(note.mark, note.text) for note in table.footnotes] == [
+        ("a", "Measured on the floor."),
+        ("b", "The alarms are tested."),
+    ]
+
+
+def test_a_mark_without_its_note_puts_the_table_in_doubt():
+    assert "20a" in table_of(COPIED + "The alarms are tested.").doubt
+
+
+def test_a_table_needs_no_caption():
+    table = table_of("Use\tWidth\nShops\t1400\nHomes\t850")
+    assert (table.number, [cell.text for cell in table.cells]) == ("", ["1400", "850"])
+
+
+CELLS = ["", "", "1.", "2.", "Item", "Column 1", "Col. 2", "(1)", "(2)", "Max", "Min", "All", "Use"]
+CELLS += [
+    "Shops",
+    "a. halls",
+    "Wards:",
+    "12",
+    "30b",
+    "1 to 5",
+    "Over 9",
+    "—",
+    "No limit",
+    "=====",
+    "*",
+]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_rows_give_cells_whose_words_were_typed(seed, tmp_path):
+    chance = random.Random(seed)
+    for _ in range(40):
+        divider = chance.choice(["\t", " | ", " ", "\n", "  ", "      "])
+        width = chance.randint(2, 6)
+        rows = [
+            divider.join(chance.choices(CELLS, k=chance.choice([width, chance.randint(1, width)])))
+            for _ in range(chance.randint(1, 8))
+        ]
+        if divider == " | ":
+            rows = [f"| {row} |" for row in ["|".join(" " * width), "|".join("-" * width), *rows]]
+        text = "\n".join([CITING, chance.choice(["", "Table 4.1 Sizes"]), *rows])
+        for document in (read_plain_text(text, "code.txt"), markdown(tmp_path, text)):
+            for cell in (cell for table in document.tables for cell in table.cells):
+                assert all(word in f"{text}•" for word in cell.text.split()), text

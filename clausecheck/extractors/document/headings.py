@@ -50,7 +50,8 @@ def reads_as_title(text: str) -> bool:
 
 def is_item_title(text: str) -> bool:
     """Whether a list item's first words, up to a stop or dash, only name its subject."""
-    is_short = text.count(" ") < LONGEST_ITEM_TITLE or text.isupper()
+    longest = SHORT_TITLE if text.endswith("—") else LONGEST_ITEM_TITLE
+    is_short = text.count(" ") < longest or text.isupper()
     return text.endswith((".", "—")) and is_short and reads_as_title(text.rstrip("—"))
 
 

@@ -20,9 +20,10 @@ _WORD = (
 _CHAIN = r"(?:\.?\(\w{1,4}\))+"
 _BARE = r"(?:\d{1,2}(?:\.\d{1,2})?|[a-z])\b(?!\.\d|-)"
 _JOINT = r"(?:,? (?:and|or|to|through) |, |–)"
+_OPENING = rf"(?:\b{_WORD}s? |§ |(?:\b(?:by|in|with|to|of|under) |^)(?=\S*\())"
 _CUE = re.compile(r"\(\w{1,4}\)|\d[a-z]\b|[Ii]tems? |Exceptions? |[Ss]ub")
 _CITATION = re.compile(
-    rf"(?:(?:\b{_WORD}s?|§) (?P<section>{NUMBER})??(?P<letter>(?<=\d)[a-z](?![a-z]))?"
+    rf"(?:{_OPENING}(?P<section>{NUMBER})??(?P<letter>(?<=\d)[a-z](?![a-z]))?"
     rf"(?P<chains>(?:{_CHAIN}|(?(letter)|(?!)))(?:{_JOINT}{_CHAIN})*)"
     rf"|(?:(?P<before>{NUMBER}), )?\b(?P<word>[Ii]tem|Exception|[Ss]ubparagraph|[Ss]ubdivision)s? "
     rf"(?P<bare>{_BARE}(?:{_JOINT}{_BARE})*))"
@@ -51,9 +52,24 @@ def link_items(provisions: Sequence[Provision]) -> tuple[Provision, ...]:
         if cited := sorted({n for path in paths for n in items[path]} - {provision.index}):
             linked[provision.index] = replace(provision, cited_items=tuple(cited))
     for index, path in _modified(provisions):
-        own = tuple(n for n in items.get(path, ()) if n < index)
+        own = _latest([provisions[n] for n in items.get(path, ()) if n < index], path, provisions)
         linked[index] = replace(linked[index], modified_items=own)
     return tuple(linked)
+
+
+def _latest(
+    alike: Sequence[Provision], path: Path, everything: Sequence[Provision]
+) -> tuple[int, ...]:
+    """The last of the items that have one path, as bullets and the items of two lists do."""
+    start = max(len(alike) - 1, 0)
+    while start:
+        before, first = alike[start - 1], alike[start]
+        is_opening = len(_path(first)) == len(path) and first.paragraph != before.paragraph
+        between = everything[before.index + 1 : first.index]
+        if (is_opening and not path[-1].isalnum()) or not all(p.is_aside for p in between):
+            break
+        start -= 1
+    return tuple(provision.index for provision in alike[start:])
 
 
 def _token(label: str) -> str:

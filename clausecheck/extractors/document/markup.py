@@ -47,7 +47,8 @@ _UNSEEN = re.compile(r"line-through|display:\s*none|visibility:\s*hidden")
 _BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
 _FRONT_MATTER = re.compile(r"\A---\n(\w[\w-]*:.*?)\n---\n", re.DOTALL)
 _TEMPLATE_TAG = re.compile(r"\{%-? *(end)?(\w+) *([^\n]{0,300}?) *-?%\}")
-_FOOTNOTE = re.compile(r"\[\^(\w{1,8})\]:?")
+# A footnote's mark, and raised text as Pandoc and TeX write it.
+_RAISED = re.compile(r"\[\^(\w{1,8})\]:?|\^([\w,()]{1,8})\^|\$\^\{?([\w,()]{1,8})\}?\$")
 _NEW_LINE = "\x1e"
 
 
@@ -56,7 +57,7 @@ def markdown_blocks(text: str) -> tuple[list[Block], str]:
     front = _FRONT_MATTER.match(text)
     body = _TEMPLATE_TAG.sub(_template_as_html, text[front.end() :] if front else text)
     body = "\n".join(with_labels_first(body.split("\n")))
-    body = _FOOTNOTE.sub(r"<sup>\1</sup>", body)
+    body = _RAISED.sub(lambda found: f"<sup>{found[found.lastindex or 0]}</sup>", body)
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     tokens = parser.parse(body)
     for token in tokens:

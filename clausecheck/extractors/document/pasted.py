@@ -17,8 +17,13 @@ from clausecheck.extractors.document.numbering import (
 )
 from clausecheck.extractors.document.provisions import Standing
 from clausecheck.extractors.document.sentences import OBLIGATION, ends_clause
-from clausecheck.extractors.document.tables.notes import LONGEST_NOTES, count_notes
-from clausecheck.extractors.document.tables.typed import caption_lines, flattened_table
+from clausecheck.extractors.document.tables.notes import LONGEST_NOTES, count_notes, with_lost_marks
+from clausecheck.extractors.document.tables.typed import (
+    CITING_LINE,
+    caption_lines,
+    caption_text,
+    flattened_table,
+)
 from clausecheck.extractors.document.typography import leading_mark, take_marks
 
 CONTENTS_ENTRY = re.compile(r"(?:[.·…_] ?){4}\s*(?:[A-Z]?-?\d[\d-]{0,5}|[ivxl]{1,5})$")
@@ -29,10 +34,6 @@ _INLINE_ITEM = re.compile(
     r"(?:(?<=[.:;,—])|(?<=[;,] and)|(?<=[;,] or)) ?(?=\(?\w{1,4}(?:\.\d)?[.)] ?[^\d\s])"
 )
 _GLUED_LABEL = re.compile(r"^(\d{1,2}(?:\.\d{1,2})?\.|(?:[a-z]|[ivx]{2,4})\.)(?=[A-Z][A-Za-z ])")
-# A line under a table's title that says which provisions it belongs to.
-_CITING_LINE = re.compile(
-    r"\(?[A-Z][A-Za-z ]{3,40} \d+(?:\.\d+)+[A-Z]?(?:[\d\W]|\(\w+\)|[A-Z]\w+|and|to)*+"
-)
 _CAPTION_LINES = 5
 _LONGEST_ITEM_TITLE = 90  # characters
 # The source of a section or the record of its amendments: bracketed or labelled, with a year.
@@ -78,6 +79,8 @@ def _set_aside(block: Paragraph) -> Paragraph:
     text = block.text
     if block.standing is not Standing.TEXT or text[:1] not in "[(" + ascii_uppercase:
         return block
+    if text in ("Diagram", "Figure", "Image"):
+        return replace(block, standing=Standing.FIGURE, rank=0)  # where a picture stood
     title = caption(text)
     if (
         title
@@ -149,7 +152,10 @@ def _with_flattened_tables(blocks: Sequence[Block]) -> Iterator[Block]:
         if is_bare and (title := caption_lines(texts, position)):
             stop, grid = flattened_table(texts, position + len(title))
             if grid and not any(isinstance(later, Grid) for later in blocks[position:stop]):
-                block, end = replace(grid, caption=" ".join(title), standing=block.standing), stop
+                block, end = (
+                    replace(grid, caption=caption_text(title), standing=block.standing),
+                    stop,
+                )
         yield block
 
 
@@ -160,7 +166,7 @@ def _attach_to_tables(blocks: Sequence[Block]) -> list[Block]:
         block, position = blocks[position], position + 1
         if isinstance(block, Grid):
             block = block if caption(block.caption) else _with_caption(block, result)
-            following = blocks[position : position + LONGEST_NOTES]
+            following = with_lost_marks(block, blocks[position : position + LONGEST_NOTES])
             count = count_notes(block, following, _open_labels(result))
             notes = (n for n in following[:count] if isinstance(n, Paragraph))
             block = replace(
@@ -202,7 +208,7 @@ def _with_caption(grid: Grid, before: list[Block]) -> Grid:
         if caption(block.text):
             del before[-count:]
             return replace(grid, caption=" ".join([block.text, *texts, grid.caption]).strip())
-        if _CITING_LINE.fullmatch(block.text) and not OBLIGATION.search(block.text):
+        if CITING_LINE.fullmatch(block.text) and not OBLIGATION.search(block.text):
             continue
         if opens_item(block.text) or ends_clause(block.text.rstrip(".)")) or "shall" in block.text:
             break

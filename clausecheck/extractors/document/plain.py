@@ -112,7 +112,9 @@ def _continues(text: str, line: str, room: int | None) -> bool:
     if ends_clause(text):
         is_note = re.match(r"[a-z] ?[A-Z][a-z]", line) is not None
         return not is_note and (was_full or (line[0].islower() and text.endswith(".")))
-    if caption(text) and not line[0].islower():
+    if (
+        caption(text) or (text.istitle() and text.isalpha() and len(text) > 4 and room is None)
+    ) and line[0].isupper():
         return False
     if is_cut_short(text):
         # After an item's closing comma, the sentence of its lead-in goes on.

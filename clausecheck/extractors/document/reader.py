@@ -11,7 +11,7 @@ from clausecheck.extractors.document.structure import build_document
 from clausecheck.progress import Progress, silent
 from clausecheck.reading import read_text
 
-MOST_TEXT_BYTES = 50_000_000
+MOST_TEXT_BYTES = 20_000_000
 SUFFIXES = (".pdf", ".docx", ".txt", ".md", ".markdown", ".html", ".htm")
 
 

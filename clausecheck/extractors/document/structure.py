@@ -56,6 +56,7 @@ from clausecheck.extractors.document.tables.cells import interpret_grid
 _MODIFIERS = (Standing.EXCEPTION, Standing.NOTE, Standing.ADVISORY)
 _PROVISO = re.compile(r"Provided(?: further| also|, however,)? that\b")
 _ANNOUNCING = re.compile(r"\b(?:follow(?:s|ing)|these|below|both|either|(?:all|each|one|any) of)\b")
+_OVER_SEVERAL = ("exceptions", "notes", "explanatory information")  # paragraphs
 _LOOKAHEAD = 6  # blocks
 
 
@@ -122,6 +123,7 @@ class _Builder:
         self._lists = OpenLists()
         self._aside_lists = OpenLists()
         self._pending_reaches_on = False
+        self._has_pending_text = False
         self._under = 0  # list levels above the latest exception or note
         self._term = ""  # of the glossary's latest entry
         self._idle: list[
@@ -351,7 +353,13 @@ class _Builder:
         """The paragraph's standing, the label that gives it, and where its words begin."""
         marked = standing_label(block.text[start:])
         if not marked:
-            standing = self._pending or block.standing
+            if (
+                self._pending_reaches_on
+                and self._has_pending_text
+                and _ends_remarks(self._pending, block.text)
+            ):
+                self._pending = None
+            standing, self._has_pending_text = self._pending or block.standing, True
             if standing is Standing.TEXT and _PROVISO.match(block.text, start):
                 standing = Standing.EXCEPTION
             self._pending = self._pending if self._pending_reaches_on else None
@@ -362,7 +370,8 @@ class _Builder:
         stands_alone = start + length == len(block.text) and block.standing is Standing.TEXT
         self._pending = standing if stands_alone else None
         # Copying from a browser drops the numbers of the items under "Exceptions:".
-        self._pending_reaches_on = stands_alone and label.lower() == "exceptions"
+        self._pending_reaches_on = stands_alone and label.lower() in _OVER_SEVERAL
+        self._has_pending_text = False
         return standing, label, start + length
 
     def _place_unlabelled(
@@ -373,13 +382,21 @@ class _Builder:
         last = self.provisions[-1] if self.provisions else None
         follows = last is not None and last.paragraph == self._position - 1 and not start
         if follows and last and standing is block.standing:
-            is_next = lists.is_unlabelled and (text[0].islower() or not OBLIGATION.search(text))
+            is_statement = OBLIGATION.search(text) and not self._lists_statements(last)
+            is_next = lists.is_unlabelled and (text[0].islower() or not is_statement)
             is_last = lists.is_unlabelled and text[0].isupper() and last.text[0].islower()
             if last.text.endswith(":") or (is_next and not is_last):
                 return lists.add(UNLABELLED, block.indent, None), False
         if lists.levels and text[0].islower():
             return lists.close(block.indent, bool(OBLIGATION.search(text))), True
         return lists.interrupt(block.indent, is_aside=standing is not block.standing), False
+
+    def _lists_statements(self, item: Provision) -> bool:
+        """Whether the item is one of the whole requirements that "the following" announces."""
+        lead_in = "" if item.lead_in is None else self.provisions[item.lead_in].text
+        return (
+            "following" in lead_in and item.text[0].isupper() and bool(OBLIGATION.search(item.text))
+        )
 
     def _take_labels(
         self, block: Paragraph, start: int, lists: OpenLists
@@ -409,6 +426,13 @@ class _Builder:
             if blank.closes_list:
                 blank = replace(blank, lead_in=None, closes_list=False)
         return True
+
+
+def _ends_remarks(standing: Standing | None, text: str) -> bool:
+    """Later notes are numbered, and a requirement is no later paragraph of advice."""
+    if standing is Standing.NOTE:
+        return not re.match(r"\d{1,2} [A-Z]", text)
+    return standing is Standing.ADVISORY and bool(re.search(r"\b(?:shall|must)\b", text))
 
 
 def _skip_space(text: str, start: int) -> int:

@@ -137,6 +137,8 @@ def _unread(cells: Sequence[Cell]) -> str:
         for text in (cell.text, *cell.row_headings, *cell.column_headings):
             if LOST_GLYPH in text:
                 return f'a sign in "{text}" could not be read'
+        if re.fullmatch(r"\d[\d.,]+[a-fi-k](?:, ?[a-z])*", cell.text):
+            return f'no note was found for the mark in "{cell.text}"'
         if _RUN_OF_VALUES.fullmatch(cell.text):
             return f'the cell "{cell.text}" holds the values of several'
     return ""

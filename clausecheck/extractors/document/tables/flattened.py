@@ -21,7 +21,7 @@ _NUMBER = r"\d[\d.,]*(?: 0\d\d)*(?:[:/]\d+| in \d+|[ -]\d{1,2}/\d{1,2})?"
 _AMOUNT = rf"{_NUMBER}(?: ?{_UNIT})?(?: \({_NUMBER} ?(?:{_UNIT})?\))?"
 _MARKS = r"(?:[a-z](?:, ?[a-z]\b)*|\*+| ?\(\w\)|\x02[^\x03]*\x03)?"
 _LAST_VALUE = re.compile(
-    rf"(?:^| |(?<=[a-z]{{3}})(?=\d\d))((?:{_AMOUNT}|{STAND_IN}|See (?:\w+ )?[\d.]+){_MARKS}"
+    rf"(?:^| |(?<=[a-z]{{2}}[a-z)])(?=\d\d))((?:{_AMOUNT}|{STAND_IN}|See (?:\w+ )?[\d.]+){_MARKS}"
     r"(?: \([A-Z][a-z]+ .*\))?)$"
 )
 _OVER = r"(?i:over|above|under|below|up to|(?:not? )?(?:more|less|fewer|greater) than|[<>≤≥])"
@@ -36,7 +36,7 @@ _OPEN_NAME = re.compile(
     r"|grade|level|[<>≤≥×x]|\d+ [-–])$"
 )
 _HEADING_START = re.compile(r"(?<=\)) (?=[A-Za-z])")
-_CAPITAL_START = re.compile(r"(?<=[^\s,(]) (?=[A-Z][a-z])")
+_CAPITAL_START = re.compile(r"(?<=[^\s,(]) (?=[A-Z][a-z])(?![^(]*\))")
 _MEASURED = re.compile(r"(?i)\(.*\)$|^(?:min|max)")
 
 
@@ -187,19 +187,28 @@ def _with_worded_value(row: _Line) -> _Line:
 
 def _headers(lines: Sequence[str], count: int) -> Iterator[list[Row]]:
     """The headers that these lines could make over `count` columns of values."""
-    under = _CAPITAL_START.split(lines[-1])
-    shared = set.intersection(*(set(part.lower().split()) for part in under))
-    if len(lines) > 2 and len(under) > 1 and (shared or len(set(under)) < len(under)):
+    under: Row = list(map(Slot, _CAPITAL_START.split(lines[-1])))
+    if len(lines) > 2 and _are_alike(under):
         # Like headings on one line are the sub-columns of those above.
         for names in range(1, min(_MOST_NAME_COLUMNS, len(lines) - 2) + 1):
             if names > 1 and _MEASURED.search(lines[names - 1]):
                 break
             top = [" ".join(lines[:names]), *lines[names:-1]]
-            yield [list(map(Slot, top)), list(map(Slot, under))]
-        if not shared or len(under) == count:
+            yield [list(map(Slot, top)), under]
+        if len(under) == count:
             return
+    size, spare = divmod(len(lines) - 1, count)
+    wrapped = [lines[n : n + size] for n in range(1, len(lines), size)] if size > 1 else []
+    if len(wrapped) > 1 and not spare and all(map(_ends_in_unit, wrapped)):
+        # Each heading fills as many lines as the others, and its unit closes it.
+        yield [[Slot(lines[0]), *(Slot(" ".join(part)) for part in wrapped)]]
+        return
     yield from _with_names_joined(lines, count)
     yield from _run_together(lines)
+
+
+def _ends_in_unit(lines: Sequence[str]) -> bool:
+    return lines[-1].endswith(")") and not any(line.endswith(")") for line in lines[:-1])
 
 
 def _with_names_joined(lines: Sequence[str], count: int) -> Iterator[list[Row]]:
@@ -217,20 +226,23 @@ def _stacked(lines: Sequence[str], width: int) -> Iterator[list[Row]]:
     slots: Row = list(map(Slot, unwrapped))
     yield [slots]
     if len(slots) > width:
-        yield from ([slots[:n], slots[n:]] for n in range(2, len(slots) - 1))
+        cuts = (n for n in range(2, len(slots) - 1) if _are_alike(slots[n:]))
+        yield from ([slots[:n], slots[n:]] for n in cuts)
         rejoined = re.sub(r"\n(?=[a-z])", " ", "\n".join(unwrapped)).split("\n")
         yield [list(map(Slot, rejoined))]
 
 
-def _are_limits(row: Row) -> bool:
-    """Whether they are sub-columns: repeated, or each a "Max" or a "Min"."""
+def _are_alike(row: Row) -> bool:
+    """Whether they are sub-columns: repeated, with a word in common, or each a "Max" or "Min"."""
     is_repeated = len({slot.text for slot in row}) < len(row)
-    return len(row) > 1 and (is_repeated or all(_MEASURED.search(slot.text) for slot in row))
+    shared = set.intersection(*(set(slot.text.lower().split()) for slot in row))
+    are_limits = all(slot.text.lower().startswith(("min", "max")) for slot in row)
+    return len(row) > 1 and (is_repeated or bool(shared) or are_limits)
 
 
 def _run_together(lines: Sequence[str]) -> Iterator[list[Row]]:
     """The headers that lines with several headings could make, cut at brackets or capitals."""
     for start in (_HEADING_START, _CAPITAL_START):
         rows: list[Row] = [list(map(Slot, start.split(line))) for line in lines]
-        if len(lines) < 3 and len(rows[0]) > 1 and (len(lines) == 1 or _are_limits(rows[1])):
+        if len(lines) < 3 and len(rows[0]) > 1 and (len(lines) == 1 or _are_alike(rows[1])):
             yield rows

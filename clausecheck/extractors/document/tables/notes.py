@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from clausecheck.extractors.document.blocks import Block, Grid, Paragraph
 from clausecheck.extractors.document.headings import BODY_RANK
@@ -13,7 +14,7 @@ from clausecheck.extractors.document.numbering import (
     standing_label,
 )
 from clausecheck.extractors.document.provisions import Footnote, Standing
-from clausecheck.extractors.document.sentences import ends_sentence
+from clausecheck.extractors.document.sentences import ends_clause, ends_sentence
 from clausecheck.extractors.document.tables.marks import possible_marks
 from clausecheck.extractors.document.typography import leading_mark, take_marks
 
@@ -26,6 +27,7 @@ _NOTES_HEADING = re.compile(
     r"(?i:(?:foot)?notes? (?:to|on|for) [^:]{1,30}:?|(?:foot|table )?notes?:?)"
     r"|[A-Z]\w*(?: [a-z]+){0,2}:"
 )
+_LETTERS = "abcdefghijk"
 LONGEST_NOTES = 60  # paragraphs
 
 
@@ -74,13 +76,37 @@ def count_notes(grid: Grid, after: Sequence[Block], interrupted: Sequence[Label]
             )
             outer = label if is_note and label else outer
         else:
-            is_note = is_next and count > 0 and paragraphs[position - 1].text.endswith(":")
+            above = paragraphs[position - 1].text if count and is_next else ""
+            is_note = above.endswith(":") or bool(_NOTES_HEADING.fullmatch(above))
         if is_note:
             count = position + 1
             cited.discard(mark)
         elif not count:
             break
     return count
+
+
+def with_lost_marks(grid: Grid, after: Sequence[Block]) -> Sequence[Block]:
+    """Copying drops the letters of notes; they are put back if there is a paragraph for each."""
+    cited = possible_marks([grid.caption, *(slot.text for row in grid.rows for slot in row)])
+    letters = _LETTERS[: max((_LETTERS.find(mark) for mark in cited), default=-1) + 1]
+    paragraphs = _before_next_section(after)
+    if not letters or any(_split_note(block)[0] for block in paragraphs):
+        return after
+    notes = [
+        block
+        for block in paragraphs
+        if ends_clause(block.text)
+        and not (opens_table_note(block.text) or section_number(block.text))
+        and not _NOTES_HEADING.fullmatch(block.text)
+    ]
+    if len(notes) != len(letters):
+        return after
+    lettered = {
+        note: replace(note, text=f"{n}. {note.text}")
+        for n, note in zip(letters, notes, strict=True)
+    }
+    return [lettered.get(block, block) for block in paragraphs]
 
 
 def _is_other_aside(standing: tuple[Standing, str, int] | None) -> bool:

@@ -28,7 +28,8 @@ def without_column_numbers(rows: Sequence[Row]) -> list[Row]:
             row = [bare(slot) if _COLUMN_NUMBER.match(slot.text) else slot for slot in row]
         if item_heading and not kept and not row[0].text:
             row = [item_heading, *row[1:]]
-        kept.append(row)
+        if any(slot.text for slot in row):
+            kept.append(row)
     return kept
 
 

@@ -17,6 +17,11 @@ from clausecheck.extractors.document.tables.values import ends_in_stand_in, is_b
 from clausecheck.extractors.document.typography import set_plain
 
 _DIVIDER = re.compile(r"\t|\|| {2,}")
+# A line under a table's title that says which provisions it belongs to.
+CITING_LINE = re.compile(
+    r"\(?[A-Z][A-Za-z ]{3,40} \d+(?:\.\d+)+[A-Z]?(?:[\d\W]|\(\w+\)|[A-Z]\w+|and|to)*+"
+)
+_COLUMN_NUMBERS = re.compile(r"\(1\) \(2\)(?: \(\d+\))*")
 _LONGEST_ROW = 1000
 _LONGEST_ABBREVIATION = 8
 _MOST_LINES_WITHOUT_CELLS = 10
@@ -43,7 +48,7 @@ def split_tables(lines: Sequence[str], spelling: Spelling) -> Iterator[Sequence[
             end, grid = flattened_table(lines, top)
         if grid:
             yield lines[start:position]
-            yield replace(grid, caption=set_plain(" ".join(title)))
+            yield replace(grid, caption=caption_text(title))
             start = position = end
         else:
             position = position + 1 if title else max(end, position + 1)
@@ -64,14 +69,20 @@ def caption_lines(lines: Sequence[str], start: int) -> list[str]:
             title.append(line)
             continue
         is_level = is_centred and abs(_middle(line) - _middle(lines[start])) < 4
-        is_wrapped = is_cut_short(title[-1].strip()) or re.match(r"\(?[a-z]", text)
-        if not text or RULE.fullmatch(text) or _is_row(line):
+        is_wrapped = is_cut_short(title[-1].strip()) or re.match(r"[a-z]|\(.*\)$", text)
+        is_wrapped = is_wrapped or CITING_LINE.fullmatch(text)
+        if not text or RULE.fullmatch(text) or _is_row(line) or _COLUMN_NUMBERS.fullmatch(text):
             break
         if has_title and not is_level and not is_wrapped:
             break
         title.append(line)
         has_title = True
     return title
+
+
+def caption_text(lines: Sequence[str]) -> str:
+    titled = (line for line in lines[1:] if not CITING_LINE.fullmatch(line.strip()))
+    return set_plain(" ".join([*lines[:1], *titled]))
 
 
 def _middle(line: str) -> float:
@@ -217,7 +228,10 @@ def flattened_table(lines: Sequence[str], start: int) -> tuple[int, Grid | None]
         is_closed = text.endswith((".", ":", ";")) and text.count(" ") > 5
         if is_section or is_closed or OBLIGATION.search(text) or caption(text):
             break
-        if count and opens_table_note(text):
+        if _COLUMN_NUMBERS.fullmatch(text):
+            continue
+        is_row = list_label(text) and (text[-1].isdigit() or ends_in_stand_in(text))
+        if count and opens_table_note(text) and not is_row:
             count = len(texts)
             break
         if text and not RULE.fullmatch(text):
