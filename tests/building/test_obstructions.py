@@ -1,5 +1,8 @@
 """Everything solid is in the way, whatever its class and however narrow."""
 
+import math
+import re
+
 import pytest
 from pytest import approx
 
@@ -135,3 +138,38 @@ def test_a_column_on_one_tread_narrows_the_flight(tmp_path):
     works = stairway()
     works.block("IfcColumn", "column", (0.6, 0.7, 0.75, 1.2))
     assert works.measure(tmp_path).ends("stair", "stair.width") == approx((0.69, 1), abs=0.011)
+
+
+@pytest.mark.parametrize("turn", [17, 37, 71])
+def test_an_opening_flush_with_a_slanting_wall_leaves_nothing_across_it(tmp_path, turn):
+    works = Works(turn=turn, shift=(1234.5, -987.6))
+    works.space("Corridor", 0, 0, 12, 1.6)
+    wall = works.wall(5.8, -1, 6.2, 2.6)
+    works.opening(wall, (6, 0.8, math.pi / 2), 1.2, 0, 2.4)
+    assert works.measure(tmp_path).ends("Corridor", "corridor.width") == approx((1.2, 1.2))
+
+
+def test_a_pier_of_any_class_stands_on_a_flight_and_a_low_lintel_hangs_over_it(tmp_path):
+    works = stairway()
+    works.block("IfcPile", "pier", (0.6, 0.4, 0.75, 0.6))
+    assert headroom(works.measure(tmp_path))[0] == approx(5 - 1.08, abs=0.003)
+    works.block("IfcWall", "lintel", BEAM, 1.3, 4)
+    assert headroom(works.measure(tmp_path)) == approx((UNDER_BEAM - 0.7,) * 2, abs=0.003)
+
+
+def test_a_slab_whose_stairwell_cannot_be_built_proves_no_lack_of_headroom(tmp_path):
+    works = stairway()
+    well = works.block("IfcOpeningElement", "well", (-0.5, 0, 2, 1), 2.3, 2.3)
+    slab = works.floor((-2, -2, 8, 4), top=2.5, name="upper floor")
+    works.rooted("IfcRelVoidsElement", RelatingBuildingElement=slab, RelatedOpeningElement=well)
+    assert headroom(works.measure(tmp_path)) == approx((0, 5 - 1.08), abs=0.003)
+
+
+def test_a_record_that_ends_before_its_shape_is_unread(tmp_path):
+    works = stairway()
+    with_beam(works)
+    path = works.write(tmp_path / "model.ifc")
+    path.write_text(re.sub(r"('beam',\$,\$,#\d+),.*", r"\1);", path.read_text()))
+    building = measure_building([path])
+    assert building.unread
+    assert headroom(Measured(building))[0] == 0

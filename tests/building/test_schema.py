@@ -208,14 +208,14 @@ def test_files_that_cannot_be_brought_together_are_refused(tmp_path):
         )
 
 
-def test_names_that_are_not_utf8_are_said_to_be_unread(tmp_path):
+def test_names_in_an_unknown_code_page_are_said_to_be_unread(tmp_path):
     path = stairway().write(tmp_path / "model.ifc")
-    path.write_bytes(path.read_bytes().replace(b"'stair'", "'Süd'".encode("cp1252")))
+    path.write_bytes(path.read_bytes().replace(b"'stair'", "'Лестница'".encode("cp1251")))
     (sentence,) = measure_building([path]).unread
     assert "UTF-8" in sentence
 
 
-@pytest.mark.parametrize("error", [AttributeError, TypeError, KeyError])
+@pytest.mark.parametrize("error", [AttributeError, TypeError, NameError])
 @pytest.mark.parametrize("place", [(items, "extrusion"), (fabric, "main_normal")])
 def test_a_bug_of_ours_is_not_blamed_on_the_model(tmp_path, monkeypatch, error, place):
     def bug(*_, **__):

@@ -20,8 +20,10 @@ _WORD = (
 _CHAIN = r"(?:\.?\(\w{1,4}\))+"
 _BARE = r"(?:\d{1,2}(?:\.\d{1,2})?|[a-z])\b(?!\.\d|-)"
 _JOINT = r"(?:,? (?:and|or|to|through) |, |–)"
+_OPENING = rf"(?:\b{_WORD}s? |§ |(?:\b(?:by|in|with|to|of|under) |^)(?=\S*\())"
+_CUE = re.compile(r"\(\w{1,4}\)|\d[a-z]\b|[Ii]tems? |Exceptions? |[Ss]ub")
 _CITATION = re.compile(
-    rf"(?:(?:\b{_WORD}s?|§) (?P<section>{NUMBER})??(?P<letter>(?<=\d)[a-z](?![a-z]))?"
+    rf"(?:{_OPENING}(?P<section>{NUMBER})??(?P<letter>(?<=\d)[a-z](?![a-z]))?"
     rf"(?P<chains>(?:{_CHAIN}|(?(letter)|(?!)))(?:{_JOINT}{_CHAIN})*)"
     rf"|(?:(?P<before>{NUMBER}), )?\b(?P<word>[Ii]tem|Exception|[Ss]ubparagraph|[Ss]ubdivision)s? "
     rf"(?P<bare>{_BARE}(?:{_JOINT}{_BARE})*))"
@@ -29,21 +31,45 @@ _CITATION = re.compile(
 )
 
 
+class Items(dict[Path, list[int]]):
+    """The provisions of each list item and its sub-items. `children` are in printed order."""
+
+    def __init__(self, provisions: Sequence[Provision]) -> None:
+        self.children: dict[Path, list[Path]] = defaultdict(list)
+        for provision in provisions:
+            path = _path(provision)
+            for depth in range(2, len(path) + 1):
+                if path[:depth] not in self:
+                    self.children[path[: depth - 1]].append(path[:depth])
+                self.setdefault(path[:depth], []).append(provision.index)
+
+
 def link_items(provisions: Sequence[Provision]) -> tuple[Provision, ...]:
-    items: dict[Path, list[int]] = defaultdict(list)
-    for provision in provisions:
-        path = _path(provision)
-        for depth in range(2, len(path) + 1):
-            items[path[:depth]].append(provision.index)
+    items = Items(provisions)
     linked = list(provisions)
     for provision in provisions if items else ():
         paths = _cited(provision, items) if provision.standing is not Standing.FIGURE else ()
         if cited := sorted({n for path in paths for n in items[path]} - {provision.index}):
             linked[provision.index] = replace(provision, cited_items=tuple(cited))
     for index, path in _modified(provisions):
-        own = tuple(n for n in items.get(path, ()) if n < index)
+        own = _latest([provisions[n] for n in items.get(path, ()) if n < index], path, provisions)
         linked[index] = replace(linked[index], modified_items=own)
     return tuple(linked)
+
+
+def _latest(
+    alike: Sequence[Provision], path: Path, everything: Sequence[Provision]
+) -> tuple[int, ...]:
+    """The last of the items that have one path, as bullets and the items of two lists do."""
+    start = max(len(alike) - 1, 0)
+    while start:
+        before, first = alike[start - 1], alike[start]
+        is_opening = len(_path(first)) == len(path) and first.paragraph != before.paragraph
+        between = everything[before.index + 1 : first.index]
+        if (is_opening and not path[-1].isalnum()) or not all(p.is_aside for p in between):
+            break
+        start -= 1
+    return tuple(provision.index for provision in alike[start:])
 
 
 def _token(label: str) -> str:
@@ -58,8 +84,8 @@ def _path(provision: Provision) -> Path:
     return (provision.section,) if provision.is_aside else (provision.section, *labels)
 
 
-def _cited(provision: Provision, items: dict[Path, list[int]]) -> Iterator[Path]:
-    for match in _CITATION.finditer(provision.text):
+def _cited(provision: Provision, items: Items) -> Iterator[Path]:
+    for match in _CITATION.finditer(provision.text) if _CUE.search(provision.text) else ():
         if match["of"] and not match["after"] and not match["section"]:
             continue  # of another document
         section = match["section"] or match["before"] or match["after"]
@@ -80,9 +106,9 @@ def _cited(provision: Provision, items: dict[Path, list[int]]) -> Iterator[Path]
                 context, previous = path[:-1], path
 
 
-def _between(first: Path, last: Path, items: dict[Path, list[int]]) -> list[Path]:
-    start, end = items[first][0], items[last][0]
-    return [path for path in items if path[:-1] == last[:-1] and start < items[path][0] < end]
+def _between(first: Path, last: Path, items: Items) -> list[Path]:
+    siblings = items.children[last[:-1]]
+    return siblings[siblings.index(first) + 1 : siblings.index(last)] if first in siblings else []
 
 
 def _modified(provisions: Sequence[Provision]) -> Iterator[tuple[int, Path]]:

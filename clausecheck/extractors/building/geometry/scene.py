@@ -60,6 +60,7 @@ class Scene(Sharing):
         self.may_lack_elements = any(source.may_lack_elements for source in catalogue.sources)
         self.bodies = Bodies(catalogue)
         self._indexes: dict[str | Solid, _Index] = {}
+        self._rough_plans: dict[Product, BaseGeometry] = {}
         self._assemblies: dict[Product, Mesh | None] = {}
 
     def frame(self, product: Product) -> Floats:
@@ -102,8 +103,11 @@ class Scene(Sharing):
 
     def rough_plan(self, product: Product) -> BaseGeometry:
         """A convex area that holds it and turns with it, even where its shape fails."""
-        corners = [self.bodies.corners(each) for each in self.carriers(product)]
-        return hull_of(np.concatenate(corners)) if corners else shapely.Polygon()
+        if product not in self._rough_plans:
+            corners = [self.bodies.corners(each) for each in self.carriers(product)]
+            plan = hull_of(np.concatenate(corners)) if corners else shapely.Polygon()
+            self._rough_plans[product] = plan
+        return self._rough_plans[product]
 
     def near(self, low: ArrayLike, high: ArrayLike, classes: Groups) -> list[Product]:
         """The products of the classes whose boxes meet this box, failed ones included."""
@@ -141,6 +145,10 @@ class Scene(Sharing):
                 rays, to_box = rays[met], to_box[met]
                 unsure[rays] = np.minimum(unsure[rays], to_box)
                 continue
+            for opening in self.bodies.lost_openings(product):
+                met = shapely.intersects_xy(self.rough_plan(opening), points[rays, :2])
+                unsure[rays[met]] = np.minimum(unsure[rays[met]], to_box[met])
+                rays, to_box = rays[~met], to_box[~met]
             # In a tower most boxes lie behind what a ray has already met.
             rays = rays[to_box <= nearest[rays] + GRID]
             if not len(rays):

@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from codecs import BOM_UTF8
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -31,8 +32,13 @@ _START = re.compile(rb"\s*(/\*.*?\*/\s*)?ISO-10303-21\s*;", re.DOTALL)
 _BACKSLASH = re.compile(r"\\(\\|X[24]\\[0-9A-Fa-f]*\\X0\\|X\\[0-9A-Fa-f]{2}|S\\.|P[A-I]\\)?")
 """A backslash, with the rest of the escape that it begins, if it begins one."""
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_RAW_BYTE = re.compile("[\udc80-\udcff]")
+_OTHER_ALPHABET = re.compile("[\udc80-\udcff]{3}")
+"""No word in a Latin alphabet has three accented letters in a row."""
 _LOGGED_ERROR = re.compile(r"^\[error\] (?:\[[^]]*\] )*(.*?)(?: at offset \d+)?$", re.MULTILINE)
 _LOGGED_LOSS = re.compile(r"Overwriting instance with name #\d+")
+_SHORT_RECORD = re.compile(r"attribute values, found (\d+) for instance #(\d+)")
+_UP_TO_THE_SHAPE = 7
 _DANGLING = re.compile(r"Instance reference #(\d+)")
 _DAMAGED = re.compile(r"used by instance #(\d+)")
 _HARMLESS = re.compile(r"enumeration literal|Entity with name")
@@ -47,7 +53,8 @@ class Source:
 
     `errors` are about records that had to be left out, and `damaged` numbers the records that lost
     a part. `size` is in bytes, unzipped. `to_world` leads from its axes to those of the first file,
-    in metres. `remarks` are the causes and details of faults in the file as a whole.
+    in metres. It is `garbled` if it has words in an unknown code page. `remarks` are the causes and
+    details of faults in the file as a whole.
     """
 
     identity: ModelFile
@@ -57,7 +64,7 @@ class Source:
     errors: tuple[str, ...]
     damaged: frozenset[int]
     size: int
-    is_utf8: bool
+    garbled: bool
     remarks: tuple[tuple[str, str], ...]
     to_world: NDArray[np.float64] = field(default_factory=lambda: np.eye(4))
 
@@ -76,7 +83,7 @@ def open_source(path: Path) -> Source:
     step = (_unzip(path) if stored.startswith(b"PK") else stored).removeprefix(BOM_UTF8)
     _check_whole(path, step)
     declared, step = _with_known_schema(path, step)
-    text = step.decode("utf-8", errors="replace")
+    text = step.decode("utf-8", errors="surrogateescape")
     ifc = _parsed(_escaped(text))
     log = ifcopenshell.get_log()
     errors = tuple(_LOGGED_ERROR.findall(log))
@@ -84,7 +91,7 @@ def open_source(path: Path) -> Source:
         raise InputError(path, ": ".join(("the IFC file is damaged", *errors[:1])))
     if not (projects := ifc.by_type("IfcProject")):
         raise InputError(path, "the IFC file holds no project")
-    errors += tuple(_LOGGED_LOSS.findall(log))
+    errors += (*_LOGGED_LOSS.findall(log), *_short_products(ifc, log))
     errors += tuple(lost_records(step, ifc, set(map(int, _DANGLING.findall(log)))))
     try:
         with reading_records(lambda: ifc.traverse(projects[0])):
@@ -101,9 +108,16 @@ def open_source(path: Path) -> Source:
         errors,
         frozenset(map(int, _DAMAGED.findall(log))),
         len(step),
-        is_utf8=text.isascii() or "\ufffd" not in text.partition("ENDSEC")[2],
+        garbled=not text.isascii() and bool(_OTHER_ALPHABET.search(text, text.find("ENDSEC"))),
         remarks=(("The file declares several units of length", conflict),) if conflict else (),
     )
+
+
+def _short_products(ifc: ifcopenshell.file, log: str) -> Iterator[str]:
+    """Older schemas have fewer attributes, but every product has a placement and a shape."""
+    for count, number in _SHORT_RECORD.findall(log):
+        if int(count) < _UP_TO_THE_SHAPE and ifc.by_id(int(number)).is_a("IfcProduct"):
+            yield f"record #{number} is incomplete"
 
 
 def _parsed(text: str) -> ifcopenshell.file:
@@ -123,6 +137,8 @@ def _escaped(text: str) -> str:
         text = _BACKSLASH.sub(lambda match: match[0] if match[1] else r"\\", text)
     if text.isascii():
         return text
+    # A byte that is no UTF-8 means what the standard says: a letter of ISO 8859-1.
+    text = _RAW_BYTE.sub(lambda byte: chr(ord(byte[0]) & 0xFF), text)
     return _NOT_ASCII.sub(
         lambda run: f"\\X4\\{run[0].encode('utf-32-be').hex().upper()}\\X0\\", text
     )
