@@ -16,7 +16,7 @@ from clausecheck.pipeline.project.edits import corrected, decided, limited_to
 from clausecheck.pipeline.project.file import Project, ProjectError, read_project
 from clausecheck.pipeline.project.selection import Selector
 from clausecheck.pipeline.project.template import project_template
-from clausecheck.pipeline.project.warnings import sweeping, unmatched
+from clausecheck.pipeline.project.warnings import disagreeing, sweeping, unmatched
 from clausecheck.pipeline.statuses import status_of
 from clausecheck.pipeline.unread import unread_parts, without_unproven_passes
 from clausecheck.progress import Progress, silent
@@ -70,7 +70,11 @@ def assess_project(
     except ProjectError as error:
         raise InputError(project_file or "project file", str(error)) from None
     assessment = assess(rulebooks, building, facts)
-    warnings = (*unmatched(assessment.matches, rules), *sweeping(assessment))
+    warnings = (
+        *unmatched(assessment.matches, rules),
+        *disagreeing(facts.answers),
+        *sweeping(assessment),
+    )
     for warning in warnings:
         _log.warning("%s: %s", project_file, warning)
     findings = decided(without_unproven_passes(assessment), project.decisions)

@@ -74,6 +74,7 @@ class _StoredCode(BaseModel, from_attributes=True):
     deletes: tuple[str, ...] = ()
     adds_to: tuple[str, ...] = ()
     definitions: tuple[_StoredDefinition, ...] = ()
+    asked: tuple[tuple[str, str], ...] = ()
     texts: tuple[CodeText, ...] = ()
 
     def rulebook(self) -> Rulebook:

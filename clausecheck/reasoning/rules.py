@@ -151,5 +151,7 @@ class Rulebook:
     deletes: tuple[str, ...] = ()
     adds_to: tuple[str, ...] = ()
     definitions: tuple[Defined, ...] = ()
+    asked: tuple[tuple[str, str], ...] = ()
+    """The terms, as (kind, phrase), that are put to the user and not to the model."""
     texts: tuple[CodeText, ...] = ()
     """The whole code in printed order, by which editions are compared."""

@@ -18,7 +18,8 @@ _MOST_SHOWN = 8
 def answer_line(answer: Allowance) -> str:
     low, high = (end and float(f"{end:.10g}") for end in (answer.low, answer.high))
     fields = {"low": low, "high": high, "open": answer.open, "sections": answer.sections}
-    return json.dumps({"measure": answer.measure, **fields, "permitted": answer.permitted})
+    more = {"permitted": answer.permitted, "depends_on": answer.depends_on}
+    return json.dumps({"measure": answer.measure, **fields, **more})
 
 
 def answer_text(answer: Allowance, rulebook: Rulebook) -> str:
@@ -26,6 +27,9 @@ def answer_text(answer: Allowance, rulebook: Rulebook) -> str:
     limits = _bounds(answer.measure, answer.low, answer.high, unit, answer.permitted)
     name = phrases.capitalised(phrases.measure_name(answer.measure, ""))
     lines = [f"{name}: {limits}" + ", as far as the code was understood" * answer.open]
+    lines += [
+        f'It also depends on {each}; add --with "{each} = ...".' for each in answer.depends_on
+    ]
     lines += _block("", answer.governing, answer.measure)
     lines += _block("Not understood, and may change this", answer.doubtful, answer.measure)
     lines += _block("Lifted in this case", answer.lifted, answer.measure)

@@ -3,14 +3,24 @@
 import json
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, FiniteFloat, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    FiniteFloat,
+    Strict,
+    ValidationError,
+)
 
 from clausecheck.errors import InputError
 from clausecheck.pipeline.project.answers import gather_facts
+from clausecheck.pipeline.project.description import described_values, refuse_contradictions
 from clausecheck.pipeline.project.edits import corrected, limited_to
 from clausecheck.pipeline.project.file import Names, ProjectError, read_project
 from clausecheck.pipeline.project.selection import Selector
@@ -21,6 +31,7 @@ from clausecheck.reasoning.measures import MEASURES
 from clausecheck.reasoning.rules import Rulebook
 
 _SUGGESTIONS = 3
+_Number = Annotated[FiniteFloat, Strict()]
 
 
 def _known(measure: str) -> str:
@@ -53,13 +64,15 @@ class Question(BaseModel, frozen=True):
 
     measure: Annotated[str, AfterValidator(_known)]
     facts: Names = Field(default=(), alias="is")
-    values: Annotated[dict[str, FiniteFloat], BeforeValidator(_in_si_units)] = Field(
+    values: Annotated[dict[str, _Number], BeforeValidator(_in_si_units)] = Field(
         default={}, alias="with"
     )
     sections: Names = Field(default=(), alias="within")
 
     @classmethod
     def of(cls, fields: object, origin: str = "question") -> "Question":
+        if not isinstance(fields, dict):
+            raise InputError(origin, 'expected an object, such as {"measure": "door.width"}')
         try:
             return cls.model_validate(fields)
         except ValidationError as error:
@@ -76,6 +89,8 @@ def typed_question(
     if not all(quantity.strip() for _, _, quantity in pairs):
         raise InputError("--with", 'expected MEASURE = QUANTITY, such as "stair.width = 1.2 m"')
     given = {name.strip(): quantity for name, _, quantity in pairs}
+    if len(given) < len(pairs):
+        raise InputError("--with", "a measure is given twice; keep one")
     return Question.of({"measure": measure, "is": facts, "with": given, "within": sections})
 
 
@@ -118,4 +133,11 @@ class Reference:
             (book,) = limited_to([book], question.sections, every_one=False)
         except ProjectError as error:
             raise InputError(book.name, str(error)) from None
-        return allowance(book, question.measure, question.facts, question.values, self._facts)
+        try:
+            refuse_contradictions((*self._facts.description, *question.facts))
+            described = described_values(question.facts)
+        except ProjectError as error:
+            raise InputError("question", str(error)) from None
+        values = {("building", measure): reading for measure, reading in described.items()}
+        facts = replace(self._facts, values=self._facts.values | values)
+        return allowance(book, question.measure, question.facts, question.values, facts)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from clausecheck.pipeline.project.edits import keeping
 from clausecheck.pipeline.project.file import ProjectError
 from clausecheck.reasoning.language.clauses import Node, Term, all_of, conjuncts, walk
-from clausecheck.reasoning.rules import Rule, Rulebook
+from clausecheck.reasoning.rules import Defined, Rule, Rulebook
 
 Superseded = dict[tuple[str, str], str]
 
@@ -31,9 +31,10 @@ def amended(
             old = books[older]
             gone = _overridden(old, books[name])
             superseded |= {(older, section): name for section in gone}
-            books[older] = keeping(old, {e.source.section for e in old.ledger} - set(gone))
+            kept = keeping(old, {e.source.section for e in old.ledger} - set(gone))
+            books[older] = replace(kept, definitions=_definitions(old, books[name], gone))
             rules = tuple(_in_scope_of(rule, old) for rule in books[name].rules)
-            books[name] = replace(books[name], rules=rules)
+            books[name] = replace(books[name], rules=rules, asked=(*books[name].asked, *old.asked))
         layers[base].append(name)
     return list(books.values()), superseded
 
@@ -44,6 +45,13 @@ def _overridden(old: Rulebook, amendment: Rulebook) -> list[str]:
     deleted = tuple(f"{section}." for section in amendment.deletes)
     sections = dict.fromkeys(entry.source.section for entry in old.ledger)
     return [s for s in sections if s and (s in stated or f"{s}.".startswith(deleted))]
+
+
+def _definitions(old: Rulebook, amendment: Rulebook, gone: list[str]) -> tuple[Defined, ...]:
+    """The old code's remaining rules go by the definitions as amended."""
+    restated = {each.source.section for each in amendment.definitions} - set(amendment.adds_to)
+    standing = (each for each in old.definitions if each.source.section not in {*gone, *restated})
+    return (*standing, *amendment.definitions)
 
 
 def _in_scope_of(rule: Rule, old: Rulebook) -> Rule:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from clausecheck.pipeline.project.description import described_values, refuse_contradictions
 from clausecheck.pipeline.project.file import Project, ProjectError, Selection, Statement
 from clausecheck.pipeline.project.selection import Selector
+from clausecheck.reasoning.concepts.knowledge import content
 from clausecheck.reasoning.concepts.senses import sense_of, term_key
-from clausecheck.reasoning.concepts.vocabulary import consequences
+from clausecheck.reasoning.concepts.vocabulary import consequences, lookup_key
 from clausecheck.reasoning.elements import Building, Reading
 from clausecheck.reasoning.facts import Answer, Facts
 from clausecheck.reasoning.language.clauses import Lookup, Term, walk
@@ -24,6 +26,10 @@ def gather_facts(
         description=project.building.is_,
         assume=project.assume,
     )
+    refuse_contradictions(facts.description)
+    wholes = [e.guid for e in building.elements.values() if "building" in e.kinds]
+    for measure, reading in described_values(facts.description).items():
+        facts.values.update({(guid, measure): reading for guid in wholes})
     for subject, statements in project.answers.items():
         try:
             for statement in statements:
@@ -42,11 +48,18 @@ def declared_exits(project: Project, selector: Selector) -> frozenset[str]:
     """The elements that an answer calls exits, which changes where the routes end."""
     guids: set[str] = set()
     for subject, statements in project.answers.items():
-        atoms = sense_of(subject).atoms
-        if any("@exit" in consequences(atom[1:]) for atom in atoms if atom.startswith("@")):
+        if _names_exits(subject):
             selections = (s.only for s in statements if s.answer is True and s.only)
             guids.update(*map(selector.select, selections))
     return frozenset(guids)
+
+
+def _names_exits(phrase: str) -> bool:
+    """ "Main exit doors" does. "Doors leading to an exit" and "exit signs" do not."""
+    sense = sense_of(phrase)
+    told = content(frozenset(sense.head))
+    last = next((atom for atom in reversed(sense.head) if atom in told), "")
+    return len(sense.options) == 1 and last[:1] == "@" and "@exit" in consequences(last[1:])
 
 
 def describe_facts(project: Project) -> tuple[tuple[str, str, str], ...]:
@@ -85,7 +98,8 @@ def _truths(statement: Statement, selector: Selector) -> Answer:
 
 
 def _answer(phrase: str, answer: Answer, facts: Facts) -> None:
-    same = (other for other in facts.answers if term_key(other) == term_key(phrase))
+    """Two wordings of one question may differ, as release 0.1 asked both; that draws a warning."""
+    same = (other for other in facts.answers if lookup_key(other) == lookup_key(phrase))
     if facts.answers.setdefault(next(same, phrase), answer) != answer:
         raise ProjectError("this question has another answer too; keep one")
 

@@ -1,5 +1,6 @@
 """Apply a project file's corrections and choice of sections to rulebooks, and its decisions."""
 
+import json
 import logging
 import re
 from collections.abc import Container, Sequence
@@ -85,22 +86,24 @@ def _concerns(correction: Correction, book: Rulebook) -> bool:
 def _aimed(correction: Correction, book: Rulebook) -> Correction:
     """Ids can move between releases and editions, so a correction must fit the rule that it names.
 
-    One that fits exactly one other rule of the section goes to that, and the user is told.
+    One that fits exactly one other rule of the section goes to that. The user is told of that, and
+    of one that would fit several.
     """
     if not correction.rule:
         return correction
     section = correction.rule.rpartition("#")[0]
     nearby = [rule for rule in book.rules if rule.id.rpartition("#")[0] == section]
-    named = [rule for rule in nearby if rule.id == correction.rule]
-    clause = correction.clause
-    fitting = [r for r in nearby if clause is None or _bounded(r.clause) & _bounded(clause)]
-    if named and (named[0] in fitting or not fitting):
-        if not fitting:
+    named = next((rule for rule in nearby if rule.id == correction.rule), None)
+    fitting = [rule for rule in nearby if _fits(correction, rule.clause)]
+    if named and (named in fitting or not (fitting or correction.was)):
+        if fitting != [named] and not correction.was:
             _log.warning(
-                'correction: "%s" was on another measure than its new clause', correction.rule
+                'correction: "%s" falls on this rule; if that is right, add was = %s',
+                named.id,
+                json.dumps(format_clause(named.clause), ensure_ascii=False),
             )
         return correction
-    if clause is None or len(fitting) != 1:
+    if len(fitting) != 1 or not (correction.clause or correction.was):
         choices = "; ".join(
             f"{rule.id}: {format_clause(rule.clause)}" for rule in fitting or nearby
         )
@@ -109,6 +112,12 @@ def _aimed(correction: Correction, book: Rulebook) -> Correction:
         )
     _log.warning('correction: "%s" is now "%s"', correction.rule, fitting[0].id)
     return correction.model_copy(update={"rule": fitting[0].id})
+
+
+def _fits(correction: Correction, clause: Clause) -> bool:
+    if correction.was:
+        return format_clause(correction.was) == format_clause(clause)
+    return not correction.clause or bool(_bounded(clause) & _bounded(correction.clause))
 
 
 def _bounded(clause: Clause) -> set[str]:

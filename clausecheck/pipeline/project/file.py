@@ -72,11 +72,12 @@ def _as_statements(value: object) -> object:
 
 
 class Correction(Settings):
-    """Replaces a rule's clause, drops the rule, or adds one to a section."""
+    """Replaces a rule's clause, drops the rule, or adds one to a section. The rule `was` so."""
 
     rule: str | None = None
     section: str | None = None
     code: str | None = None
+    was: WrittenClause | None = None
     clause: WrittenClause | None = None
     drop: bool = False
     why: str = Field(min_length=1)
@@ -87,6 +88,8 @@ class Correction(Settings):
             raise ValueError("give either the `rule` to correct or the `section` to add one to")
         if bool(self.clause) == self.drop or (self.drop and self.section):
             raise ValueError("give either a `clause` or, for a rule, `drop = true`")
+        if self.was and self.section:
+            raise ValueError("`was` goes with a `rule`")
         return self
 
 

@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from itertools import combinations
 
 from clausecheck.reasoning.concepts.senses import is_word, kind_term, sense_of, term_key
+from clausecheck.reasoning.facts import Answer
 from clausecheck.reasoning.findings import Assessment, Ground
 from clausecheck.reasoning.language.clauses import Term, walk
 from clausecheck.reasoning.measures import KINDS
@@ -26,6 +28,12 @@ def unmatched(matches: Mapping[str, Sequence[Ground]], rules: Sequence[Rule]) ->
         if foreign and not grounds and term_key(phrase) not in asked:
             near = get_close_matches(phrase, asked.values(), 1)
             yield f'no rule asks "{phrase}"' + "".join(f'; did you mean "{n}"?' for n in near)
+
+
+def disagreeing(answers: Mapping[str, Answer]) -> Iterator[str]:
+    for one, other in combinations(answers, 2):
+        if term_key(one) == term_key(other) and answers[one] != answers[other]:
+            yield f'"{one}" and "{other}" are one question, with two answers; keep one'
 
 
 def sweeping(assessment: Assessment) -> Iterator[str]:

@@ -73,7 +73,10 @@ class Knowledge:
         for statement in self.statements:
             sense = statement.sense
             if statement.holds:
-                found |= dict.fromkeys(_closed(sense.atoms) - found.keys(), statement)
+                # "Office, new" says both; "bedrooms or kitchens" only what the two have in common.
+                options = sense.options if " or " in statement.phrase.lower() else (sense.atoms,)
+                shared = frozenset.intersection(*map(_closed, options))
+                found |= dict.fromkeys(shared - found.keys(), statement)
             elif len(atoms := content(sense.atoms) or sense.atoms) == 1 and not sense.denies:
                 denied = {opposite(atom) for atom in atoms if not is_word(atom)}
                 found |= dict.fromkeys(denied - found.keys(), statement)

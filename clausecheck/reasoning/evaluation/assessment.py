@@ -26,6 +26,7 @@ from clausecheck.reasoning.language.clauses import (
     walk,
 )
 from clausecheck.reasoning.language.printing import format_clause, format_node
+from clausecheck.reasoning.language.quantities import format_value
 from clausecheck.reasoning.measures import MEASURES
 from clausecheck.reasoning.rules import Rule, Rulebook
 
@@ -71,13 +72,28 @@ def assess(rulebooks: Sequence[Rulebook], building: Building, facts: Facts) -> A
 
 def judge_for(rulebook: Rulebook, rulebooks: Sequence[Rulebook], evidence: Evidence) -> Judge:
     """A code's own definitions govern. It may borrow a measure, such as occupant load."""
+    own = [defined.definition for defined in rulebook.definitions]
+    computed = {each.measure for each in own if isinstance(each, MeasureDefinition)}
     everyone = (defined.definition for book in rulebooks for defined in book.definitions)
-    borrowed = [each for each in everyone if isinstance(each, MeasureDefinition)]
-    return Judge(evidence, [*borrowed, *(defined.definition for defined in rulebook.definitions)])
+    borrowed = [
+        d for d in everyone if isinstance(d, MeasureDefinition) and d.measure not in computed
+    ]
+    return Judge(evidence, [*borrowed, *own], frozenset(rulebook.asked))
 
 
 def matches_of(facts: Facts, settled: Sequence[Ground]) -> dict[str, tuple[Ground, ...]]:
-    """Each of the user's phrases, with the terms that it settled."""
+    """Each of the user's phrases, with the terms that it settled and the value that it gave."""
+    valued = (
+        Ground(
+            f"{measure} = {format_value(reading.low, MEASURES[measure].unit)}",
+            True,
+            "stated",
+            reading.note,
+        )
+        for (_, measure), reading in facts.values.items()
+        if reading.low is not None and reading.note in (*facts.description, *facts.answers)
+    )
+    settled = [*valued, *settled]
     return {
         phrase: tuple(dict.fromkeys(ground for ground in settled if ground.said == phrase))
         for phrase in (*facts.description, *facts.answers)
@@ -133,7 +149,10 @@ def _check(
         Truth.FALSE: Outcome.FAIL if applies.holds and not rule.doubt else Outcome.REVIEW,
     }[met.truth]
     contested = met.truth is Truth.CONTESTED
-    rows = [name for name in met.waiting if name not in MEASURES] if contested else []
+    compared = {comparison.limit.measure for comparison in comparisons}
+    tabled = contested and any(isinstance(part, Lookup) for part in walk(clause.requirement))
+    settling = (name for name in met.waiting if name not in (compared if tabled else MEASURES))
+    rows = list(settling) if contested else []
     at_the_limit = contested and not any(comparison.met is False for comparison in comparisons)
     note = "Exactly at a strict limit." if at_the_limit and not rows else ""
     finding = Finding(
@@ -164,10 +183,14 @@ def _reconciled(results: list[_Result], rules: list[Rule], judge: Judge) -> list
         first.rule.exhaustive or first.rule.source.section in judge.evidence.facts.exhaustive
     )
     shared = _shared_condition(rules)
-    certain = exhaustive and all(
-        judge.applies(replace(finding.rule.clause, condition=shared), first.element).holds
-        and not finding.rule.doubt
-        for finding in findings
+    # An alternative in doubt may be the one that holds, even where it seems not to apply.
+    certain = (
+        exhaustive
+        and not any(rule.doubt for rule in rules)
+        and all(
+            judge.applies(replace(finding.rule.clause, condition=shared), first.element).holds
+            for finding in findings
+        )
     )
     if len(findings) == 1 and not certain:
         return findings

@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from clausecheck.reasoning.concepts.senses import sense_of
 from clausecheck.reasoning.elements import Building, Element, Reading
 from clausecheck.reasoning.evaluation.assessment import chosen_rows, judge_for, matches_of
 from clausecheck.reasoning.evaluation.evidence import Evidence
@@ -80,6 +81,8 @@ class Allowance:
     lifted: tuple[Governing, ...]
     """The rules that would apply, but for an exception that the case falls under."""
     matches: dict[str, tuple[Ground, ...]]
+    depends_on: tuple[str, ...] = ()
+    """The measures that a bound follows, and that the case gives no value for."""
 
     @property
     def open(self) -> bool:
@@ -102,19 +105,21 @@ def allowance(
     base = project or Facts()
     stated = dict.fromkeys((*base.description, *phrases), Answer(True))
     supplied = {(kind_of(name), name): Reading(v, v, "supplied") for name, v in values.items()}
+    # The element asked about is one that the code asks for, unless the case says otherwise.
+    unasked = any("!@required" in sense_of(phrase).atoms for phrase in stated)
     facts = replace(
         base,
-        # The element asked about is one that the code asks for, unless the case says otherwise.
-        answers=base.answers | stated | {"required": Answer(True)},
+        answers=base.answers | stated | {"required": Answer(not unasked)},
         values=base.values | supplied,
         description=(),
         assume="described",
     )
     judge = judge_for(rulebook, [rulebook], Evidence(described_building(), facts))
     found: dict[str, list[Governing]] = {"firm": [], "doubtful": [], "special": [], "lifted": []}
+    case = _Case(judge, measure)
     for rule in (*rulebook.rules, *_defining_rules(rulebook, measure)):
         clause = chosen_rows([rule], facts)[rule.id]
-        for state, each in _Case(judge, measure).readings_of(rule, clause):
+        for state, each in case.readings_of(rule, clause):
             found[state].append(each)
     low = max((each.low for each in found["firm"] if each.low is not None), default=None)
     high = min((each.high for each in found["firm"] if each.high is not None), default=None)
@@ -130,6 +135,7 @@ def allowance(
         tuple(each for each in found["special"] if not _repeats(each, low, high)),
         tuple(found["lifted"]),
         matches,
+        tuple(dict.fromkeys(case.lacking)),
     )
 
 
@@ -148,6 +154,7 @@ class _Case:
     def __init__(self, judge: Judge, measure: str) -> None:
         self._judge, self._measure = judge, measure
         self._elements = judge.evidence.building.elements
+        self.lacking: list[str] = []
 
     def readings_of(self, rule: Rule, clause: Clause) -> Iterator[tuple[str, Governing]]:
         limits = [n for n in walk(clause.requirement) if isinstance(n, Limit) and self._asked(n)]
@@ -157,10 +164,17 @@ class _Case:
         if not applies.fails:
             yield from self._governing("doubtful" if rule.doubt else "firm", rule, clause, limits)
             yield from self._unclaimed(rule)
+            self.lacking += self._lacking(limits, clause.kind)
         elif applies.assumed:
             yield from self._governing("special", rule, clause, limits, applies.assumed)
         elif not self._applies(replace(clause, exception=None)).fails:
             yield from self._governing("lifted", rule, clause, limits, applies.grounds)
+
+    def _lacking(self, limits: list[Limit], kind: str) -> Iterator[str]:
+        for part in (part for limit in limits for part in walk(limit.bound)):
+            if isinstance(part, Measured):
+                low, high = self._judge.values.of(part, self._elements[kind], kind)
+                yield from [part.measure] if low < high else []
 
     def _unclaimed(self, rule: Rule) -> Iterator[tuple[str, Governing]]:
         """The exceptions that would lift the rule, had the case claimed them."""
@@ -189,8 +203,9 @@ class _Case:
     ) -> Iterator[tuple[str, Governing]]:
         low, high = self._range(clause.requirement, clause.kind)
         _, unit = self._judge.bound(limits[0], self._elements[clause.kind], clause.kind)
-        ends = [end if math.isfinite(end) and end > 0 else None for end in (low, high)]
-        if (low, high) == _NOTHING or any(ends):
+        # At least nothing is no bound; at most nothing is one.
+        ends = [end if math.isfinite(end) else None for end in (low or -math.inf, high)]
+        if (low, high) == _NOTHING or ends != [None, None]:
             permitted, words = (low, high) != _NOTHING, self._words(rule, clause)
             yield state, Governing(rule, ends[0], ends[1], unit, permitted, words, needs)
 

@@ -7,6 +7,7 @@ from clausecheck.reasoning.concepts.senses import kind_term, term_key
 from clausecheck.reasoning.elements import Building, Element, Reading
 from clausecheck.reasoning.evaluation.truth import Judgement, known
 from clausecheck.reasoning.facts import Answer, Facts
+from clausecheck.reasoning.language.clauses import SERVED
 from clausecheck.reasoning.measures import KINDS, kind_of
 
 _UNANSWERED = Answer()
@@ -39,6 +40,24 @@ class Evidence:
         if "storey" in element.kinds:
             return self._by_storey.get((element.guid, kind), [])
         return None
+
+    def members(
+        self, element: Element, relation: str
+    ) -> tuple[list[Element], list[Element] | None]:
+        """The sure members of a relation, and all possible ones: None if some may be unseen."""
+        if relation == SERVED:
+            served = self.listed(element, SERVED)
+            is_closed = "may_serve" in element.related
+            return served, self.listed(element, "may_serve") if is_closed else None
+        possible = self.related(element, relation)
+        sure = [each for each in possible or () if self.is_kind(each, relation).holds]
+        if possible is None or relation in element.related:
+            return sure, possible
+        if "storey" in element.kinds:
+            # A storey with no rooms was not modelled with any, and one on no storey may be on it.
+            unplaced = self._by_storey.get((None, relation), [])
+            return sure, [*possible, *unplaced] if possible else None
+        return sure, possible
 
     def listed(self, element: Element, relation: str) -> list[Element]:
         elements = self.building.elements

@@ -1,7 +1,7 @@
 """Judge the trees of one code's clauses on the elements of one building."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -62,14 +62,21 @@ class _Case:
     stance: Stance
     assuming: bool
     record: list[Comparison] | None = None
+    whole: Node | None = None
+    """The requirement, of which the node that is judged may be only a part."""
 
 
 class Judge:
-    def __init__(self, evidence: Evidence, definitions: Sequence[Definition] = ()) -> None:
+    def __init__(
+        self,
+        evidence: Evidence,
+        definitions: Sequence[Definition] = (),
+        asked: Container[tuple[str, str]] = (),
+    ) -> None:
         self.evidence = evidence
         concepts = [d for d in definitions if isinstance(d, ConceptDefinition)]
         measures = [d for d in definitions if isinstance(d, MeasureDefinition)]
-        self._terms = Terms(evidence, concepts, self.condition)
+        self._terms = Terms(evidence, concepts, self.condition, asked)
         self.values = Values(evidence, measures, self.candidates)
         self._assuming = evidence.facts.assume != "nothing"
 
@@ -94,7 +101,8 @@ class Judge:
     ) -> tuple[Judgement, tuple[Comparison, ...]]:
         """With the comparisons that are the grounds of a finding. Nothing is assumed to be met."""
         record: list[Comparison] = []
-        return self._judge(node, _Case(element, kind, Stance.REQUIRED, False, record)), (*record,)
+        case = _Case(element, kind, Stance.REQUIRED, False, record, node)
+        return self._judge(node, case), (*record,)
 
     def stated_grounds(self) -> list[Ground]:
         """The terms that the user's phrases have settled so far."""
@@ -189,8 +197,12 @@ class Judge:
             (held, self._limit(replace(limit, bound=row.value), case) if row.value else NO)
             for row, held in sorted(rows, key=lambda found: not found[1].holds)
         ]
-        if results and all(met.fails for _, met in results):
+        # Whether any row holds is left to `applies` only where the table is the whole requirement.
+        if limit is case.whole and results and all(met.fails for _, met in results):
             return NO
+        any_row = truth.disjunction(held for held, _ in results)
+        if not any_row.holds and limit not in conjuncts(case.whole):
+            return Judgement(Truth.OPEN, any_row.waiting or (limit.measure,))
         return truth.conjunction(
             Judgement(Truth.CONTESTED, held.waiting) if met.fails and not held.holds else met
             for held, met in results

@@ -29,7 +29,8 @@ def rank_questions(findings: Iterable[Finding]) -> tuple[Question, ...]:
     }
     leading: list[str] = []
     echoes: list[str] = []
-    for key in sorted(questions, key=lambda k: (-questions[k].reviews, -questions[k].others, k)):
+    worth = {key: (-q.reviews, -q.others, q.phrase.casefold()) for key, q in questions.items()}
+    for key in sorted(questions, key=worth.__getitem__):
         is_echo = any(_nearly_same(waiting[key].keys(), waiting[other].keys()) for other in leading)
         (echoes if is_echo else leading).append(key)
     ranked = (questions[key] for key in (*leading, *echoes))

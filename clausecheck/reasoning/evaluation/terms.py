@@ -1,12 +1,12 @@
 """Whether a term holds for an element: by the user's words, the model, a definition, or assumed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import cache
 
 from clausecheck.reasoning.concepts.classes import family_of
 from clausecheck.reasoning.concepts.knowledge import Knowledge, Statement, content
 from clausecheck.reasoning.concepts.senses import Atoms, concept_name, is_word, sense_of, term_key
-from clausecheck.reasoning.concepts.vocabulary import CONCEPTS, Concept, opposite
+from clausecheck.reasoning.concepts.vocabulary import CONCEPTS, Concept, lookup_key, opposite
 from clausecheck.reasoning.elements import Element
 from clausecheck.reasoning.evaluation import truth
 from clausecheck.reasoning.evaluation.evidence import Evidence
@@ -40,7 +40,10 @@ class Terms:
         evidence: Evidence,
         definitions: Sequence[ConceptDefinition],
         judge: Callable[[Node, Element, str, bool], Judgement],
+        asked: Container[tuple[str, str]] = (),
     ) -> None:
+        # Assuming a term away without a look at the model would be worse than a changed finding.
+        self.asked = asked if evidence.facts.assume == "nothing" else ()
         self.evidence = evidence
         self.judge_tree = judge
         self._definitions: dict[str, list[tuple[Atoms, Node]]] = {}
@@ -67,6 +70,22 @@ class Terms:
         listed = (found for atom in sorted(atoms) for found in self._definitions.get(atom, ()))
         return [(named, meaning) for named, meaning in listed if named <= atoms]
 
+    def answered(self, term: Term, element: Element, kind: str) -> list[Statement]:
+        """The answers to this very question. Where wordings disagree, the term's own counts."""
+        facts = self.evidence.facts
+        found = [
+            Statement(phrase, holds)
+            for phrase, answer in facts.answers.items()
+            if term_key(phrase) == term_key(term.phrase)
+            and (holds := answer.by_element.get(element.guid, answer.otherwise)) is not None
+            and (
+                not _is_bare_noun(phrase)
+                or sense_of(phrase).kind == kind
+                or facts.assume == "described"
+            )
+        ]
+        return [s for s in found if lookup_key(s.phrase) == lookup_key(term.phrase)] or found
+
     def knowledge(self, element: Element, kind: str, about: str) -> tuple[Knowledge, Knowledge]:
         """What was said of this very element, and that together with what was said round it."""
         key = (element.guid, kind, about)
@@ -80,12 +99,24 @@ class Terms:
                     continue
                 if named in ("", kind) or facts.assume == "described":
                     own.append(Statement(phrase, holds))
-                elif element.guid in answer.by_element or not holds or _reaches(named, kind, about):
+                elif (
+                    element.guid in answer.by_element
+                    or _reaches(named, kind, about)
+                    or (not holds and _is_bare_noun(phrase))
+                ):
                     around.append(Statement(phrase, holds))
             described = (p for p in facts.description if _reaches(sense_of(p).kind, kind, about))
             around += map(Statement, described)
             self._statements[key] = _knowledge(tuple(own)), _knowledge((*own, *around))
         return self._statements[key]
+
+
+def _is_bare_noun(phrase: str) -> bool:
+    """ "Lifts" may only say that there are some; "that serve a lift" is about the element."""
+    sense = sense_of(phrase)
+    return (
+        bool(sense.kind) and not content(sense.atoms) and not sense.denies and len(sense.atoms) == 1
+    )
 
 
 def _reaches(named: str, kind: str, about: str) -> bool:
@@ -105,10 +136,11 @@ class _Inquiry:
         self._own, self._all = terms.knowledge(element, kind, term.about)
 
     def judgement(self) -> Judgement:
-        key, sense = term_key(self._term.phrase), sense_of(self._term.phrase)
-        for statement in self._own.statements:
-            if term_key(statement.phrase) == key:
-                return self._stated(statement.holds, statement)
+        sense = sense_of(self._term.phrase)
+        if answers := self._terms.answered(self._term, self._element, self._kind):
+            if len({answer.holds for answer in answers}) > 1:
+                return truth.known(None, self._term.phrase)
+            return self._stated(answers[0].holds, answers[0])
         if sense.is_empty:
             return self._assumed([False])
         options = truth.disjunction(self._option(atoms) for atoms in sense.options)
@@ -150,7 +182,13 @@ class _Inquiry:
             return self._flipped(self._atom(opposite(atom)))
         concept = CONCEPTS[atom[1:]] if atom.startswith("@") else None
         of_building = self._term.about == "building" or not concept or concept.building
-        if concept and concept.kind == self._kind:
+        is_own = concept and concept.kind == self._kind
+        if (self._kind, self._term.phrase) in self._terms.asked:
+            if reply := (self._own if self._is_of_a_room(concept) else self._all).atom(atom):
+                return self._stated(*reply)
+            narrowed = content(sense_of(self._term.phrase).atoms)
+            return YES if is_own and narrowed else truth.known(None, self._term.phrase)
+        if is_own:
             return YES
         if reply := (self._all if of_building else self._own).atom(atom):
             return self._stated(*reply)

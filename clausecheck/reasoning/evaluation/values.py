@@ -21,16 +21,16 @@ from clausecheck.reasoning.language.clauses import (
     Operation,
     Operator,
     Row,
+    walk,
 )
 from clausecheck.reasoning.language.parsing import parse_definition
 from clausecheck.reasoning.language.printing import format_node
 from clausecheck.reasoning.language.quantities import Quantity
-from clausecheck.reasoning.measures import kind_of
+from clausecheck.reasoning.measures import MEASURES, kind_of
 
 Candidates = list[tuple[Row, Judgement]]
 """The rows of a table that hold or may hold."""
 
-_ANY_AMOUNT: Interval = (0, math.inf)
 _FOLDS: dict[str, Operator] = {"sum": "+", "greatest": "max", "least": "min"}
 
 
@@ -42,6 +42,14 @@ def derived_measures() -> tuple[MeasureDefinition, ...]:
     return tuple(each for each in found if isinstance(each, MeasureDefinition))
 
 
+def values_by_measure(definitions: Sequence[MeasureDefinition]) -> dict[str, list[Expression]]:
+    """A code may define one measure several times. Its definitions displace ours."""
+    found = defaultdict(list)
+    for definition in definitions:
+        found[definition.measure].append(definition.value)
+    return {each.measure: [each.value] for each in derived_measures()} | found
+
+
 class Values:
     def __init__(
         self,
@@ -51,7 +59,7 @@ class Values:
     ) -> None:
         self._evidence = evidence
         self._candidates = candidates
-        self._definitions = {d.measure: d.value for d in (*derived_measures(), *definitions)}
+        self._definitions = values_by_measure(definitions)
         self._computed: dict[tuple[str, str], tuple[Reading, ...]] = {}
 
     def readings(self, element: Element, measure: str) -> tuple[Reading, ...]:
@@ -59,6 +67,8 @@ class Values:
         given = self._evidence.readings(element, measure)
         if measure not in self._definitions or (given and given[0].source == "supplied"):
             return given
+        if self._evidence.is_kind(element, kind_of(measure)).fails:
+            return given  # a door's own rooms are not those of its storey
         key = (element.guid, measure)
         if key not in self._computed:
             self._computed[key] = given  # a definition may run in a circle
@@ -71,13 +81,13 @@ class Values:
     def of(self, expression: Expression, element: Element, kind: str) -> Interval:
         match expression:
             case Quantity():
-                value = self.governing(expression).value
-                return value, value
+                value = self.governing(expression).value_in(expression.dimension)
+                return UNBOUNDED if value is None else (value, value)
             case Measured(measure):
                 carriers = self._evidence.carriers(element, measure) or ()
                 found = [self.readings(carrier, measure) for carrier in carriers]
                 if not found or not all(found):
-                    return _ANY_AMOUNT
+                    return _any_value(expression)
                 return intervals.hull(intervals.of_reading(r) for each in found for r in each)
             case Operation(operator, left, right):
                 sides = (self.of(side, element, kind) for side in (left, right))
@@ -93,13 +103,19 @@ class Values:
     def _defined(
         self, element: Element, measure: str, given: tuple[Reading, ...]
     ) -> tuple[Reading, ...]:
-        expression, kind = self._definitions[measure], kind_of(measure)
-        low, high = self.of(expression, element, kind)
-        if high == math.inf and (low <= 0 or given):
+        kind, anything = kind_of(measure), _any_value(Measured(measure))
+        values = {each: self.of(each, element, kind) for each in self._definitions[measure]}
+        telling = {
+            expression: (low, high)
+            for expression, (low, high) in values.items()
+            if low > anything[0] or high < anything[1]
+        }
+        if not telling:
             return given
-        low, high = intervals.hull([(low, high), *map(intervals.of_reading, given)])
-        note = self._method(expression, element, kind)
-        return (Reading(max(low, 0), None if high == math.inf else high, "computed", note),)
+        low, high = intervals.hull([*telling.values(), *map(intervals.of_reading, given)])
+        ends = [end if math.isfinite(end) else None for end in (max(low, anything[0]), high)]
+        note = self._method(next(iter(telling)), element, kind)
+        return (Reading(ends[0], ends[1], "computed", note),)
 
     def _method(self, expression: Expression, element: Element, kind: str) -> str:
         """Names the rows that were used, so that the user can choose another."""
@@ -113,29 +129,37 @@ class Values:
         return "summed over the rooms" if isinstance(expression, Aggregate) else ""
 
     def _aggregate(self, aggregate: Aggregate, element: Element, kind: str) -> Interval:
-        evidence, relation = self._evidence, aggregate.relation
-        if relation == SERVED:
-            sure = evidence.listed(element, SERVED)
-            members = evidence.listed(element, "may_serve") if SERVED in element.related else None
-        else:
-            members = evidence.related(element, relation)
-            sure = [m for m in members or () if evidence.is_kind(m, relation).holds]
-        if members is None or (not members and aggregate.function != "sum"):
-            return _ANY_AMOUNT
+        function, part, relation = aggregate.function, aggregate.part, aggregate.relation
+        sure, possible = self._evidence.members(element, relation)
         certain = {member.guid for member in sure}
+        absent = {"sum": 0, "greatest": -math.inf, "least": math.inf}[function]
         # A stair takes the people of its fullest storey, not of all storeys at once.
-        by_storey = defaultdict(list)
-        for member in members:
-            value = self.of(aggregate.part, member, "space" if relation == SERVED else relation)
+        by_storey = (kind, relation, function) == ("stair", SERVED, "sum")
+        groups = defaultdict(list)
+        for member in sure if possible is None else possible:
+            value = self.of(part, member, "space" if relation == SERVED else relation)
             if member.guid not in certain:
-                absent = {"sum": 0, "greatest": -math.inf, "least": math.inf}[aggregate.function]
                 value = intervals.hull((value, (absent, absent)))
-            by_storey[member.storey if (kind, relation) == ("stair", SERVED) else None].append(
-                value
-            )
-        totals = [_fold(_FOLDS[aggregate.function], values) for values in by_storey.values()]
-        return _fold("max", totals) if totals else (0, 0)
+            groups[member.storey if by_storey else None].append(value)
+        if not sure and function != "sum":
+            return _any_value(aggregate)
+        total = _fold("max", [_fold(_FOLDS[function], group) for group in groups.values()])
+        if possible is not None:
+            return total
+        unseen = intervals.hull((_any_value(part), (absent, absent)))
+        return intervals.apply(_FOLDS[function], total, unseen)
+
+
+def _any_value(expression: Expression) -> Interval:
+    """Of something that was not measured. Few things can be negative: a storey's level can."""
+    signed = any(
+        (isinstance(part, Measured) and MEASURES[part.measure].least < 0)
+        or (isinstance(part, Operation) and part.operator == "-")
+        or (isinstance(part, Quantity) and part.value < 0)
+        for part in walk(expression)
+    )
+    return UNBOUNDED if signed else (0, math.inf)
 
 
 def _fold(operator: Operator, values: list[Interval]) -> Interval:
-    return reduce(lambda one, other: intervals.apply(operator, one, other), values)
+    return reduce(lambda one, other: intervals.apply(operator, one, other), values or [(0, 0)])

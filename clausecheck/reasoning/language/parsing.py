@@ -204,12 +204,14 @@ class _Parser:
         return self._chain("+-", lambda: self._chain("*/", lambda: self._nested(self._factor)))
 
     def _chain(self, operators: str, part: Callable[[], Expression]) -> Expression:
-        expression = part()
-        for _ in range(MAX_NESTING):
-            if self._next not in tuple(operators):
-                break
-            operator: Anything = self._tokens.pop()
+        expression, depth = part(), self._depth
+        while self._next[:1] in tuple(operators):
+            operator: Anything = self._next[0]
+            # With no space after it, a minus was read as the next number's sign.
+            self._tokens += filter(None, [self._tokens.pop()[1:]])
+            self._depth += 1
             expression = Operation(operator, expression, part())
+        self._depth = depth
         return expression
 
     def _factor(self) -> Expression:

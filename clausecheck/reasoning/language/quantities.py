@@ -50,7 +50,7 @@ class Quantity:
 
     def value_in(self, dimension: str) -> float | None:
         """The value in a measure's unit, or None where it is another kind of quantity."""
-        if dimension == self.dimension:
+        if dimension == self.dimension or (self.dimension, dimension) == ("count", "ratio"):
             return self.value
         if (self.dimension, dimension) == ("deg", "ratio"):
             return math.tan(math.radians(self.value))
