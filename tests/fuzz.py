@@ -14,17 +14,18 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["clausecheck"]):
-    from clausecheck.extractors.rules.syntax.words import Words
-
     from clausecheck.extractors.building.ifc.fire_ratings import parse_fire_rating
     from clausecheck.extractors.document import numbering
     from clausecheck.extractors.document.reader import read_plain_text
+    from clausecheck.extractors.rules.quantities.amounts import find_amounts
+    from clausecheck.reasoning.concepts.knowledge import Knowledge, Statement
+    from clausecheck.reasoning.concepts.senses import sense_of, term_key
     from clausecheck.reasoning.language.parsing import NotationError, parse_clause
     from clausecheck.reasoning.language.printing import format_clause
 
 
 def quantities(text):
-    for amount in Words.of(text).amounts:
+    for amount in find_amounts(text):
         assert amount.quantity.value == amount.quantity.value  # never NaN
 
 
@@ -38,6 +39,13 @@ def notation(text):
     with contextlib.suppress(NotationError):
         clause = parse_clause(text)
         assert parse_clause(format_clause(clause)) == clause
+
+
+def phrases(text):
+    term_key(text)
+    knowledge = Knowledge([Statement(text)])
+    for atom in sense_of(text).atoms:
+        knowledge.atom(atom)
 
 
 def fire_ratings(text):
@@ -54,7 +62,13 @@ SEEDS = {
     section_numbers: [
         "R311.7.5 Steps. One:\n(a) two;\n(i) three.\nException: 1. Four.\n\n§28-301.1"
     ],
-    notation: ['for every door if "a" unless not some(wall) require door.width >= 32 in (815 mm)'],
+    notation: [
+        'for every door if "a" unless not some(wall) require door.width >= 32 in (815 mm)',
+        'for every stair unless case(usually "a" then "b") require stair.width >= '
+        'max(1 m, table("c" then 5 mm; "d" then not permitted) * '
+        "sum(space.occupant_load over served))",
+    ],
+    phrases: ["non-sprinklered Groups R-2 and 3(b), other than exit stairs under Section 4.1"],
     fire_ratings: ["1 1/2 HR", "EI2 30-C5", "90/60/-", "0,5 h"],
 }
 

@@ -1,36 +1,61 @@
+from dataclasses import replace
+
+import pytest
+
 import clausecheck
-
-BASE = """\
-# Base code
-## 1 Ramps
-**1.1** A ramp shall not be steeper than 1:12.
-
-**1.2** Ramps shall be at least 2000 mm wide.
-
-**1.3** The length of a ramp shall not exceed 2 m.
-
-## 2 Corridors
-### For dwellings
-**2.1** Corridors shall be at least 900 mm wide.
-"""
-LOCAL = """\
-# Local amendments
-## 1 Ramps
-**1.1** A ramp shall not be steeper than 1:8.
-
-**1.2** Deleted.
-
-**1.3** Add the following sentence. Ramps shall be lit.
-
-## 2 Corridors
-**2.1** Corridors shall be at least 1700 mm wide.
-"""
+from clausecheck.pipeline.rulebook_file import dump_rulebooks
+from clausecheck.reasoning.rules import LedgerEntry, Rulebook, Source
+from tests.reasoning.tiny import rulebook
 
 
-def test_an_amendment_replaces_deletes_and_keeps_the_scope_above(office, write):
-    codes = write("base.md", BASE), write("local.md", LOCAL)
-    project = write("p.toml", '[amends]\n"local.md" = "base.md"')
-    assessment = clausecheck.check(office, codes, project=project)
+def code(name, sections, **fields):
+    """A section holds a clause, a definition, or None for a sentence that gave no rule."""
+    books = [rulebook(text, section=number) for number, text in sections.items() if text]
+    return Rulebook(
+        name,
+        # With words of their own, the conditions count as those of the headings above.
+        rules=tuple(
+            replace(r, source=Source(r.source.section, "")) for b in books for r in b.rules
+        ),
+        definitions=tuple(each for book in books for each in book.definitions),
+        ledger=tuple(LedgerEntry(Source(number, "")) for number in sections),
+        **fields,
+    )
+
+
+BASE = code(
+    "base.md",
+    {
+        "1.1": "for every ramp require ramp.slope <= 1:12",
+        "1.2": "for every ramp require ramp.width >= 2000 mm",
+        "1.3": "for every ramp require ramp.length <= 2 m",
+        "2.1": 'for every corridor if "for sanatoria" require corridor.width >= 900 mm',
+    },
+)
+LOCAL = code(
+    "local.md",
+    {
+        "1.1": "for every ramp require ramp.slope <= 1:8",
+        "1.3": None,
+        "2.1": "for every corridor require corridor.width >= 1700 mm",
+    },
+    deletes=("1.2",),
+    adds_to=("1.3",),
+)
+AMENDS = '[amends]\n"local.md" = "base.md"'
+
+
+@pytest.fixture
+def check(office, write):
+    def checked(books, project=""):
+        codes = write("codes.json", dump_rulebooks(books).decode())
+        return clausecheck.check(office, codes, project=write("p.toml", project))
+
+    return checked
+
+
+def test_an_amendment_replaces_deletes_and_keeps_the_scope_above(check):
+    assessment = check([BASE, LOCAL], AMENDS)
     assert {(f.code, f.rule.source.section, f.outcome) for f in assessment.findings} == {
         ("local.md", "1.1", "pass"),
         ("base.md", "1.3", "fail"),
@@ -39,9 +64,18 @@ def test_an_amendment_replaces_deletes_and_keeps_the_scope_above(office, write):
     assert assessment.superseded == {("base.md", s): "local.md" for s in ("1.1", "1.2", "2.1")}
 
 
-def test_unmarked_codes_both_govern(office, write):
-    findings = clausecheck.check(
-        office, [write("base.md", BASE), write("local.md", LOCAL)]
-    ).findings
+def test_unmarked_codes_both_govern(check):
+    findings = check([BASE, LOCAL]).findings
     slopes = {f.code: f.outcome for f in findings if f.rule.source.section == "1.1"}
     assert slopes == {"base.md": "fail", "local.md": "pass"}
+
+
+def test_an_amended_definition_governs_the_rules_that_stand(check):
+    load = "define space.occupant_load as space.floor_area / {} m2"
+    limit = 'for every space if "meeting room" require space.occupant_load <= 5'
+    books = (
+        code("base.md", {"1": load.format(90), "2": limit}),
+        code("local.md", {"1": load.format(1)}),
+    )
+    assert {finding.outcome for finding in check(books).findings} == {"pass"}
+    assert {finding.outcome for finding in check(books, AMENDS).findings} == {"fail"}

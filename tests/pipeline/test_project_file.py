@@ -1,12 +1,24 @@
 import tomllib
+from pathlib import Path
 
 import pytest
 
 import clausecheck
 from clausecheck.pipeline.check import exit_status, start_project
 from clausecheck.pipeline.extract import NetworkChoice
+from clausecheck.pipeline.project.answers import declared_exits
+from clausecheck.pipeline.project.description import described_values
+from clausecheck.pipeline.project.file import Project
+from clausecheck.pipeline.project.selection import Selector
 from clausecheck.pipeline.project.template import decision_lines
 from clausecheck.progress import silent
+from tests.reasoning.tiny import building, element
+
+
+@pytest.fixture
+def sample_rulebook():
+    """The sample code as release 0.1 read it, so that no test here depends on the networks."""
+    return Path(__file__).with_name("formats") / "sample-rulebook-1.json"
 
 
 @pytest.fixture
@@ -66,6 +78,68 @@ def test_a_file_from_a_windows_editor_reads_like_any_other(check):
     assert not outcomes(assessment, "2.1")
 
 
+def test_a_description_settles_terms_by_meaning_and_shows_each_match(check):
+    assessment = check('[building]\nis = ["office", "without a sprinkler system", "two storeys"]')
+    assert outcomes(assessment, "6.2") == {"G01": "fail", "101": "fail"}
+    assert assessment.matches["without a sprinkler system"]
+    assert [g.subject for g in assessment.matches["two storeys"]] == ["building.storey_count = 2"]
+    assert not assessment.warnings
+
+
+@pytest.mark.parametrize(
+    ("phrase", "values"),
+    [
+        ("two storeys", {"storey_count": 2}),
+        ("Two stories above grade", {"storey_count": 2}),
+        ("single-storey", {"storey_count": 1}),
+        ("3-storey office building", {"storey_count": 3}),
+        ("4 floors", {"storey_count": 4}),
+        ("top floor 9 m above ground", {"top_floor_height": 9}),
+        ("30 ft tall", {"height": 9.144}),
+        ("floor area 1,200 m²", {"floor_area": 1200}),
+        ("footprint of 300 m2", {"footprint_area": 300}),
+        ("120 occupants", {"occupant_load": 120}),
+        ("more than three storeys", {}),
+        ("two or more storeys", {}),
+        ("not two storeys", {}),
+        ("two storeys below ground", {}),
+        ("two-storey flats", {}),
+        ("storey 3", {}),
+        ("floor height 3 m", {}),
+        ("top floor under 11 m", {}),
+        ("9 m above ground", {}),
+        ("single occupancy", {}),
+        ("single exit door", {}),
+        ("purpose group 3", {}),
+        ("two houses", {}),
+    ],
+)
+def test_a_phrase_is_a_value_only_where_it_can_mean_nothing_else(phrase, values):
+    found = {measure: reading.low for measure, reading in described_values([phrase]).items()}
+    assert found == pytest.approx({f"building.{name}": value for name, value in values.items()})
+
+
+@pytest.mark.parametrize(
+    ("phrase", "is_exit"),
+    [
+        ("exit", True),
+        ("main exit doors", True),
+        ("doors leading to an exit", False),
+        ("exit signs", False),
+        ("exit or entrance", False),
+        ("exit access", False),
+    ],
+)
+def test_only_an_answer_that_calls_doors_exits_ends_the_routes_there(phrase, is_exit):
+    project = Project(answers={phrase: {"only": {"guids": "d"}}})
+    assert bool(declared_exits(project, Selector(building(element("d", "door")), ()))) is is_exit
+
+
+def test_two_answers_to_wordings_of_one_question_draw_a_warning(check):
+    assessment = check('[answers]\n"fire doors" = true\n"fire doorsets" = false')
+    assert "one question, with two answers" in assessment.warnings[0]
+
+
 def test_corrections_replace_add_and_drop_rules(check):
     assessment = check(
         """
@@ -78,16 +152,15 @@ def test_corrections_replace_add_and_drop_rules(check):
         drop = true
         why = "checked on site"
         [[corrections]]
-        section = "2.7"
+        section = "2.2"
         clause = 'for every space if "offices" require some(window)'
         why = "natural ventilation"
         """
     )
     assert outcomes(assessment, "5.1") == {"Entrance ramp": "pass"}
     assert not outcomes(assessment, "5.7")
-    assert [room for room, outcome in outcomes(assessment, "2.7").items() if outcome == "fail"] == [
-        "103"
-    ]
+    added = (f for f in assessment.findings if f.rule.id == "2.2#own1")
+    assert [f.element.mark for f in added if f.outcome == "fail"] == ["103"]
     reasons = [e.reason for e in assessment.rulebooks[0].ledger if e.source.section == "5.7"]
     assert reasons == ["dropped by the project file: checked on site"]
 
@@ -105,7 +178,11 @@ def test_a_decision_clears_the_status_until_the_reading_changes(check):
 @pytest.mark.parametrize(
     ("project", "cause"),
     [
-        ("format = 2", "upgrade clausecheck"),
+        ("format = 3", "upgrade clausecheck"),
+        ('assume = "usual"', "assume: .*'ordinary'"),
+        ('[building]\nare = ["new"]', "building.are: is no setting"),
+        ('[building]\nis = ["sprinklered", "no sprinklers"]', "contradict each other"),
+        ('[building]\nis = ["two storeys", "3 storeys"]', "contradict each other"),
         ("[answer]", "answer: is no setting"),
         ("[answers]\n“a” = true", "straight quotes"),
         ("format =\xa01", "no-break space"),

@@ -1,11 +1,10 @@
 """Small buildings and rulebooks, written in a line or two."""
 
-from clausecheck.reasoning.concepts.senses import term_key
 from clausecheck.reasoning.elements import Building, Element, Reading
 from clausecheck.reasoning.evaluation.assessment import assess
 from clausecheck.reasoning.facts import Answer, Facts
-from clausecheck.reasoning.language.parsing import parse_clause
-from clausecheck.reasoning.rules import LedgerEntry, Rule, Rulebook, Source
+from clausecheck.reasoning.language.parsing import parse_clause, parse_definition
+from clausecheck.reasoning.rules import Defined, LedgerEntry, Rule, Rulebook, Source
 
 
 def reading(value):
@@ -28,18 +27,23 @@ def building(*elements):
 
 
 def rulebook(*clauses, name="code", section=None, **fields):
-    rules = []
+    """Clauses and definitions in the notation, each in a section of its own number."""
+    rules, definitions = [], []
     for number, clause in enumerate(clauses, 1):
         source = Source(section or str(number), clause)
-        rules.append(Rule(f"{source.section}#{number}", parse_clause(clause), source, **fields))
+        if clause.startswith("define"):
+            definitions.append(Defined(parse_definition(clause), source))
+        else:
+            rules.append(Rule(f"{source.section}#{number}", parse_clause(clause), source, **fields))
     ledger = tuple(LedgerEntry(rule.source, (rule.id,)) for rule in rules)
-    return Rulebook(name, rules=tuple(rules), ledger=ledger)
+    return Rulebook(name, rules=tuple(rules), ledger=ledger, definitions=tuple(definitions))
 
 
 def answers(truths, **fields):
-    return Facts({term_key(phrase): Answer(truth) for phrase, truth in truths.items()}, **fields)
+    return Facts({phrase: Answer(truth) for phrase, truth in truths.items()}, **fields)
 
 
-def outcomes(clause, *elements, facts=None):
-    findings = assess([rulebook(clause)], building(*elements), facts or Facts()).findings
+def outcomes(clause, *elements, facts=None, given=()):
+    """`given` are the definitions that the clause goes by."""
+    findings = assess([rulebook(clause, *given)], building(*elements), facts or Facts()).findings
     return {finding.element.guid: finding.outcome for finding in findings}
