@@ -93,6 +93,14 @@ def test_an_answer_settles_its_own_question_whatever_kind_it_names():
     assert holds('"that face a loading ramp"', answers({"that face a loading ramp": True}), "door")
 
 
+def test_what_an_answer_mentions_in_passing_does_not_override_the_model():
+    facts, indoors = answers({"that face an outdoor pool": True}), {"external": False}
+    assert holds('"external"', facts, "door", traits=indoors) is False
+    assert holds('"pool"', facts, "door") is None
+    assert holds('"doors that face outdoor pools"', facts, "door", traits=indoors)
+    assert holds('"external"', answers({"external doors to a yard": True}), "door")
+
+
 def test_two_wordings_with_two_answers_each_settle_only_their_own():
     facts = answers({"Group B": True, "Group B occupancy": False})
     found = [holds(f'"{term}"', facts) for term in ("Group B", "Group B occupancy", "in Group B")]

@@ -15,10 +15,11 @@ _SHARED = 0.74
 
 @dataclass(frozen=True, slots=True)
 class Statement:
-    """`phrase` is in the user's words."""
+    """`phrase` is in the user's words. An `answer` is to one question of a check."""
 
     phrase: str
     holds: bool = True
+    answer: bool = False
 
     @property
     def sense(self) -> Sense:
@@ -76,6 +77,9 @@ class Knowledge:
                 # "Office, new" says both; "bedrooms or kitchens" only what the two have in common.
                 options = sense.options if " or " in statement.phrase.lower() else (sense.atoms,)
                 shared = frozenset.intersection(*map(_closed, options))
+                if statement.answer and len(content(sense.atoms)) > 1 and any(map(is_word, shared)):
+                    # A door "that faces an outdoor pool" is not thereby outdoors.
+                    shared &= _closed(frozenset(sense.head))
                 found |= dict.fromkeys(shared - found.keys(), statement)
             elif len(atoms := content(sense.atoms) or sense.atoms) == 1 and not sense.denies:
                 denied = {opposite(atom) for atom in atoms if not is_word(atom)}

@@ -97,14 +97,15 @@ class Terms:
                 named = sense_of(phrase).kind
                 if holds is None:
                     continue
+                statement = Statement(phrase, holds, answer=facts.assume != "described")
                 if named in ("", kind) or facts.assume == "described":
-                    own.append(Statement(phrase, holds))
+                    own.append(statement)
                 elif (
                     element.guid in answer.by_element
                     or _reaches(named, kind, about)
                     or (not holds and _is_bare_noun(phrase))
                 ):
-                    around.append(Statement(phrase, holds))
+                    around.append(statement)
             described = (p for p in facts.description if _reaches(sense_of(p).kind, kind, about))
             around += map(Statement, described)
             self._statements[key] = _knowledge(tuple(own)), _knowledge((*own, *around))
