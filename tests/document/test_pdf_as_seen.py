@@ -165,3 +165,38 @@ def test_a_web_page_in_the_encoding_that_it_declares(charset, tmp_path):
     path = tmp_path / "code.html"
     path.write_bytes(f"<meta charset={charset}><p>1.1 Cafés shall have 9 m².".encode(charset))
     assert said(read_document(path)) == [("1.1", "Cafés shall have 9 m².")]
+
+
+def test_a_diagram_has_its_number_its_labels_and_its_box(tmp_path):
+    def page(canvas):
+        lines("1.1 Give the headroom shown in Diagram 4.", "1.2 Gates shall latch.")(canvas)
+        canvas.rect(72, 450, 300, 180)
+        canvas.line(100, 500, 300, 600)
+        canvas.drawString(80, 458, "Diagram 4 Least headroom")
+        canvas.setFontSize(8)
+        canvas.drawString(240, 530, "At least 2.1m")
+
+    document = drawn(tmp_path / "a.pdf", page, size=(612, 792))
+    (figure,) = document.figures
+    assert (figure.number, figure.caption, figure.section) == ("Diagram 4", "Least headroom", "1.1")
+    (label,) = (document.provisions[index] for index in figure.labels)
+    assert (label.text, label.section, label.standing) == ("At least 2.1m", "Diagram 4", "figure")
+    (box,) = figure.place.boxes
+    assert (box.left, box.top, box.right, box.bottom) == pytest.approx((72, 162, 372, 342), abs=1)
+    assert document.provisions[0].references == ("Diagram 4",)
+
+
+def test_breaks_in_level_rules_divide_cells_that_nearly_touch(tmp_path):
+    rows = [["Use", "Low", "High"], ["Shops and halls", "30 min", "60 min"]]
+    rows += [["Wards and cells", "45 min", "90 min"], ["Barns", "15 min", "20 min"]]
+
+    def page(canvas):
+        canvas.drawString(72, 720, "Table 1 Periods")
+        canvas.rect(68, 630, 180, 82)
+        for number, row in enumerate(rows):
+            for text, left, right in zip(row, (72, 156, 194), (150, 188, 244), strict=True):
+                canvas.drawString(left, 698 - 20 * number, text)
+                canvas.line(left, 693 - 20 * number, right, 693 - 20 * number)
+
+    (table,) = drawn(tmp_path / "a.pdf", page).tables
+    assert [cell.text for cell in table.cells] == [text for row in rows[1:] for text in row[1:]]

@@ -114,6 +114,14 @@ def test_justified_prose_is_no_table(seed):
     assert (document.tables, said(document)) == ((), [("", sentence)])
 
 
+def test_a_justified_run_of_numbers_is_no_table():
+    text = (
+        "Grills shall follow the maker's instructions and  Chapters  3,\n5,  7,  8  and  9 of the"
+    )
+    document = read_plain_text(f"{text}\nfuel code.", "code.txt")
+    assert (document.tables, len(document.provisions)) == ((), 1)
+
+
 def test_a_merged_name_is_given_to_the_short_rows_under_it():
     table = table_of(
         "Table 4.1 Exits\nFloor\tGroup\tPeople\tDistance (m)\n"

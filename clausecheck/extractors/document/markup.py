@@ -1,14 +1,11 @@
-"""Read HTML, and Markdown by way of it."""
+"""Read HTML."""
 
-import html
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import lxml.html
 from lxml.html import HtmlElement
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
 
 from clausecheck.extractors.document.blocks import Block, Grid, Paragraph, Row, Slot, as_figure
 from clausecheck.extractors.document.furniture import without_furniture
@@ -27,7 +24,6 @@ from clausecheck.extractors.document.sentences import ends_clause, ends_sentence
 from clausecheck.extractors.document.spelling import Spelling
 from clausecheck.extractors.document.tables.ragged import fitted_grid, with_pictured_signs
 from clausecheck.extractors.document.tables.typed import split_tables
-from clausecheck.extractors.document.trailing_labels import with_labels_first
 from clausecheck.extractors.document.typography import (
     LOST_GLYPH,
     SOFT_HYPHEN,
@@ -45,53 +41,7 @@ _INLINE = _STRONG - {"dt", "summary"} | set(
 )
 _UNSEEN = re.compile(r"line-through|display:\s*none|visibility:\s*hidden")
 _BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
-_FRONT_MATTER = re.compile(r"\A---\n(\w[\w-]*:.*?)\n---\n", re.DOTALL)
-_TEMPLATE_TAG = re.compile(r"\{%-? *(end)?(\w+) *([^\n]{0,300}?) *-?%\}")
-# A footnote's mark, and raised text as Pandoc and TeX write it.
-_RAISED = re.compile(r"\[\^(\w{1,8})\]:?|\^([\w,()]{1,8})\^|\$\^\{?([\w,()]{1,8})\}?\$")
 _NEW_LINE = "\x1e"
-
-
-def markdown_blocks(text: str) -> tuple[list[Block], str]:
-    """The blocks and the title."""
-    front = _FRONT_MATTER.match(text)
-    body = _TEMPLATE_TAG.sub(_template_as_html, text[front.end() :] if front else text)
-    body = "\n".join(with_labels_first(body.split("\n")))
-    body = _RAISED.sub(lambda found: f"<sup>{found[found.lastindex or 0]}</sup>", body)
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    tokens = parser.parse(body)
-    for token in tokens:
-        # Keep the numbers as typed: a renderer would count on from the first.
-        if token.type == "list_item_open" and token.info not in ("", "1"):
-            token.attrSet("value", token.info)
-    page = parser.renderer.render(list(_as_typed(tokens, body.split("\n"))), parser.options, {})
-    blocks, title = html_blocks(page, keep_lines=True)
-    named = re.search(r"^title: *(.+)", front[1], re.MULTILINE) if front else None
-    return blocks, named[1].strip("\"' ") if named else title
-
-
-def _as_typed(tokens: Sequence[Token], lines: Sequence[str]) -> Iterator[Token]:
-    """The tokens without the blank cells that the parser adds to a table's short rows."""
-    typed = 0
-    for token in tokens:
-        if token.type == "tr_open" and token.map:
-            line = lines[token.map[0]].strip(" \t>").removeprefix("|").removesuffix("|")
-            typed = len(re.findall(r"(?<!\\)\|", line)) + 1
-        typed -= token.type in ("td_open", "th_open")
-        if token.type == "tr_close":
-            typed = 0
-        if typed >= 0:
-            yield token
-
-
-def _template_as_html(tag: re.Match[str]) -> str:
-    """Site generators' block tags, such as {% figure %}, stand for the elements of that name."""
-    closes, name, label = tag.groups()
-    if name not in ("figure", "figcaption", "details"):
-        return ""
-    if closes:
-        return f"\n\n</{name}>\n\n"
-    return f"\n\n<{name}><summary>{html.escape(label)}</summary>\n\n"
 
 
 def html_blocks(page: str, keep_lines: bool = False) -> tuple[list[Block], str]:

@@ -71,7 +71,8 @@ def _read_text(path: Path, size: int) -> Document:
     if path.suffix.lower() == ".txt":
         return read_plain_text(text, path.name)
 
-    from clausecheck.extractors.document.markup import html_blocks, markdown_blocks
+    from clausecheck.extractors.document.markdown import markdown_blocks
+    from clausecheck.extractors.document.markup import html_blocks
 
     read = html_blocks if path.suffix.lower().startswith(".htm") else markdown_blocks
     return build_document(path.name, *read(re.sub("[\x01-\x08\x0b-\x1f]", " ", text)))

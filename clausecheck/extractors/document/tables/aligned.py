@@ -13,7 +13,7 @@ from clausecheck.extractors.document.tables.grids import build_rows
 from clausecheck.extractors.document.typography import set_plain
 
 RULE = re.compile(r"[\s|+:]*[-=_─]{3}[-=_─\s|+:┼┬┴]*")
-_CELL = re.compile(r"[^\s|│]+(?: [^\s|│]+)*")
+_CELL = re.compile(r"[^\s|│]+(?:(?: |(?<=\d to) {2,4}(?=\d))[^\s|│]+)*")
 _FILLER = re.compile(r"(?<=\S) ?\.{3,}|(?<=[^\s.])\.\.(?= )|(?:\. ){3,}|[-=_─]{4,}")
 _SIZE = 10.0  # points, of the type that the lines are set in
 _PITCH = 6.0

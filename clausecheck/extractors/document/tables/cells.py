@@ -139,6 +139,6 @@ def _unread(cells: Sequence[Cell]) -> str:
                 return f'a sign in "{text}" could not be read'
         if re.fullmatch(r"\d[\d.,]+[a-fi-k](?:, ?[a-z])*", cell.text):
             return f'no note was found for the mark in "{cell.text}"'
-        if _RUN_OF_VALUES.fullmatch(cell.text):
+        if _RUN_OF_VALUES.fullmatch(cell.text) or re.fullmatch(r"[\d.,]+(?:; [\d.,]+)+", cell.text):
             return f'the cell "{cell.text}" holds the values of several'
     return ""

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from clausecheck.extractors.document.blocks import Slot
@@ -27,6 +27,7 @@ from clausecheck.extractors.document.tables.values import is_value
 SLACK = 1.5  # points by which text may overhang its cell
 CENTRING = 6.0
 MOST_COLUMNS = 40
+_NUMBERS = re.compile(r"\d[\d.,; ]*")
 
 
 def split_notes(spans: Sequence[Span]) -> tuple[list[Span], list[Span]]:
@@ -73,9 +74,10 @@ def build_rows(spans: list[Span], sheet: Sheet, spelling: Spelling) -> tuple[tup
     bands = divide_rows(spans, borders, across)
     owners = _Cells(len(bands), len(edges) - 1)
     for number, band in enumerate(bands):
+        values = [span for span in band.spans if is_value(span.text)]
         for line in rows_of(band.spans):
-            for span, (first, last) in zip(line, _columns_of(line, borders), strict=True):
-                owners.add(number, first, last, span)
+            for span in line:
+                owners.add(number, *_columns_of(span, line + values, borders), span)
     for number, band in enumerate(bands):
         _merge_across(owners, number, bounds(band.spans), edges, down)
         if number and band.rules:
@@ -97,13 +99,14 @@ def _is_divider(rule: Rect, extent: Rect, spans: Sequence[Span]) -> bool:
     return not is_underline and any(rule.left < (s.left + s.right) / 2 < rule.right for s in spans)
 
 
-def _columns_of(line: Sequence[Span], borders: Sequence[float]) -> Iterator[tuple[int, int]]:
-    """Each span's first and last column. One that overhangs a neighbour's does not share it."""
-    middles = [bisect(borders, (span.left + span.right) / 2) for span in line]
-    for span, own in zip(line, middles, strict=True):
-        first = max([bisect(borders, span.left + SLACK), *(n + 1 for n in middles if n < own)])
-        last = min([bisect(borders, span.right - SLACK), *(n - 1 for n in middles if n > own)])
-        yield first, max(first, last)
+def _columns_of(span: Span, beside: Sequence[Span], borders: Sequence[float]) -> tuple[int, int]:
+    """Its first and last column. One that overhangs a neighbour's column does not share it."""
+    first, last = bisect(borders, span.left + SLACK), bisect(borders, span.right - SLACK)
+    if first < last:
+        own, *others = (bisect(borders, (s.left + s.right) / 2) for s in (span, *beside))
+        first = max([first, *(n + 1 for n in others if n < own)])
+        last = min([last, *(n - 1 for n in others if n > own)])
+    return first, max(first, last)
 
 
 def _column_borders(spans: list[Span], down: Sequence[Rect]) -> list[float]:
@@ -260,6 +263,8 @@ def _slot(spans: list[Span], left: float, sheet: Sheet, spelling: Spelling) -> S
     text = ""
     for row in rows_of(spans):
         line = joined(row).text
+        if _NUMBERS.fullmatch(text) and _NUMBERS.fullmatch(line):
+            text += ";"  # two lines of figures are not one number
         text = spelling.join(text, line) + line if text else line
     extent = bounds(spans)
     place = Place(sheet.page, sheet.printed_page, (sheet.box(extent),), ocr=sheet.ocr)

@@ -8,6 +8,7 @@ from clausecheck.extractors.document.blocks import Row, Slot
 from clausecheck.extractors.document.tables.values import is_band, is_entry, is_stand_in, is_value
 
 MOST_HEADER_ROWS = 5
+_LIMIT = re.compile(r"(?i)(?:min|max)(?:imum)?\b")
 
 
 def texts(row: Row) -> list[str]:
@@ -50,6 +51,10 @@ def _extends_header(rows: Sequence[Row], number: int) -> bool:
     divides = any(
         above[n] is above[n + 1] and row[n] is not row[n + 1] for n in range(len(row) - 1)
     )
+    is_units = all(re.fullmatch(r"\(.*\)|", slot.text) for slot in row[1:] or row)
+    is_lighter = _is_bold(above) and not any(slot.bold for slot in row) and number > 1
+    if is_lighter and not divides and not is_units:
+        return False
     if (
         not row[0].text
         or row[0] is above[0]
@@ -62,7 +67,6 @@ def _extends_header(rows: Sequence[Row], number: int) -> bool:
         names_stub = not is_value(row[0].text) and is_value(rows[-1][0].text)
         return divides and (_is_bold(row) or names_stub)
     fills_gaps = any(s.text and not a.text for s, a in zip(row[1:], above[1:], strict=True))
-    is_units = all(re.fullmatch(r"\(.*\)|", slot.text) for slot in row[1:] or row)
     return divides or fills_gaps or is_units or _is_bold(row)
 
 
@@ -95,6 +99,10 @@ def stub_width(body: Sequence[Row], header: Sequence[Row]) -> int:
         return 0
     count = len(rows[0])
     holds_values = [_holds_values([row[n] for row in rows]) for n in range(count)]
+    for n in range(1, count):
+        holds_values[n] |= any(
+            _LIMIT.match(row[n].text) and row[n] is not row[0] for row in header[-1:]
+        )
     if holds_values[0] and len(rows) == 1 and header and header[-1][0].text:
         return 0
     if not any(holds_values[1:]):

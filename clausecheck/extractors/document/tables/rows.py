@@ -132,7 +132,10 @@ def _starts_row(
     fresh = {n for n, cell in own.items() if n not in above or not _wraps(above[n][-1], cell[0])}
     valued = {n for n, cell in above.items() if n and is_entry(cell[0].text)}
     new_values = {n for n in own if n and is_entry(own[n][0].text) and (n in fresh or is_spaced)}
-    is_under_spanner = not valued and any(_is_spanner(span, strip, borders) for span in row)
+    is_last_line = 2 * len(fresh) < len(own) and len(strips_of(row)) > 1
+    is_under_spanner = not (valued or is_last_line) and any(
+        _is_spanner(span, strip, borders) for span in row
+    )
     if is_under_spanner or (new_values and len(own) > 1 and (valued or _is_header(above, own))):
         return min(own) in fresh or is_spaced or is_under_spanner or len(new_values & valued) > 1
     if set(above) == {0} and 0 in own and list_label(row[0].text) and list_label(own[0][0].text):

@@ -178,6 +178,8 @@ def _grid(lines: Sequence[str], is_captioned: bool, spelling: Spelling) -> Grid 
     is_divided = sum(bool(re.search(r"[\t|]", row)) for row in rows) > len(rows) / 2
     if len(rows) < 2 or not (is_captioned or sum(entries) >= (1 if is_divided else 2)):
         return None
+    if not (is_captioned or is_divided) and _run_on(rows):
+        return None
     if is_captioned and not _is_row(lines[0]) and _is_flattened(lines, rows):
         return None
     if not any("\t" in row for row in rows) and _line_up(lines, rows):
@@ -192,6 +194,14 @@ def _grid(lines: Sequence[str], is_captioned: bool, spelling: Spelling) -> Grid 
             for line in typed
             if line.strip() and not RULE.fullmatch(line)
         ]
+    )
+
+
+def _run_on(rows: Sequence[str]) -> bool:
+    """Whether they are lines of a sentence, whose double spaces happen to stand beside numbers."""
+    is_narrow = not any(re.search(r"\S {5,}\S", row) for row in rows)
+    return is_narrow and any(
+        is_cut_short(row.rstrip()) or row.lstrip()[0].islower() for row in rows
     )
 
 
