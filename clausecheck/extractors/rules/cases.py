@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from clausecheck.extractors.language.frames.frame import Act, Condition, Items, Role
+from clausecheck.extractors.language.frames.frame import Act, Condition, Frame, Items, Role
 from clausecheck.extractors.rules.code import Code, Excerpt
 from clausecheck.extractors.rules.limits import bounds_of
 from clausecheck.extractors.rules.thresholds import SURE_CONDITION
@@ -24,6 +24,7 @@ _THE_REST = re.compile(
 )
 _NAMES_A_BUILDING = re.compile(r"(?i)\b(?:buildings?|occupanc(?:y|ies)|premises)\b")
 _LOOSE_START, _LOOSE_END = ("DT", "CC", "WDT", "WRB", ",", ":"), ("DT", "CC", "IN", "TO", ",", ":")
+_PROVIDES = re.compile(r"(?: \w+)? (?:have|contain|provide|be provided (?:with|by))(?: an?| the)? ")
 _LONGEST_QUOTATION = 140
 
 
@@ -90,6 +91,8 @@ class Cases:
         tied = [
             c for c in frame.conditions if place is None or c.narrows is None or place in c.narrows
         ]
+        if place is not None and _is_the_exception(frame, place):
+            tied = [replace(c, excepts=False) for c in tied]
         exception = self._tree(excerpt, [c for c in tied if c.excepts], NEVER)
         unsure = next((c for c in tied if c.confidence < SURE_CONDITION), None)
         doubt = "a condition may have been missed" if frame.confidence < SURE_CONDITION else ""
@@ -176,7 +179,9 @@ class Cases:
         ):
             term = replace(term, about="name")
         unnarrowed = sense.denies and not content(sense.atoms)
-        if not condition.excepts and (condition.ordinary or unnarrowed):
+        demanded = not self._strict and self._kind != "fitting" and _is_demanded(excerpt, condition)
+        demanded &= all(map(is_word, content(sense.atoms)))
+        if not condition.excepts and (condition.ordinary or unnarrowed or demanded):
             term = replace(term, likelihood="usual")
         given = frozenset() if self._strict or condition.excepts else self._given
         return resolve(term, self._kind, _family(excerpt), given)
@@ -215,6 +220,16 @@ def _said_by(measure: str) -> Atoms:
     return frozenset(filter(is_word, named)) | ({"@exit", "@escape route"} if of_escape else set())
 
 
+def _is_the_exception(frame: Frame, place: int) -> bool:
+    """In "2 m, except in flats, where 1.8 m will do", the flats are the case of the 1.8 m."""
+    value = frame.constraints[place]
+    general = [other for other in frame.constraints[:place] if other.role is Role.LIMIT]
+    if value.role is not Role.REPLACEMENT or not general:
+        return False
+    between = [c for c in frame.conditions if general[-1].span < c.span]
+    return bool(between) and between[0].excepts and between[0].span < value.span
+
+
 def _tags(excerpt: Excerpt, condition: Condition) -> list[tuple[tuple[int, int], str]]:
     start, end = condition.span
     return [(span, tag) for span, tag in excerpt.tags.items() if span[0] < end and start < span[1]]
@@ -240,6 +255,15 @@ def _is_noun(excerpt: Excerpt, condition: Condition) -> bool:
     """Whether the phrase names a thing, and does not say where or how it is."""
     tags = [tag for _, tag in _tags(excerpt, condition)]
     return not tags or (tags[-1].startswith("NN") and not {"IN", "TO"}.intersection(tags))
+
+
+def _is_demanded(excerpt: Excerpt, condition: Condition) -> bool:
+    """In "rooms shall have a glass area of", the second noun is what is asked for, and no case."""
+    before = [span for span, tag in excerpt.tags.items() if tag == "MD" and span < condition.span]
+    if not before or condition.about != "element" or condition.joint != "and":
+        return False
+    between = excerpt.text[before[-1][1] : condition.span[0]]
+    return _is_noun(excerpt, condition) and bool(_PROVIDES.fullmatch(between))
 
 
 def _family(excerpt: Excerpt) -> str:

@@ -36,8 +36,8 @@ class Target:
 
 def labels_of(excerpt: Excerpt) -> tuple[str, ...]:
     """("2", "a") for clause (2)(a). A table's cell has those of the sentence that cites it."""
-    labels = (each.source.label.strip("(). ") for each in excerpt.chain)
-    return tuple(filter(None, labels))[::-1]
+    provision = next((each.provision for each in excerpt.chain if each.provision), None)
+    return tuple(label.strip("(). ") for label in provision.path) if provision else ()
 
 
 def targets_of(
@@ -45,7 +45,7 @@ def targets_of(
 ) -> list[Target]:
     """Empty for a citation of something that is not in the code."""
     words = excerpt.quote(mention.span)
-    if not re.search(r"\d|\(\w{1,4}\)", words):
+    if not re.search(r"\d|\(\w{1,4}\)|\bsubdivision [a-z]\b", words):
         return _unnumbered(code, excerpt, words, drafts)
     references = excerpt.provision.references if excerpt.provision else ()
     found: list[Target] = []
@@ -71,6 +71,9 @@ def nearest_reach(
 ) -> list[Draft]:
     """Those of the drafts that stand in its section, or else in the nearest one above it."""
     modifies = excerpt.provision.modifies if excerpt.provision else None
+    if items := excerpt.provision.modified_items if excerpt.provision else ():
+        own = {code.provisions[index] for index in items}
+        return [d for d in drafts if d.origin is not excerpt and own.intersection(d.origin.chain)]
     for section in code.lineage(modifies or excerpt.section)[: climbs + 1]:
         if found := within(code, [Target(section)], drafts, excerpt):
             return found
@@ -94,8 +97,9 @@ def _unnumbered(code: Code, excerpt: Excerpt, words: str, drafts: Sequence[Draft
         return [Target("")]
     if _WIDE.search(words):
         return [Target(lineage[-1] if len(lineage) > 1 else "")]
-    item = next((each for each in excerpt.chain if each.passage.form != "exception"), None)
-    if item and _LOCAL.search(words) and labels_of(item):
+    modified = excerpt.provision.modified_items if excerpt.provision else ()
+    item = code.provisions[modified[0]] if modified else excerpt
+    if _LOCAL.search(words) and labels_of(item) and item.passage.form != "exception":
         return [Target(excerpt.section, labels_of(item))]
     opening = lineage[:1]
     for below, above in pairwise(lineage[: _MOST_CLIMBS + 1]):

@@ -18,6 +18,8 @@ from clausecheck.reasoning.language.clauses import (
     Operation,
     Row,
     Term,
+    all_of,
+    conjuncts,
     walk,
     with_likelihood,
 )
@@ -54,8 +56,15 @@ def exclude_by_definition(code: Code, drafts: Sequence[Draft]) -> None:
 
 def load_definition(factors: Sequence[Draft]) -> Iterator[Defined]:
     """Occupant load is floor area over the area for one person, by the room's use."""
+    trees = [conjuncts(draft.case.tree) for draft in factors]
+    # What every row says is the table's subject, and tells no room from another.
+    shared = [part for part in trees[0] if all(part in t for t in trees)] if len(trees) > 1 else []
     rows = tuple(
-        Row(draft.case.tree or Term("any use", "usual"), draft.bound.per_person)
+        Row(
+            all_of(p for p in conjuncts(draft.case.tree) if p not in shared)
+            or Term("any use", "usual"),
+            draft.bound.per_person,
+        )
         for draft in factors
         if not draft.any_doubt or draft.case.tree
     )

@@ -34,7 +34,7 @@ def passage_drafts(code: Code, excerpt: Excerpt, before: Sequence[Draft] = ()) -
             continue
         for bound in bounds_of(code, excerpt, constraint):
             case = Cases(code, bound.measure).whole(excerpt, place)
-            replaces = constraint.role is not Role.LIMIT or excerpt.relaxes
+            replaces = _replaces(excerpt, constraint, case)
             if replaces and case.condition and implies(None, case.condition):
                 # A relief is never claimed just by being usual.
                 case = replace(case, condition=with_likelihood(case.condition, "special"))
@@ -64,6 +64,15 @@ def provision_drafts(code: Code) -> list[Draft]:
         if "instead" in excerpt.frame.flags and excerpt.previous:
             _offer_either([excerpt.previous, excerpt], by_passage)
     return [draft for drafts in by_passage.values() for draft in drafts]
+
+
+def _replaces(excerpt: Excerpt, constraint: Constraint, case: Case) -> bool:
+    """A sentence that gives a limit and then its exception relaxes nothing with the first."""
+    if constraint.role is not Role.LIMIT:
+        return excerpt.relaxes or constraint.role is Role.CAP or case.condition is not None
+    later = (other for other in excerpt.frame.constraints if other.span > constraint.span)
+    excepted = any(o.role is Role.REPLACEMENT and o.measures == constraint.measures for o in later)
+    return excerpt.relaxes and not (excepted and excerpt.passage.form == "text")
 
 
 def _may_join(earlier: Draft, draft: Draft) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from clausecheck.extractors.language.frames.frame import UNLISTED, Constraint, Role
 from clausecheck.extractors.rules.code import Code, Excerpt
+from clausecheck.extractors.rules.linking import linked
 from clausecheck.extractors.rules.passages import CELL_BREAK
 from clausecheck.extractors.rules.quantities.amounts import BARE, Amount
 from clausecheck.extractors.rules.quantities.units import heading_unit
@@ -36,6 +37,9 @@ _STATED: dict[Comparator, tuple[str, str]] = {
 _CITES = re.compile(r"(?i)\b(?:table|diagram|figure|paragraph|section|clause)s?\b")
 _BANNED = re.compile(r"(?i)not (?:permitted|allowed)|prohibited|^N\.?P\b")
 _BOTH_SIDES = re.compile(r"(?i)\b(?:both|each|two|2)\b")
+_PER_PERSON = re.compile(
+    r"(?i)(?: (?:of|in)(?: [a-z]+){1,3})? ?(?:per |for (?:each|every) |/)(?:person|occupant)"
+)
 _USUAL_UNITS = {
     "m": (("mm", "m"), ("in", "ft")),
     "m2": (("m2",), ("ft2",)),
@@ -69,17 +73,11 @@ class Bound:
 
 def bounds_of(code: Code, excerpt: Excerpt, constraint: Constraint) -> list[Bound]:
     """One for each chosen measure that the value fits, or else for the likeliest that it fits."""
+    if _repeats(excerpt, constraint):
+        return []
     named = dict.fromkeys((*constraint.measures, *(name for name, _ in constraint.chances)))
     fitting = {name: b for name in named if (b := _bound(code, excerpt, constraint, name))}
-    chosen = [name for name in constraint.measures if name in fitting] or list(fitting)[:1]
-    if not chosen:
-        return []
-    chance = 1.0
-    if constraint.chances:
-        # The measures that the value cannot be on are out of the running.
-        chance = constraint.chance_of(chosen) / (
-            constraint.chance_of(fitting) + constraint.chance_of(())
-        )
+    chosen, chance = linked(excerpt, constraint, fitting)
     if chance < POSSIBLE_MEASURE:
         return []
     sure = min(chance, constraint.confidence) >= SURE_LIMIT
@@ -92,6 +90,13 @@ def amount_of(excerpt: Excerpt, constraint: Constraint) -> Amount | None:
     if _CITES.search(excerpt.quote(constraint.span)):
         return None
     return next((a for a in excerpt.amounts if a.start < end and start < a.stop), None)
+
+
+def _repeats(excerpt: Excerpt, constraint: Constraint) -> bool:
+    """The reader may take "7 feet, 6 inches" for two values."""
+    amount = amount_of(excerpt, constraint)
+    earlier = (other for other in excerpt.frame.constraints if other.span < constraint.span)
+    return amount is not None and any(amount_of(excerpt, other) == amount for other in earlier)
 
 
 def printed_quantity(excerpt: Excerpt, amount: Amount) -> Quantity:
@@ -115,15 +120,22 @@ def _bound(code: Code, excerpt: Excerpt, constraint: Constraint, measure: str) -
         return Bound(measure, comparator, Not(node) if comparator[0] == "<" else node)
     if _BANNED.search(words):
         return Bound(measure, comparator, None)
-    if measure == OCCUPANT_LOAD and constraint.base == "space.floor_area":
+    is_area = amount and printed_quantity(excerpt, amount).dimension == "m2"
+    if measure == OCCUPANT_LOAD and (
+        constraint.base == "space.floor_area" or (is_area and constraint.role is Role.LIMIT)
+    ):
         return _load_factor(code, excerpt, amount)
     doubt = ""
-    if stated := amount and constraint.role is not Role.CAP and _stated(excerpt, amount):
-        agrees = stated[0] == comparator[0] or amount.end is not None
+    if amount and amount.end and constraint.role is not Role.CAP:
+        comparator = amount.end if comparator[0] != amount.end[0] else comparator
+    elif stated := amount and constraint.role is not Role.CAP and _stated(excerpt, amount):
+        agrees = stated[0] == comparator[0]
         doubt = (
             "" if agrees else f'it is not clear whether "{words}" is a least or a greatest value'
         )
         comparator = comparator if stated[0] == comparator[0] else stated
+    if "\ufffd" in excerpt.text:
+        doubt = "a sign in the sentence could not be read"
     if amount and amount.misread:
         doubt = f'the two figures of "{excerpt.text[amount.start : amount.stop]}" disagree'
     for value in _values(code, excerpt, constraint, measure, amount):
@@ -138,7 +150,7 @@ def _values(
     code: Code, excerpt: Excerpt, constraint: Constraint, measure: str, amount: Amount | None
 ) -> Iterator[Expression]:
     """What the value may be, the likeliest first."""
-    words, base = excerpt.quote(constraint.span), constraint.base
+    words, base = excerpt.quote(constraint.span), _base(excerpt, constraint, measure, amount)
     if measure.endswith("handrail_sides"):
         both = _BOTH_SIDES.search(words) and "one or" not in words.lower()
         yield Quantity(2 if both else 1, BARE)
@@ -153,6 +165,18 @@ def _values(
         yield from _fitting(code, printed_quantity(excerpt, amount), measure, constraint)
     elif measure.endswith("_variation") and not base:
         yield EVEN
+
+
+def _base(
+    excerpt: Excerpt, constraint: Constraint, measure: str, amount: Amount | None
+) -> str | None:
+    """What the value follows. Words with no number must follow something, and so must a rate."""
+    if amount and _PER_PERSON.match(excerpt.text, amount.stop):
+        own = f"{kind_of(measure)}.occupants"
+        return own if own in MEASURES else OCCUPANT_LOAD
+    if not amount and not constraint.base and not measure.endswith("_variation"):
+        return constraint.likely_base
+    return constraint.base
 
 
 def _fitting(

@@ -181,27 +181,13 @@ def _reach(
     found = within(code, [t for targets in cited for t in targets], candidates, excerpt)
     found += [d for d, target in yielding if d in candidates and target.covers(code, excerpt)]
     if local and not cited:
-        named = any(
-            value.measures
-            for e in excerpt.chain
-            for value in e.frame.constraints
-            if value.role is not Role.CONDITION
-        )
-        item = next((e for e in excerpt.chain if e.passage.form != excerpt.passage.form), None)
-        in_item = (
-            [d for d in candidates if item in d.origin.chain] if item and not excerpt.cell else None
-        )
-        plain = excerpt.passage.form != "exception" and not excerpt.frame.mentions
-        if in_item is None or (named and not in_item):
-            in_item = nearest_reach(
-                code,
-                excerpt,
-                candidates,
-                2
-                if named
-                else int(
-                    plain and excerpt.frame.act is Act.EXEMPT and excerpt.passage.form == "text"
-                ),
-            )
-        found += in_item
+        found += nearest_reach(code, excerpt, candidates, _climbs(excerpt))
     return list(dict.fromkeys(found))
+
+
+def _climbs(excerpt: Excerpt) -> int:
+    """How many sections up it may look. One that names what it lifts may look farther."""
+    values = (value for each in excerpt.chain for value in each.frame.constraints)
+    if any(value.measures and value.role is not Role.CONDITION for value in values):
+        return 2
+    return int(excerpt.passage.form == "text" and not excerpt.frame.mentions)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from clausecheck.extractors.language.frames.frame import Act
-from clausecheck.extractors.rules.cases import Cases, either
+from clausecheck.extractors.rules.cases import NEVER, Cases, either
 from clausecheck.extractors.rules.citations import Target, targets_of, within
 from clausecheck.extractors.rules.code import Code, Excerpt
 from clausecheck.extractors.rules.drafts import Draft
@@ -20,6 +20,7 @@ from clausecheck.reasoning.language.clauses import (
     walk,
     with_likelihood,
 )
+from clausecheck.reasoning.measures import kind_of
 
 _MANY_RULES = 8
 _WHOLE_CODE = 0.8
@@ -51,6 +52,8 @@ def heading_context(
         )
         if node is None or (summary and any(map(is_word, _atoms(node)))):
             continue
+        if kind_of(measure) in ("guard", "edge") and not _atoms(node) and _is_particular(own):
+            continue  # the guards of porches stand under "Stairs" too
         found.append((heading, with_likelihood(node, "possible") if case.doubt else node))
     return found
 
@@ -79,12 +82,22 @@ def _apply_sentences(code: Code, drafts: Sequence[Draft]) -> None:
                     by_target[target].append(excerpt)
     for target, sentences in by_target.items():
         for draft in within(code, [target], drafts, sentences[0]):
-            _narrow(code, draft, sentences)
+            _narrow(code, draft, [s for s in sentences if _opens(s, draft)])
+
+
+def _opens(sentence: Excerpt, draft: Draft) -> bool:
+    """What a section covers is said before its rules, and outside their lists."""
+    rule = next((each.provision for each in draft.origin.chain if each.provision), None)
+    first = not rule or not sentence.provision or sentence.provision.index < rule.index
+    return first and (sentence.lead_in is None or sentence.lead_in in draft.origin.chain)
 
 
 def _narrow(code: Code, draft: Draft, sentences: list[Excerpt]) -> None:
+    """A sentence on another kind of element says nothing of this one."""
+    strictly = Cases(code, draft.bound.measure, strict=True)
+    sentences = [sentence for sentence in sentences if strictly.whole(sentence).tree != NEVER]
     found = [Cases(code, draft.bound.measure).whole(sentence) for sentence in sentences]
-    if tree := either(case.tree for case in found):
+    if found and (tree := either(case.tree for case in found)):
         unsure = any(case.doubt for case in found)
         draft.context.append((sentences[0], with_likelihood(tree, "possible") if unsure else tree))
 

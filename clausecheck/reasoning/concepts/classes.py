@@ -17,7 +17,7 @@ _END = r"(?![\w%/]|[.,]\d|\s?(?:mm|m|ft|feet|inch|inches)\b)"
 _FAMILY = "|".join(sorted(WORDING["classes"], key=len, reverse=True))
 _JOINT = r"(?:,? (?:and|or) |, ?| ?/ ?)"
 _LISTED = re.compile(
-    rf"\b(?P<family>(?i:(?:{_FAMILY})(?:e?s)?)):? (?P<names>{_NAME}{_END}(?:{_JOINT}{_NAME}{_END})*)"
+    rf"\b(?P<family>(?i:(?:{_FAMILY})(?:e?s)?))(?i: classification)?:? (?P<names>{_NAME}{_END}(?:{_JOINT}{_NAME}{_END})*)"
     rf"(?:,? (?i:division) (?P<division>\d)\b)?"
 )
 _BARE = re.compile(r"\b[A-Z]-\d(?:\.\d)?[a-z]?\b(?![.\d])")

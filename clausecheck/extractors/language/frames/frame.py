@@ -83,7 +83,8 @@ class Constraint:
 
     `measures` is empty where none of the catalogue fits. `joint` combines it with the constraint
     before. `confidence` is that of the role and the direction. `chances` are those of the likeliest
-    measures, where any is likely; what they leave is the chance of none.
+    measures, where any is likely; what they leave is the chance of none. `likely_base` is the
+    measure that it follows if it follows any.
     """
 
     span: Span
@@ -94,6 +95,7 @@ class Constraint:
     joint: Literal["and", "or", "plus", "lesser", "greater"] = "and"
     confidence: float = 1.0
     chances: tuple[tuple[str, float], ...] = ()
+    likely_base: str | None = None
 
     def chance_of(self, measures: Collection[str]) -> float:
         """A labeller's frame has no chances, and is sure."""

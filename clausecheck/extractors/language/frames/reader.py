@@ -40,7 +40,7 @@ Chances = dict[str, dict[Any, float]]
 
 _BATCH_PIECES = {"cpu": 1500, "cuda": 60_000}
 _MOST_MEASURES = 4
-_UNLIKELY = 0.01
+_UNLIKELY = 0.003
 _BINDING = (Role.LIMIT, Role.REPLACEMENT)
 
 
@@ -198,4 +198,5 @@ def _constraint(span: Span, heads: Chances, bounded: Tensor, followed: Tensor) -
         _best(heads["joint"]),
         min(binding if role in _BINDING else roles[role], direction),
         tuple(likely),
+        follows["measure"],
     )

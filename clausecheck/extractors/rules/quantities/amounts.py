@@ -124,7 +124,7 @@ def _with_restatement(text: str, quantity: Quantity, position: int) -> tuple[Qua
     if not closing or second.unit == BARE:
         return quantity, position
     restated = replace(quantity, restated=second)
-    if second.value_in(quantity.dimension) is None:
+    if second.value_in(quantity.dimension) is None or second == quantity:
         restated = quantity
     return restated, closing.end()
 

@@ -1,0 +1,58 @@
+"""Choose a constraint's measure: the reader's chances, weighed by what the words name."""
+
+from collections.abc import Collection
+from functools import cache
+
+from clausecheck.extractors.language.frames.frame import Constraint
+from clausecheck.extractors.rules.code import Excerpt
+from clausecheck.reasoning.concepts.senses import concept_name, sense_of
+from clausecheck.reasoning.concepts.vocabulary import CONCEPTS, lookup_key
+from clausecheck.reasoning.measures import MEASURES, kind_of
+
+_NAMED_IN_FULL = 6.0
+_KIND_IN_TEXT, _KIND_IN_CONTEXT = 6.0, 3.0
+
+
+def linked(
+    excerpt: Excerpt, constraint: Constraint, fitting: Collection[str]
+) -> tuple[list[str], float]:
+    """Those of the `fitting` measures that the constraint is on, and the chance of that.
+
+    Words only choose among the listed measures. Whether it is any of them is the reader's call.
+    """
+    chosen = [name for name in constraint.measures if name in fitting]
+    chances = {name: chance for name, chance in constraint.chances if name in fitting}
+    if not chances:
+        return chosen, 1.0
+    listed = sum(chances.values())
+    weights = {name: chance * _support(excerpt, name) for name, chance in chances.items()}
+    if len(chosen) < 2:
+        chosen = [max(weights, key=weights.__getitem__)]
+    share = sum(weights.get(name, 0) for name in chosen) / sum(weights.values())
+    return chosen, share * listed / (listed + constraint.chance_of(()))
+
+
+def _support(excerpt: Excerpt, measure: str) -> float:
+    passage, kind = excerpt.passage, kind_of(measure)
+    context = (passage.lead_in, passage.previous, *passage.headings)
+    in_context = _KIND_IN_CONTEXT if any(kind in _kinds(text) for text in context) else 1.0
+    wordings = (MEASURES[measure].label, *MEASURES[measure].words) if measure in MEASURES else ()
+    text = f" {' '.join(lookup_key(passage.text))} "
+    named = any(f" {' '.join(key)} " in text for key in map(lookup_key, wordings) if len(key) > 1)
+    return (_KIND_IN_TEXT if kind in _kinds(passage.text) else in_context) * (
+        _NAMED_IN_FULL if named else 1
+    )
+
+
+@cache
+def _kinds(text: str) -> frozenset[str]:
+    """The kinds of element that the text names. Any room is a space."""
+    sense, words = sense_of(text), lookup_key(text)
+    concepts = [CONCEPTS[name] for name in map(concept_name, sense.atoms | sense.denies) if name]
+    implied = (CONCEPTS[name] for concept in concepts for name in concept.implies if name[0] != "!")
+    kinds = {concept.kind for concept in (*concepts, *implied) if concept.kind != "dwelling"}
+    kinds |= (
+        {"space"} if "room" in words or any(c.is_room and not c.kind for c in concepts) else set()
+    )
+    kinds |= {"edge"} if "guard" in kinds else set()
+    return frozenset(kinds | {"building", "space", "dwelling"}.intersection(words))
