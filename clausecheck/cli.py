@@ -270,9 +270,9 @@ def measure(models: tuple[Path, ...], form: str) -> None:
 def init(
     models: tuple[Path, ...], codes: tuple[Path, ...], output: Path, tagger: str, device: str
 ) -> None:
-    """Start a project file with the open questions, the most useful first."""
-    from clausecheck.pipeline.check import start_project
+    """Start a project file: the building's description, and up to 25 questions."""
     from clausecheck.pipeline.extract import NetworkChoice
+    from clausecheck.pipeline.start import start_project
 
     with progress_bars() as progress:
         questions = start_project(models, codes, output, NetworkChoice(tagger, device), progress)

@@ -8,21 +8,24 @@ from pathlib import Path
 
 from clausecheck.errors import InputError
 from clausecheck.pipeline.extract import DEFAULT_NETWORKS, NetworkChoice, extract_codes
-from clausecheck.pipeline.files import require_file, write_atomically
+from clausecheck.pipeline.files import require_file
 from clausecheck.pipeline.measure import measure_models, read_building
 from clausecheck.pipeline.project.amendments import amended
 from clausecheck.pipeline.project.answers import declared_exits, describe_facts, gather_facts
 from clausecheck.pipeline.project.edits import corrected, decided, limited_to
 from clausecheck.pipeline.project.file import Project, ProjectError, read_project
 from clausecheck.pipeline.project.selection import Selector
-from clausecheck.pipeline.project.template import project_template
 from clausecheck.pipeline.project.warnings import disagreeing, sweeping, unmatched
 from clausecheck.pipeline.statuses import status_of
 from clausecheck.pipeline.unread import unread_parts, without_unproven_passes
 from clausecheck.progress import Progress, silent
+from clausecheck.reading import read_text
 from clausecheck.reasoning.elements import Building
 from clausecheck.reasoning.evaluation.assessment import assess
 from clausecheck.reasoning.evaluation.needs import needs_of
+from clausecheck.reasoning.evaluation.occupancy import occupancy_needs, occupants_of
+from clausecheck.reasoning.evaluation.proposal import proposal_needs, topics_of
+from clausecheck.reasoning.evaluation.prospects import with_prospects
 from clausecheck.reasoning.findings import Assessment, Outcome
 from clausecheck.reasoning.measures import relation_name
 from clausecheck.reasoning.rules import Rulebook
@@ -69,7 +72,13 @@ def assess_project(
         rulebooks = limited_to(rulebooks, project.sections)
     except ProjectError as error:
         raise InputError(project_file or "project file", str(error)) from None
-    assessment = assess(rulebooks, building, facts)
+    assessment = replace(
+        assess(rulebooks, building, facts),
+        topics=topics_of(rulebooks, building),
+        occupants=occupants_of(rulebooks, building, facts),
+        project_text=read_text(project_file) if project_file else "",
+    )
+    assessment = replace(assessment, findings=with_prospects(assessment, facts))
     warnings = (
         *unmatched(assessment.matches, rules),
         *disagreeing(facts.answers),
@@ -82,21 +91,6 @@ def assess_project(
     return replace(
         assessment, findings=findings, facts=described, superseded=superseded, warnings=warnings
     )
-
-
-def start_project(
-    models: Sequence[Path],
-    codes: Sequence[Path],
-    output: Path,
-    choice: NetworkChoice,
-    progress: Progress,
-) -> int:
-    """Write a project file of open questions, and count them."""
-    if output.exists():
-        raise InputError(output, "exists, and may hold your answers; choose another name")
-    questions = check_models(models, codes, choice=choice, progress=progress).questions
-    write_atomically(output, project_template(questions).encode())
-    return len(questions)
 
 
 def open_outcomes(assessment: Assessment) -> tuple[str, ...]:
@@ -117,6 +111,7 @@ def _wanted(rulebooks: Sequence[Rulebook], project: Project, drawings: bool) -> 
     clauses = [rule.clause for book in rulebooks for rule in book.rules]
     clauses += [correction.clause for correction in project.corrections if correction.clause]
     wanted = needs_of(clauses, (d.definition for book in rulebooks for d in book.definitions))
+    wanted |= occupancy_needs(rulebooks) | proposal_needs(rulebooks)
     if drawings or project.names_rooms:
         kinds = {clause.kind for clause in clauses} - {"space", "corridor", "storey", "building"}
         wanted |= {relation_name(kind, "space") for kind in kinds}

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from clausecheck.pipeline.check import check_models
-from clausecheck.pipeline.extract import NetworkChoice
+from clausecheck.pipeline.extract import DEFAULT_NETWORKS, NetworkChoice
 from clausecheck.pipeline.outputs import refuse_overwriting
 from clausecheck.pipeline.reports.baseline import compared, read_baseline
+from clausecheck.pipeline.reports.content import Run
 from clausecheck.pipeline.reports.formats import format_of, write_reports
 from clausecheck.progress import Progress
 from clausecheck.reasoning.findings import Assessment
@@ -31,5 +32,7 @@ def check_and_report(
     )
     if earlier is not None:
         assessment = compared(assessment, earlier)
-    write_reports(assessment, reports, codes)
+    options = ["--baseline", baseline.as_posix()] if baseline else []
+    options += ["--tagger", choice.tagger] * (choice.tagger != DEFAULT_NETWORKS.tagger)
+    write_reports(assessment, reports, codes, Run(models, project, reports, options))
     return assessment

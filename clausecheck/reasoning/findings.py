@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Literal
 
 from clausecheck.reasoning.elements import Building, Element, Reading
@@ -17,6 +17,14 @@ class Outcome(StrEnum):
     REVIEW = "review"
     UNKNOWN = "unknown"
     PASS = "pass"
+
+
+class Prospect(IntEnum):
+    """Whether a `review` would be a breach in an ordinary building of this use."""
+
+    LIKELY = 0
+    POSSIBLE = 1
+    UNLIKELY = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +82,12 @@ class Finding:
     history: Literal["new", "unchanged"] | None = None
     assumed: tuple[Ground, ...] = ()
     """The assumptions by which the rule applies."""
+    prospect: Prospect = Prospect.POSSIBLE
+
+    @property
+    def is_open_pass(self) -> bool:
+        """It meets a rule that may not apply to it."""
+        return self.outcome is Outcome.PASS and bool(self.open_terms)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +99,20 @@ class Question:
     sections: tuple[str, ...]
     reviews: int
     others: int
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    """A part of the building's description. The model's `evidence` suggests the `proposed` choice.
+
+    Several of the choices may be true at once, unless they are `exclusive`.
+    """
+
+    title: str
+    choices: tuple[str, ...]
+    proposed: str = ""
+    evidence: str = ""
+    exclusive: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +136,7 @@ class Assessment:
     supplied, as (subject, answer, reason). `superseded` maps (code, section) to the amending code.
     `switched_off` counts the same elements by the reason why the rule does not apply to them.
     `matches` gives each of the user's phrases with the phrases of the codes that it settles.
+    `occupants` holds the occupant loads, and those of the ways out, by (guid, measure).
     """
 
     building: Building
@@ -121,6 +150,10 @@ class Assessment:
     switched_off: dict[tuple[str, str], Counter[Ground]] = field(default_factory=dict)
     matches: dict[str, tuple[Ground, ...]] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+    topics: tuple[Topic, ...] = ()
+    occupants: dict[tuple[str, str], Reading] = field(default_factory=dict)
+    project_text: str = ""
+    """The project file as it was typed."""
 
     @property
     def counts(self) -> dict[str, int]:

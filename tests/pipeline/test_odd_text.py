@@ -10,6 +10,7 @@ import pytest
 
 import clausecheck
 from clausecheck.pipeline.project.template import project_template
+from clausecheck.pipeline.reports.questions import Asked
 from clausecheck.reasoning.findings import Question
 
 
@@ -42,7 +43,8 @@ def test_nor_can_a_name_in_an_error(command):
 def test_any_question_can_be_answered_in_the_file_that_init_writes():
     phrase = "".join(map(chr, range(0xA0)))
     question = Question(phrase=phrase, kinds=("door",), sections=("1\x01",), reviews=1, others=0)
-    answered = project_template([question]).replace('\n# "\\u0000', '\n"\\u0000')
+    asked = Asked(question, phrase, (), phrase, phrase, phrase)
+    answered = project_template([], [], [asked]).replace('\n# "\\u0000', '\n"\\u0000')
     assert tomllib.loads(answered)["answers"] == {phrase: True}
 
 

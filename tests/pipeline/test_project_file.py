@@ -4,13 +4,14 @@ from pathlib import Path
 import pytest
 
 import clausecheck
-from clausecheck.pipeline.check import exit_status, start_project
+from clausecheck.pipeline.check import exit_status
 from clausecheck.pipeline.extract import NetworkChoice
 from clausecheck.pipeline.project.answers import declared_exits
 from clausecheck.pipeline.project.description import described_values
 from clausecheck.pipeline.project.file import Project
 from clausecheck.pipeline.project.selection import Selector
 from clausecheck.pipeline.project.template import decision_lines
+from clausecheck.pipeline.start import start_project
 from clausecheck.progress import silent
 from tests.reasoning.tiny import building, element
 

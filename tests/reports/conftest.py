@@ -37,7 +37,8 @@ def check(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab():
+    """One for all of a module's tests, since each new one starts a process."""
     playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
     found = os.environ.get("CLAUSECHECK_BROWSER") or next(
         filter(None, map(shutil.which, BROWSERS)), None
@@ -45,25 +46,35 @@ def browser():
     if not found:
         pytest.skip("no browser: install Chromium, or name one in CLAUSECHECK_BROWSER")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=found)
+        context = driver.chromium.launch(executable_path=found).new_context(offline=True)
+        context.set_default_timeout(20_000)
+        yield context.new_page()
 
 
 @pytest.fixture
-def visit(browser):
+def visit(tab):
     """Opens a page. The test fails if it logs anything, shows a dialog or makes a request."""
-    trouble = []
-    context = browser.new_context(offline=True)
-    context.set_default_timeout(20_000)
+    trouble, opened = [], set()
+
+    def complain(message):
+        trouble.append(str(message))
+
+    def watch(request):
+        if request.url.partition("#")[0] not in opened:
+            trouble.append(request.url)
 
     def open_page(path, width=1400):
-        page, address = context.new_page(), path.as_uri()
-        page.set_viewport_size({"width": width, "height": 1000})
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda message: trouble.append(str(message)))
-        page.on("request", lambda request: request.url == address or trouble.append(request.url))
-        page.goto(address)
-        return page
+        opened.add(path.as_uri())
+        tab.set_viewport_size({"width": width, "height": 1000})
+        tab.goto(path.as_uri())
+        return tab
 
+    listeners = dict.fromkeys(("console", "pageerror", "dialog"), complain) | {"request": watch}
+    for event, listener in listeners.items():
+        tab.on(event, listener)
     yield open_page
-    context.close()
+    if opened:
+        tab.evaluate("localStorage.clear()")
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert not trouble

@@ -6,11 +6,14 @@ too high, the bedroom is too small unless it is "for guests", and the hall's esc
 
 from dataclasses import replace
 
+from clausecheck.pipeline.check import assess_project
+from clausecheck.pipeline.project.file import read_project
 from clausecheck.pipeline.reports.content import Report
 from clausecheck.reasoning.elements import Building, Fault, ModelFile, Reading, Sketch
 from clausecheck.reasoning.evaluation.assessment import assess
 from clausecheck.reasoning.facts import Facts
-from clausecheck.reasoning.rules import LedgerEntry, Source
+from clausecheck.reasoning.language.parsing import parse_definition
+from clausecheck.reasoning.rules import Defined, LedgerEntry, Source
 from tests.reasoning import tiny
 
 CLAUSES = (
@@ -82,6 +85,28 @@ def assessed(*more, clauses=(), facts=None):
     return assess([code(*clauses)], flat(*more), facts or Facts())
 
 
+def reviewed(book, project=None, building=None):
+    """As `check` assesses it, with the project file at that path."""
+    building = building or flat()
+    return assess_project(
+        [book], building, [], read_project(project), project, lambda exits: building
+    )
+
+
 def entries_of(clause, *elements):
     """The worded findings of one clause on bare elements."""
     return Report(assess([tiny.rulebook(clause)], tiny.building(*elements), Facts())).entries
+
+
+def egress_case():
+    """The hall of 40 m² holds 20 people, who all leave by D1, which is 238 mm too narrow."""
+    book = code(
+        "for every storey if storey.occupant_load > 10 require storey.exit_count >= 2",
+        "for every door if door.occupants > 0 require door.clear_width >= 50 mm * door.occupants",
+        "for every space require space.travel_distance <= 18 m",
+    )
+    load = parse_definition("define space.occupant_load as space.floor_area / 2 m2")
+    front = door("D1", 0.5, 0.762)
+    front.related |= dict.fromkeys(("served", "may_serve"), (guid("Hall"),))
+    ground = tiny.element(guid("Ground"), "storey", {"exit_count": 1}, name="Ground")
+    return replace(book, definitions=(Defined(load, Source("9", "")),)), flat(front, ground)

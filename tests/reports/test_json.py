@@ -40,7 +40,8 @@ def since_stored(assessment):
 def test_the_report_is_what_its_schema_describes(written):
     assessment = since_stored(assessed(door("D1", 0, 0.9), door("D2", 0, None)))
     report = loaded(written(replace(assessment, facts=(("a", "true", "b"),)), ".json"))
-    assert all(report[name] for name in report if name not in ("nothing_checked", "unread"))
+    empty = ("nothing_checked", "unread", "matches", "warnings")
+    assert all(report[name] for name in report if name not in empty)
     jsonschema.validate(report, closed(SCHEMA))
 
 

@@ -1,15 +1,17 @@
 """CSV, XLSX and JUnit."""
 
 import csv
+import zipfile
 from collections import Counter
 from dataclasses import replace
 
 import openpyxl
 import pytest
 from lxml import etree
+from PIL import Image
 
 from clausecheck.errors import InputError
-from tests.reports.flat import assessed, guid
+from tests.reports.flat import assessed, egress_case, guid, reviewed
 
 OUTCOMES = {"fail": 4, "review": 1, "unknown": 3, "pass": 3}
 
@@ -74,3 +76,20 @@ def test_junit_is_not_green_when_nothing_was_checked(written):
 def test_an_unknown_suffix_is_refused_with_the_choices(written):
     with pytest.raises(InputError, match=r"must end in \.html, \.json"):
         written(assessed(), ".pdf")
+
+
+def test_the_workbook_has_the_checklist_and_the_egress_sheet_with_its_routes(written):
+    book, building = egress_case()
+    path = written(reviewed(book, building=building), ".xlsx")
+    verdicts = [(row["section"], row["verdict"]) for row in sheet_rows(path, "Checklist")]
+    assert verdicts == [("1", "fail"), ("2", "fail"), ("3", "unknown"), ("7", "check by eye")]
+    storeys = sheet_rows(path, "Egress storeys")
+    loads = [(row["name"], row["occupants"]) for row in storeys]
+    assert loads == [("Ground", 20), ("Upper", 4), ("Test flat", 24)]
+    assert (storeys[0]["exits"], storeys[0]["exits required"]) == (1, "at least 2")
+    [way] = sheet_rows(path, "Egress ways out")
+    assert (way["width"], way["width outcome"]) == ("762 mm", "fail")
+    assert way["width required"].startswith("at least 1000 mm")
+    with zipfile.ZipFile(path) as archive:
+        plan = Image.open(archive.open("xl/media/image1.png")).convert("RGB")
+    assert sum(n for n, (red, _, blue) in plan.getcolors(9999) if blue > red + 60) > 300

@@ -11,6 +11,7 @@ from clausecheck.pipeline.extract import NetworkChoice, distinct_codes, read_cod
 from clausecheck.pipeline.files import write_atomically
 from clausecheck.pipeline.measure import dump_building, load_building, read_building
 from clausecheck.pipeline.project.file import read_project
+from clausecheck.pipeline.reports.content import Run
 from clausecheck.pipeline.reports.formats import write_reports
 from clausecheck.pipeline.rulebook_file import dump_rulebooks, load_rulebooks
 from clausecheck.pipeline.unread import unread_pages, unread_parts
@@ -90,7 +91,8 @@ class Comparison:
         building = load_building(_made(self.measurement))
         models = self.measurement.inputs
         assessment = assess_project(books, building, models, project, self.project)
-        write_reports(assessment, self.outputs, [task.code for task in self.extractions])
+        codes = [task.code for task in self.extractions]
+        write_reports(assessment, self.outputs, codes, Run(models, self.project))
         return Result(
             assessment.counts,
             open_outcomes(assessment),

@@ -63,15 +63,16 @@ class Narrator:
         owner = "" if comparison.guid == finding.element.guid else name_of(carrier)
         why_unread = carrier.gaps.get(comparison.limit.measure, "")
         readings = tuple([(r.low, r.high, r.source, r.note) for r in comparison.readings])
-        key = (id(finding.rule), id(comparison.limit), comparison.met, comparison.bound, readings)
-        if (check := self._checks.get((key, owner, why_unread))) is None:
+        limit = (comparison.limit.measure, comparison.limit.comparator, id(comparison.limit.bound))
+        key = (id(finding.rule), limit, comparison.limit.share, comparison.met, comparison.bound)
+        if (check := self._checks.get((key, readings, owner, why_unread))) is None:
             negated = any(
                 (comparison.limit, True) in signed_limits(rule.clause.requirement)
                 for rule in self._rules_of(finding)
             )
-            check = self._checks[key, owner, why_unread] = word_check(
+            check = self._checks[key, readings, owner, why_unread] = word_check(
                 comparison,
-                finding.rule.clause.kind,
+                finding.rule,
                 negated=negated,
                 owner=owner,
                 why_unread=why_unread,

@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from clausecheck.pipeline.reports import phrases
 from clausecheck.pipeline.reports.accounts import BREACHES, Account
+from clausecheck.pipeline.reports.checks import Check
 from clausecheck.pipeline.reports.places import Place
-from clausecheck.reasoning.findings import Finding, Outcome
+from clausecheck.reasoning.findings import Finding, Outcome, Prospect
 
 _LIMITS_IN_A_TITLE = 2
 _FIXED_BY_TYPE = re.compile(
@@ -59,6 +60,27 @@ class Cause:
         """Such as "12 doors"."""
         return phrases.counted(len(self.entries), phrases.kind_name(self.first.rule.clause.kind))
 
+    @property
+    def prospect(self) -> Prospect:
+        return min(entry.finding.prospect for entry in self.entries)
+
+    @property
+    def defect(self) -> object:
+        """The same for breaches of several sections by the same elements in the same way."""
+        first = self.first
+        if first.outcome not in BREACHES:
+            return self.id
+        ways = frozenset(
+            (entry.finding.element.guid, check.owner, check.limit.measure, check.wants_more)
+            for entry in self.entries
+            for check in entry.account.checks
+            if check.broken
+        )
+        guids = frozenset(entry.finding.element.guid for entry in self.entries)
+        unlikely = self.prospect is Prospect.UNLIKELY
+        how = ways or first.rule.clause.requirement
+        return first.outcome, bool(first.accepted), unlikely, guids, how
+
 
 def group_by_cause(entries: Iterable[Entry]) -> list[Cause]:
     """The most urgent come first, and equals in the order of their code."""
@@ -69,6 +91,7 @@ def group_by_cause(entries: Iterable[Entry]) -> list[Cause]:
         grounds = grounds_of(entry.account, finding.outcome)
         type_name = finding.element.type_name if grounds.lies_in_type else ""
         rule = (finding.code, finding.rule.id, *finding.also_breaks)
+        rule += ("if it applies",) * finding.is_open_pass
         groups[rule, finding.outcome, bool(finding.accepted), type_name, grounds].append(entry)
     causes = [
         Cause(
@@ -82,16 +105,24 @@ def group_by_cause(entries: Iterable[Entry]) -> list[Cause]:
     return sorted(causes, key=_urgency)
 
 
-def _urgency(cause: Cause) -> tuple[int, int, str, int]:
-    """A `review` that hangs on one question is likelier a breach than one that hangs on five."""
+def group_by_defect(causes: Iterable[Cause]) -> list[list[Cause]]:
+    defects = defaultdict(list)
+    for cause in causes:
+        defects[cause.defect].append(cause)
+    return list(defects.values())
+
+
+def _urgency(cause: Cause) -> tuple[int, int, int, str, int]:
+    """Of equal prospects, a `review` that hangs on one question is likelier than one on five."""
     first = cause.first
-    doubts = len(first.open_terms) if first.outcome in BREACHES else 0
-    return _SEVERITY[first.outcome], doubts, first.code, first.rule.source.page or 0
+    doubts = len(first.open_terms) + bool(first.rule.doubt) if first.outcome in BREACHES else 0
+    page = first.rule.source.page or 0
+    return _SEVERITY[first.outcome], cause.prospect, doubts, first.code, page
 
 
 def _grounds(account: Account, outcome: Outcome) -> _Grounds:
     broken = (
-        f"{check.label} {phrases.limit_text(check.limit, not check.negated)}"
+        f"{check.label} {_breach_text(check)}"
         for check in account.checks
         if check.broken and outcome in BREACHES
     )
@@ -102,13 +133,19 @@ def _grounds(account: Account, outcome: Outcome) -> _Grounds:
     return _Grounds(tuple(dict.fromkeys(broken)), account.needs, account.near_miss, typed)
 
 
+def _breach_text(check: Check) -> str:
+    if check.code_says:
+        return f"not “{check.code_says}”"
+    return phrases.limit_text(check.limit, not check.negated)
+
+
 def _title(finding: Finding, grounds: _Grounds) -> str:
     clause = finding.rule.clause
     kind = phrases.capitalised(phrases.kind_name(clause.kind))
     if grounds.broken:
         more = ", …" if len(grounds.broken) > _LIMITS_IN_A_TITLE else ""
         return f"{kind}: {', '.join(grounds.broken[:_LIMITS_IN_A_TITLE])}{more}"
-    wanted = phrases.requirement_text(clause.requirement, clause.kind)
+    wanted = phrases.demand_text(finding.rule)
     return f"{kind}: {'requires ' if finding.outcome in BREACHES else ''}{wanted}"
 
 

@@ -6,9 +6,10 @@ from typing import TypeGuard
 from clausecheck.pipeline.reports import phrases
 from clausecheck.reasoning.evaluation.truth import TOLERANCE
 from clausecheck.reasoning.findings import Comparison
-from clausecheck.reasoning.language.clauses import Limit, walk
+from clausecheck.reasoning.language.clauses import Limit, Lookup, Row, walk
 from clausecheck.reasoning.language.quantities import Quantity
 from clausecheck.reasoning.measures import MEASURES
+from clausecheck.reasoning.rules import Rule
 
 NEAR_MISS = 0.03
 """A limit that is met by no more than this share of its value is a near miss."""
@@ -45,6 +46,11 @@ class Check:
     gap: str
     slack: float | None
     exact: bool
+    code_says: str = ""
+    """The code's own word, where the limit's figure is ours."""
+    row: int | None = None
+    """The place of the limit among the rule's table rows; `case` is that row's condition."""
+    case: str = ""
 
     @property
     def broken(self) -> bool:
@@ -75,13 +81,14 @@ class Check:
         found = f"{self.reading} ({self.source})" if self.reading else "not known"
         owner = f" of {self.owner}" if self.owner else ""
         margin = f", {self.margin}" if self.margin else ""
-        return f"{self.label}{owner}: {found}; required {self.required}{margin}"
+        case = f" if {self.case}" if self.case else ""
+        return f"{self.label}{owner}: {found}; required {self.required}{case}{margin}"
 
 
 def word_check(
-    comparison: Comparison, kind: str, *, negated: bool, owner: str, why_unread: str
+    comparison: Comparison, rule: Rule, *, negated: bool, owner: str, why_unread: str
 ) -> Check:
-    """`kind` is that of the rule, and `why_unread` the model's reason for giving no reading."""
+    """`why_unread` is the model's reason for giving no reading."""
     limit, decisive = comparison.limit, comparison.decisive
     several = len(comparison.readings) > 1
     # The decisive reading is the one that breaks a limit most, which a negated limit welcomes.
@@ -94,6 +101,9 @@ def word_check(
     if several and len(shown) == 1:
         method = "; ".join(filter(None, ("the worst of several", method)))
     gap, slack = _distance(comparison, margin)
+    kind, rows = rule.clause.kind, table_rows(rule)
+    row = next((n for n, each in enumerate(rows) if each.value is limit.bound), None)
+    ours = rule.code_says and phrases.our_figure(limit, rule.code_says)
     return Check(
         limit,
         comparison.bound,
@@ -104,11 +114,20 @@ def word_check(
         reading=_in_both_units(comparison, low, high) if shown else "",
         source=_SOURCES[shown[0].source] if shown else "",
         method=method if decisive else why_unread or method,
-        required=_required(comparison, negated),
+        required=ours or _required(comparison, negated),
         gap=gap,
         slack=-slack if negated and slack else slack,
         exact=low is not None and high is not None and high - low <= TOLERANCE,
+        code_says=rule.code_says,
+        row=row,
+        case="" if row is None else phrases.requirement_text(rows[row].condition, kind),
     )
+
+
+def table_rows(rule: Rule) -> list[Row]:
+    """In the order of the lines of the rule's text."""
+    tables = (part for part in walk(rule.clause.requirement) if isinstance(part, Lookup))
+    return [row for table in tables for row in table.rows]
 
 
 def _is_number(end: float | None) -> TypeGuard[float]:

@@ -1,17 +1,29 @@
 """What every format is written from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from functools import cached_property
 from pathlib import Path
 
 from clausecheck.pipeline.reports.accounts import BREACHES, Narrator
 from clausecheck.pipeline.reports.causes import Cause, Entry, group_by_cause
+from clausecheck.pipeline.reports.checklist import Item, checklist_of
 from clausecheck.pipeline.reports.places import Place, place_of
+from clausecheck.pipeline.reports.questions import Asked, word_questions
 from clausecheck.pipeline.unread import unread_parts
 from clausecheck.reasoning.findings import Assessment, Finding
 from clausecheck.reasoning.rules import Source
+
+
+@dataclass(frozen=True)
+class Run:
+    """The files and `options` as they were given, from which the page spells the next command."""
+
+    models: Sequence[Path] = ()
+    project: Path | None = None
+    reports: Sequence[Path] = ()
+    options: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -20,6 +32,7 @@ class Report:
 
     assessment: Assessment
     code_files: Sequence[Path] = ()
+    run: Run = field(default_factory=Run)
 
     @cached_property
     def unread(self) -> list[str]:
@@ -40,6 +53,14 @@ class Report:
         """The causes of `fail` and `review`, without the cost of wording the rest."""
         findings = [f for f in self.assessment.findings if f.outcome in BREACHES]
         return group_by_cause(self._entries(findings))
+
+    @cached_property
+    def checklist(self) -> list[Item]:
+        return checklist_of(self.assessment)
+
+    @cached_property
+    def questions(self) -> list[Asked]:
+        return word_questions(self.assessment)
 
     @cached_property
     def cause_ids(self) -> dict[str, str]:

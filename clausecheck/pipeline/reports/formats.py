@@ -7,7 +7,7 @@ from pathlib import Path
 
 from clausecheck.errors import InputError
 from clausecheck.pipeline.files import write_atomically
-from clausecheck.pipeline.reports.content import Report
+from clausecheck.pipeline.reports.content import Report, Run
 from clausecheck.reasoning.findings import Assessment
 
 
@@ -27,7 +27,7 @@ _FORMATS = {
     ".html": Format("page.html_report", needs_drawings=True),
     ".json": Format("json_report"),
     ".csv": Format("csv_report"),
-    ".xlsx": Format("xlsx_report"),
+    ".xlsx": Format("xlsx_report", needs_drawings=True),
     ".xml": Format("junit_report"),
     ".bcf": Format("bcf_report", needs_drawings=True),
     ".ids": Format("ids_report"),
@@ -40,8 +40,10 @@ def format_of(report: Path) -> Format:
     return _FORMATS[report.suffix.lower()]
 
 
-def write_reports(assessment: Assessment, reports: Sequence[Path], codes: Sequence[Path]) -> None:
+def write_reports(
+    assessment: Assessment, reports: Sequence[Path], codes: Sequence[Path], run: Run | None = None
+) -> None:
     """`codes` are the files that were given; the page shows clips of those that are PDFs."""
-    report = Report(assessment, codes)
+    report = Report(assessment, codes, run or Run())
     for path in reports:
         write_atomically(path, format_of(path).render(report))

@@ -37,10 +37,18 @@ def render(report: Report) -> bytes:
         counts=assessment.counts,
         nothing_checked=assessment.why_nothing_checked,
         facts=[{"subject": s, "answer": a, "why": why} for s, a, why in assessment.facts],
+        matches=[
+            {"phrase": phrase, "settles": [{"term": g.subject, "holds": g.holds} for g in grounds]}
+            for phrase, grounds in assessment.matches.items()
+        ],
+        warnings=list(assessment.warnings),
         findings=[_finding(e, report.cause_ids[e.finding.id]) for e in report.entries],
         fixed=_ended(changes.fixed if changes else (), assessment),
         unsettled=_ended(changes.unsettled if changes else (), assessment),
-        questions=[asdict(q) | {"line": answer_line(q)} for q in assessment.questions],
+        questions=[
+            asdict(each.question) | {"line": answer_line(each.question), "sentence": each.sentence}
+            for each in report.questions
+        ],
         faults=[asdict(fault) for fault in assessment.building.faults],
         rules=[_rule(book.name, rule, assessment) for book in books for rule in book.rules],
         ledger=[
@@ -93,6 +101,7 @@ def _finding(entry: Entry, cause: str) -> Record:
         "remedy": account.remedy,
         "open_terms": finding.open_terms,
         "missing": finding.missing,
+        "assumed": [{"term": g.subject, "holds": g.holds} for g in finding.assumed],
         "note": finding.note,
         "fingerprint": finding.fingerprint,
         "accepted": finding.accepted,
@@ -137,7 +146,13 @@ def _rule(code: str, rule: Rule, assessment: Assessment) -> Record:
         "text": quotation(rule.source),
         "clause": format_clause(rule.clause),
         "scope": [asdict(link) for link in rule.scope],
+        "doubt": rule.doubt,
+        "code_says": rule.code_says,
         "not_applicable": assessment.not_applicable.get((code, rule.id), 0),
+        "switched_off": [
+            {"term": g.subject, "holds": g.holds, "source": g.source, "said": g.said, "elements": n}
+            for g, n in assessment.switched_off.get((code, rule.id), {}).items()
+        ],
     }
 
 

@@ -27,10 +27,12 @@ from clausecheck.reasoning.language.quantities import (
     format_value,
 )
 from clausecheck.reasoning.measures import MEASURES
+from clausecheck.reasoning.rules import Rule
 
 MEETING = {">=": "at least", "<=": "at most", ">": "over", "<": "under", "=": "exactly"}
 BREAKING = {">=": "under", "<=": "over", ">": "not over", "<": "not under", "=": "other than"}
 
+_ROWS_SPELT_OUT = 2
 _KIND_NAMES = {"space": "room", "parking": "parking space"}
 _SYMBOLS = (("m2", "m²"), ("in2", "in²"), ("ft2", "ft²"), (" deg", "°"), (" %", "%"))
 
@@ -41,6 +43,12 @@ def kind_name(kind: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Sequence[str]) -> str:
+    if any("," in item for item in items):
+        return "; ".join(items)
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
 def capitalised(text: str) -> str:
@@ -92,7 +100,8 @@ def bound_text(bound: Expression) -> str:
             over = "the rooms served" if relation == SERVED else f"the {kind_name(relation)}s"
             return f"the {function} of {bound_text(part)} over {over}"
         case Lookup(rows):
-            return "; ".join(map(_row_text, rows))
+            few = len(rows) <= _ROWS_SPELT_OUT
+            return "; ".join(map(_row_text, rows)) if few else "the table’s value"
 
 
 def _term_text(part: Expression, operator: str) -> str:
@@ -111,6 +120,20 @@ def limit_text(limit: Limit, negated: bool = False) -> str:
     return (
         f"{(BREAKING if negated else MEETING)[limit.comparator]} {bound_text(limit.bound)}{share}"
     )
+
+
+def demand_text(rule: Rule) -> str:
+    """The requirement, in the code's own word where the figure is ours."""
+    requirement, kind = rule.clause.requirement, rule.clause.kind
+    if rule.code_says and isinstance(requirement, Limit):
+        return (
+            f"{measure_name(requirement.measure, kind)} {our_figure(requirement, rule.code_says)}"
+        )
+    return requirement_text(requirement, kind)
+
+
+def our_figure(limit: Limit, code_says: str) -> str:
+    return f"“{code_says}”, which clausecheck takes as {limit_text(limit)}"
 
 
 def requirement_text(node: Node, kind: str) -> str:

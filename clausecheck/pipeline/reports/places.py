@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from clausecheck.reasoning.elements import Building, Element
 
 _ROOMS_NAMED = 3
+_SERIAL_NUMBER = re.compile(r"\d{5}|[\dA-Fa-f]{8}-")
 _GLOBAL_ID = re.compile(r"[0-9A-Za-z_$]{22}")
 
 
@@ -23,6 +24,13 @@ def name_of(element: Element) -> str:
     if "space" in element.kinds and element.mark != element.name:
         return f"{element.mark} {element.name}".strip()
     return element.name or element.mark or element.ifc_class
+
+
+def label_of(element: Element) -> str:
+    """The shortest name that a drawing would show: the mark, unless the exporter made it up."""
+    made_up = element.mark == element.tag and _SERIAL_NUMBER.search(element.mark)
+    marked = element.mark and not made_up and "space" not in element.kinds
+    return element.mark if marked else name_of(element)
 
 
 def storey_of(element: Element) -> str | None:

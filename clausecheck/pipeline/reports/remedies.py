@@ -63,7 +63,7 @@ def _is_of(check: Check, limit: Limit) -> bool:
 
 def _move(check: Check) -> str:
     subject = f"the {check.label}" + (f" of {check.owner}" if check.owner else "")
-    if not check.gap or check.limit.comparator == "=":
+    if check.code_says or not check.gap or check.limit.comparator == "=":
         return f"make {subject} {check.required}"
     strict = (check.limit.comparator in ("<", ">")) != check.negated
     by = "more than " if strict else "" if check.exact else "at least "

@@ -1,4 +1,4 @@
-"""A picture of a storey's plan with some elements marked, for a BCF topic."""
+"""A picture of a storey's plan with elements marked, for BCF, or with routes, for a workbook."""
 
 import io
 from collections.abc import Callable, Sequence
@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from PIL import Image, ImageChops, ImageDraw
 
 from clausecheck.pipeline.reports.plans import extent_of, layer_of
-from clausecheck.reasoning.elements import Element, Point
+from clausecheck.reasoning.elements import Element, Point, Polyline
 
 _SIZE = (800, 600)
 _OVERSAMPLING = 2  # Pillow does not smooth edges.
 _MARGIN = 30
 _RING_RADIUS = 14
 _LINE = "#9aa2ac"
+_ROUTE = "#1d56c4"
 _AREAS = ("slab", "room")
 _FILLS = {"room": "#f6f6f3", "wall": "#5c6570"}
 
@@ -37,9 +38,15 @@ class PlanPicture:
             centre = self._project(((west + east) / 2, (south + north) / 2))
             radius = _RING_RADIUS * _OVERSAMPLING
             ImageDraw.Draw(image).circle(centre, radius, outline=colour, width=2 * _OVERSAMPLING)
-        out = io.BytesIO()
-        image.reduce(_OVERSAMPLING).save(out, "PNG", compress_level=3)
-        return out.getvalue()
+        return _png(image)
+
+    def with_routes(self, routes: Sequence[Polyline]) -> bytes:
+        image = self._image.copy()
+        for route in routes:
+            points = list(map(self._project, route))
+            ImageDraw.Draw(image).line(points, fill=_ROUTE, width=_OVERSAMPLING)
+            ImageDraw.Draw(image).circle(points[0], 2 * _OVERSAMPLING, fill=_ROUTE)
+        return _png(image)
 
     def _draw(self, image: Image.Image, element: Element, fill: str | None, line: str) -> None:
         rings = [list(map(self._project, ring)) for ring in element.outline if len(ring) > 1]
@@ -48,6 +55,12 @@ class PlanPicture:
         width = _OVERSAMPLING * (1 if line == _LINE else 2)
         for ring in rings:
             ImageDraw.Draw(image).line([*ring, ring[0]], fill=line, width=width)
+
+
+def _png(image: Image.Image) -> bytes:
+    out = io.BytesIO()
+    image.reduce(_OVERSAMPLING).save(out, "PNG", compress_level=3)
+    return out.getvalue()
 
 
 def _projection(elements: Sequence[Element]) -> Callable[[Point], Point]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from clausecheck.pipeline.reports.causes import group_by_defect
 from clausecheck.pipeline.reports.changes import changes_of
 from clausecheck.pipeline.reports.content import Report
 from clausecheck.pipeline.reports.phrases import counted
@@ -26,12 +27,15 @@ def count_line(assessment: Assessment) -> str:
 
 
 def _breaches(report: Report) -> Iterator[str]:
-    """Causes that differ only in their elements' type share a line."""
+    """Causes that differ only in their elements' type, or in their section, share a line."""
     counts: Counter[tuple[str, str, str, str]] = Counter()
-    for cause in report.breaches:
+    for cause, *twins in group_by_defect(report.breaches):
         first = cause.first
         if not first.accepted:
-            line = (first.code, first.outcome.value, first.rule.source.section, cause.title)
+            section = first.rule.source.section
+            others = {twin.first.rule.source.section: None for twin in twins}.keys() - {section}
+            also = f" (also {', '.join(sorted(others))})" if others else ""
+            line = (first.code, first.outcome.value, section, cause.title + also)
             counts[line] += len(cause.entries)
     shown = list(counts.items())[:_LINES_SHOWN]
     width = max((len(section) for (_, _, section, _), _ in shown), default=0)
@@ -46,6 +50,8 @@ def _breaches(report: Report) -> Iterator[str]:
 def _remarks(assessment: Assessment) -> Iterator[str]:
     if why := assessment.why_nothing_checked:
         yield f"Nothing could be checked: {why}."
+    if waiting := sum(finding.is_open_pass for finding in assessment.findings):
+        yield f"Of the passes, {waiting:,} meet a rule that may not apply."
     if accepted := sum(bool(finding.accepted) for finding in assessment.findings):
         yield f"{counted(accepted, 'finding')} accepted in the project file."
     if lapsed := sum(bool(finding.lapsed) for finding in assessment.findings):
@@ -54,4 +60,4 @@ def _remarks(assessment: Assessment) -> Iterator[str]:
         yield f"Breaches since the baseline: {changes}."
     if assessment.questions:
         questions = counted(len(assessment.questions), "open question")
-        yield f"{questions}; `clausecheck init` lists them in a project file for you to answer."
+        yield f"{questions}; answer in the HTML report, or start with `clausecheck init`."

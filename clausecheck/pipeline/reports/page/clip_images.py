@@ -11,11 +11,12 @@ from clausecheck.pipeline.files import content_hash, hashed_while_read
 from clausecheck.pipeline.reports.accounts import BREACHES
 from clausecheck.pipeline.reports.content import Report
 from clausecheck.reading import legible
+from clausecheck.reasoning.findings import Finding, Prospect
 from clausecheck.reasoning.rules import Box, Rule, Rulebook
 
 # Each costs the rendering of a page and some kilobytes, so a whole code cannot have them all.
 MOST_CLIPS = 150
-"""Breaches get clips up to this number; other findings only up to `FEW_CLIPS` in all."""
+"""Breaches and rules in doubt get clips up to this number; others only up to `FEW_CLIPS` in all."""
 FEW_CLIPS = 40
 MOST_BYTES = 4_000_000
 
@@ -27,8 +28,8 @@ def clip_images(report: Report) -> dict[tuple[str, str], str]:
     books = report.assessment.rulebooks
     pdfs = {book.name: pdf for book in books if (pdf := _pdf_of(book, report.code_files))}
     chosen: dict[tuple[str, str], Rule] = {}
-    for first in (cause.first for cause in report.causes):
-        room = MOST_CLIPS if first.outcome in BREACHES else FEW_CLIPS
+    for first in sorted((cause.first for cause in report.causes), key=_priority):
+        room = MOST_CLIPS if _needs_an_eye(first) else FEW_CLIPS
         if first.code in pdfs and first.rule.source.boxes and len(chosen) < room:
             chosen[first.code, first.rule.id] = first.rule
     pngs: dict[tuple[str, str], bytes] = {}
@@ -42,6 +43,14 @@ def clip_images(report: Report) -> dict[tuple[str, str], str]:
         for key, total in zip(chosen, totals, strict=True)
         if pngs[key] and total <= MOST_BYTES
     }
+
+
+def _needs_an_eye(finding: Finding) -> bool:
+    return finding.outcome in BREACHES or bool(finding.rule.doubt)
+
+
+def _priority(finding: Finding) -> tuple[bool, bool]:
+    return not _needs_an_eye(finding), finding.prospect is Prospect.UNLIKELY
 
 
 def _region(rule: Rule, book: Rulebook) -> Region:

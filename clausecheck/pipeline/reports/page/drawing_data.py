@@ -35,6 +35,7 @@ def drawing_data(report: Report) -> dict[str, object]:
                 *(level.get(storey_of(element)), report.places[guid].room, layer_of(element)),
                 [_flat(ring, origin) for ring in element.outline],
                 list(_sketches(element, origin)),
+                [kind_name(kind) for kind in element.kinds + element.possible_kinds],
             )
             for guid, element in elements.items()
         ],

@@ -2,22 +2,31 @@
 
 from clausecheck.pipeline.project.template import decision_lines
 from clausecheck.pipeline.reports.accounts import BREACHES, Account
-from clausecheck.pipeline.reports.causes import Cause
+from clausecheck.pipeline.reports.causes import Cause, group_by_defect
 from clausecheck.pipeline.reports.checks import Check
 from clausecheck.pipeline.reports.content import Report
+from clausecheck.pipeline.reports.grounds import match_text
 from clausecheck.reasoning.concepts.senses import term_key
 from clausecheck.reasoning.findings import Finding
 
 
 def finding_data(report: Report) -> dict[str, object]:
     tables = _Tables(report)
-    causes = [tables.cause(cause) for cause in report.causes]
+    defects = enumerate(group_by_defect(report.causes))
+    causes = [tables.cause(cause) | {"defect": n} for n, twins in defects for cause in twins]
     return {
         "causes": causes,
         "accounts": tables.account_rows,
         "checks": [[tables.text(cell) for cell in _check_row(check)] for check in tables.checks],
         "texts": list(tables.texts),
     }
+
+
+def listing_of(finding: Finding) -> str:
+    """The id of the page's list that holds it."""
+    if finding.accepted:
+        return "accepted"
+    return "open-pass" if finding.is_open_pass else finding.outcome.value
 
 
 class _Tables:
@@ -46,6 +55,8 @@ class _Tables:
             "type": cause.type_name,
             "near": cause.entries[0].account.near_miss,
             "accepted": bool(first.accepted),
+            "listing": listing_of(first),
+            "prospect": cause.prospect.name.lower(),
             "findings": [self._finding(finding, account) for finding, account, _ in cause.entries],
         }
 
@@ -55,15 +66,16 @@ class _Tables:
             self.account_rows.append(self._account_row(finding, account))
         row = (finding.id, self._elements[finding.element.guid], self._accounts[account])
         breach = finding.outcome in BREACHES
-        if not (breach or finding.history == "new" or finding.accepted or finding.lapsed):
-            return row
+        history = finding.history if breach or finding.history == "new" else None
         review = {
-            "history": finding.history,
+            "history": history,
+            "assumed": [self.text(match_text(ground)) for ground in finding.assumed],
             "accepted": finding.accepted,
             "lapsed": finding.lapsed,
             "decision": breach and decision_lines(finding),
         }
-        return (*row, {name: value for name, value in review.items() if value})
+        told = {name: value for name, value in review.items() if value}
+        return (*row, told) if told else row
 
     def _account_row(self, finding: Finding, account: Account) -> tuple[object, ...]:
         checks = (account.checks[place] for place in account.ranked)
@@ -85,4 +97,5 @@ def _check_row(check: Check) -> tuple[str, ...]:
     return (
         *(check.limit.measure, check.label, check.owner, check.reading, check.source),
         *(check.method, check.required, check.margin, state, permitted),
+        *(check.case, "" if check.row is None else str(check.row)),
     )

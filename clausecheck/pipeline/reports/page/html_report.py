@@ -1,33 +1,20 @@
 """The report as one self-contained page. Its scripts draw the long lists from embedded data."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import asdict
 
 from markupsafe import Markup
 from pydantic_core import to_json
 
-from clausecheck.pipeline.project.template import answer_line
 from clausecheck.pipeline.reports.changes import changes_of, how_it_ended
 from clausecheck.pipeline.reports.content import Report, today
+from clausecheck.pipeline.reports.egress import egress_sheet
 from clausecheck.pipeline.reports.page.drawing_data import drawing_data
-from clausecheck.pipeline.reports.page.finding_data import finding_data
+from clausecheck.pipeline.reports.page.finding_data import finding_data, listing_of
+from clausecheck.pipeline.reports.page.project_data import NEW_PROJECT, project_data
 from clausecheck.pipeline.reports.page.rule_data import rule_data
 from clausecheck.pipeline.reports.templating import render_page
-from clausecheck.reasoning.concepts.senses import kind_term, term_key
-from clausecheck.reasoning.findings import Assessment
-from clausecheck.reasoning.language.clauses import Limit, Term, walk
-from clausecheck.reasoning.rules import Rule
-
-
-class _Fact(NamedTuple):
-    """`sections` are those whose rules use the fact, and `bearing` counts what those rules gave."""
-
-    subject: str
-    answer: str
-    why: str
-    sections: list[str]
-    bearing: Counter[str]
+from clausecheck.reading import legible
 
 
 def render(report: Report) -> bytes:
@@ -37,19 +24,21 @@ def render(report: Report) -> bytes:
         **rule_data(report),
         **drawing_data(report),
         **finding_data(report),
-        "questions": [
-            (question.phrase, answer_line(question), question.sections, question.kinds)
-            for question in assessment.questions
-        ],
+        **project_data(report),
+        "egress": _egress(report),
     }
+    # Each count is that of the list that it leads to.
+    listed = Counter(map(listing_of, assessment.findings))
+    listed.update({name: n for name, n in assessment.counts.items() if name.startswith("not_")})
     return render_page(
         "report/report.html",
         assessment=assessment,
         unread=report.unread,
-        counts=assessment.counts,
+        counts=listed,
         building_name=next((e.name for e in elements if "building" in e.kinds), ""),
         date=today(),
-        facts=list(_facts(assessment)),
+        project=legible((report.run.project or NEW_PROJECT).as_posix()),
+        has_project=bool(assessment.project_text),
         accepted=Counter(f.outcome.value for f in assessment.findings if f.accepted),
         lapsed=sum(bool(finding.lapsed) for finding in assessment.findings),
         changes=changes_of(assessment),
@@ -59,28 +48,16 @@ def render(report: Report) -> bytes:
     )
 
 
-def _facts(assessment: Assessment) -> Iterator[_Fact]:
-    if not assessment.facts:
-        return
-    found = Counter((f.code, f.rule.id, f.outcome.value) for f in assessment.findings)
-    results = {(code, rule): Counter[str]() for code, rule, _ in found}
-    for (code, rule_id, outcome), number in found.items():
-        results[code, rule_id][outcome] = number
-    rules = [(book.name, r, _subjects(r)) for book in assessment.rulebooks for r in book.rules]
-    for subject, answer, why in assessment.facts:
-        users = [(code, rule) for code, rule, subjects in rules if term_key(subject) in subjects]
-        bearing: Counter[str] = Counter()
-        for code, rule in users:
-            bearing.update(results.get((code, rule.id), {}))
-            bearing["not_applicable"] += assessment.not_applicable.get((code, rule.id), 0)
-        sections = list(dict.fromkeys(rule.source.section for _, rule in users))
-        yield _Fact(subject, answer, why, sections, bearing)
-
-
-def _subjects(rule: Rule) -> set[str]:
-    """The keys of whatever a project file could say that bears on the rule."""
-    nodes = list(walk(rule.clause))
-    names = [rule.source.section, f"rule {rule.id}", kind_term(rule.clause.kind)]
-    names += [node.phrase for node in nodes if isinstance(node, Term)]
-    names += [node.measure for node in nodes if isinstance(node, Limit)]
-    return set(map(term_key, names))
+def _egress(report: Report) -> list[object]:
+    places = {guid: place for place, guid in enumerate(report.assessment.building.elements)}
+    return [
+        {
+            "title": schedule.title,
+            "columns": schedule.columns,
+            "lines": [
+                (places[line.element.guid], line.occupants, line.basis, [*map(asdict, line.cells)])
+                for line in schedule.lines
+            ],
+        }
+        for schedule in egress_sheet(report)
+    ]

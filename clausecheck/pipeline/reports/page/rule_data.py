@@ -1,13 +1,15 @@
-"""Rules and the ledger of requirements, for the page."""
+"""Rules and the checklist, for the page."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from clausecheck.pipeline.project.warnings import chapter_of
+from clausecheck.pipeline.reports.checklist import Verdict
+from clausecheck.pipeline.reports.checks import table_rows
 from clausecheck.pipeline.reports.content import Report, page_text, quotation
 from clausecheck.pipeline.reports.page.clip_images import clip_images
-from clausecheck.pipeline.reports.phrases import kind_name
-from clausecheck.reasoning.language.clauses import Limit, Term, walk
+from clausecheck.pipeline.reports.phrases import demand_text, kind_name, requirement_text
+from clausecheck.reasoning.language.clauses import Limit, all_of, conjuncts, walk
 from clausecheck.reasoning.language.printing import format_clause
 from clausecheck.reasoning.language.quantities import Quantity
 from clausecheck.reasoning.rules import Rule, Rulebook, Source
@@ -23,42 +25,55 @@ def rule_data(report: Report) -> dict[str, object]:
     corrections = {
         subject: why for subject, answer, why in assessment.facts if answer == "corrected"
     }
-    rules: list[object] = []
-    ledger: list[object] = []
-    for code, book in enumerate(assessment.rulebooks):
-        titles, cases = _chapter_titles(book), _cases(book)
-        numbers = {rule.id: len(rules) + place for place, rule in enumerate(book.rules)}
-        rules += [
-            _rule(rule)
-            | {
-                "code": code,
-                "case": cases[rule.id],
-                "clip": pictures.get(clips.get((book.name, rule.id), "")),
-                "exempt": assessment.not_applicable.get((book.name, rule.id), 0),
-                "corrected": corrections.get(f"rule {rule.id}"),
-            }
-            for rule in book.rules
-        ]
-        ledger += [
-            (
-                *(
-                    code,
-                    entry.source.section,
-                    chapter := chapter_of(entry.source.section),
-                    titles[chapter],
-                ),
-                *(page_text(entry.source), quotation(entry.source), entry.reason),
-                [numbers[rule] for rule in entry.rules if rule in numbers],
-                assessment.superseded.get((book.name, entry.source.section)),
-            )
-            for entry in book.ledger
-        ]
+    results = {(i.code, rule): each for i in report.checklist for rule, each in i.results.items()}
     codes = [book.name for book in assessment.rulebooks]
-    return {"codes": codes, "rules": rules, "ledger": ledger, "clips": list(pictures)}
+    numbers: dict[tuple[str, str], int] = {}
+    rules: list[object] = []
+    for code, book in enumerate(assessment.rulebooks):
+        cases = _cases(book)
+        for rule in book.rules:
+            key = (book.name, rule.id)
+            numbers[key] = len(rules)
+            rules.append(
+                _rule(rule)
+                | {
+                    "code": code,
+                    "case": cases[rule.id],
+                    "clip": pictures.get(clips.get(key, "")),
+                    "corrected": corrections.get(f"rule {rule.id}"),
+                    "verdict": results[key].verdict,
+                    "exempt": results[key].exempt,
+                    "whyNot": results[key].why_not,
+                }
+            )
+    titles = {book.name: _chapter_titles(book) for book in assessment.rulebooks}
+    checklist = [
+        {
+            "code": codes.index(item.code),
+            "section": item.section,
+            "chapter": (chapter := chapter_of(item.section)),
+            "chapterTitle": titles[item.code].get(chapter, ""),
+            "heading": item.heading,
+            "verdict": item.verdict,
+            "tally": item.tally,
+            "why": item.why,
+            "requirements": [
+                (
+                    *(page_text(entry.source), quotation(entry.source), entry.reason),
+                    [numbers[item.code, rule] for rule in entry.rules if rule in item.results],
+                )
+                for entry in item.entries
+            ],
+        }
+        for item in report.checklist
+    ]
+    lists = {"rules": rules, "checklist": checklist, "clips": list(pictures)}
+    return {"codes": codes, "verdicts": list(Verdict), **lists}
 
 
 def _rule(rule: Rule) -> dict[str, object]:
-    source = rule.source
+    source, clause = rule.source, rule.clause
+    lines = source.text.splitlines()
     bounds = (node.bound for node in walk(rule.clause) if isinstance(node, Limit))
     return {
         "id": rule.id,
@@ -71,28 +86,29 @@ def _rule(rule: Rule) -> dict[str, object]:
         "words": list(_marked(source)),
         "ocr": source.ocr,
         "scope": [(link.origin, link.section, link.text) for link in rule.scope],
-        "clause": format_clause(rule.clause),
+        "rows": lines if len(lines) == len(table_rows(rule)) > 1 else None,
+        "clause": format_clause(clause),
+        "demand": demand_text(rule),
+        "condition": clause.condition and requirement_text(clause.condition, clause.kind),
+        "exception": clause.exception and requirement_text(clause.exception, clause.kind),
+        "doubt": rule.doubt,
+        "codeSays": rule.code_says,
         "inches": any(isinstance(b, Quantity) and b.unit in ("in", "ft") for b in bounds),
     }
 
 
 def _cases(book: Rulebook) -> dict[str, str]:
-    """What tells each rule from the others of its section, such as a table's row."""
-    terms = {
-        rule.id: [node.phrase for node in walk(rule.clause.condition) if isinstance(node, Term)]
-        for rule in book.rules
-    }
-    shared: dict[str, set[str]] = {}
+    """The conditions that tell each rule from the others of its section."""
+    sections = defaultdict(list)
     for rule in book.rules:
-        shared.setdefault(rule.source.section, set(terms[rule.id])).intersection_update(
-            terms[rule.id]
-        )
-    return {
-        rule.id: ", ".join(
-            term for term in terms[rule.id] if term not in shared[rule.source.section]
-        )
-        for rule in book.rules
-    }
+        sections[rule.source.section].append(set(conjuncts(rule.clause.condition)))
+    shared = {section: set.intersection(*parts) for section, parts in sections.items()}
+    cases = {}
+    for rule in book.rules:
+        parts = conjuncts(rule.clause.condition)
+        own = all_of(part for part in parts if part not in shared[rule.source.section])
+        cases[rule.id] = f"if {requirement_text(own, rule.clause.kind)}" if own else ""
+    return cases
 
 
 def _chapter_titles(book: Rulebook) -> dict[str, str]:

@@ -9,8 +9,8 @@ const textOf = (place) => data.texts[place];
 
 const storeys = data.storeys.map(([name], level) => ({ name, level }));
 
-const elements = data.elements.map(([guid, name, type, mark, kind, level, room, layer, rings, sketches]) => ({
-  guid, name, type, mark, kind, room, layer, rings,
+const elements = data.elements.map(([guid, name, type, mark, kind, level, room, layer, rings, sketches, kinds]) => ({
+  guid, name, type, mark, kind, kinds, room, layer, rings,
   storey: storeys[level],
   sketches: sketches.map(([measure, shape, points]) => ({ measure, shape, points })),
   text: searchable(guid, name, type, mark, room, storeys[level]?.name),
@@ -18,11 +18,15 @@ const elements = data.elements.map(([guid, name, type, mark, kind, level, room, 
 
 storeys.forEach((storey) => (storey.drawn = data.storeys[storey.level][1].map((place) => elements[place])));
 
-const questions = data.questions.map(([phrase, line, sections, kinds]) => ({ phrase, line, sections, kinds }));
+const elementsByGuid = new Map(elements.map((element) => [element.guid, element]));
+
+const questions = data.questions.map((question) => ({ ...question, elements: question.elements.map((place) => elements[place]) }));
+
+const assumptions = data.assumptions.map((each) => ({ ...each, elements: [], text: searchable(each.phrase, each.off) }));
 
 const checks = data.checks.map((row) => {
-  const [measure, label, owner, reading, source, method, required, margin, state, permitted] = row.map(textOf);
-  return { measure, label, owner, reading, source, method, required, margin, state, permitted };
+  const [measure, label, owner, reading, source, method, required, margin, state, permitted, condition, line] = row.map(textOf);
+  return { measure, label, owner, reading, source, method, required, margin, state, permitted, condition, line };
 });
 
 const accounts = data.accounts.map(([compared, remedy, note, needs, open, asked]) => ({
@@ -34,28 +38,24 @@ const accounts = data.accounts.map(([compared, remedy, note, needs, open, asked]
   questions: asked.map((place) => questions[place]),
 }));
 
-const rules = data.rules.map((rule) => ({ ...rule, tally: {} }));
+const rules = data.rules.map((rule) => {
+  const sentence = rule.words.map((piece) => (Array.isArray(piece) ? piece[0] : piece)).join("");
+  return { ...rule, causes: [], text: searchable(rule.id, rule.section, rule.lead, sentence, rule.clause) };
+});
 
 const causes = data.causes.map((stored) => {
   const rule = rules[stored.rule];
-  const sentence = rule.words.map((piece) => (Array.isArray(piece) ? piece[0] : piece)).join("");
-  const cause = {
-    ...stored,
-    rule,
-    listing: stored.accepted ? "accepted" : stored.near ? "near" : stored.outcome,
-    text: searchable(stored.title, rule.id, rule.section, rule.lead, sentence, rule.clause),
-  };
+  const cause = { ...stored, rule, text: searchable(stored.title, rule.text) };
   cause.findings = stored.findings.map(([id, element, account, review]) => ({
     id, cause, element: elements[element], account: accounts[account], ...review,
   }));
   cause.findings.forEach(({ element }) => (element.checked = true));
-  for (const { tally } of [rule, ...stored.also.map((place) => rules[place])]) {
-    tally[cause.outcome] = (tally[cause.outcome] ?? 0) + cause.findings.length;
-  }
+  for (const each of [rule, ...stored.also.map((place) => rules[place])]) each.causes.push(cause);
   return cause;
 });
 
-const findingCount = causes.reduce((total, cause) => total + cause.findings.length, 0);
+const findingsById = new Map(causes.flatMap(({ findings }) => findings).map((finding) => [finding.id, finding]));
+const findingCount = findingsById.size;
 
 const faults = data.faults.map(([cause, detail, element, guid]) => ({
   cause, detail, guid,
@@ -63,8 +63,13 @@ const faults = data.faults.map(([cause, detail, element, guid]) => ({
   text: searchable(cause, detail, guid, elements[element]?.text),
 }));
 
-const ledger = data.ledger.map(([code, section, chapter, heading, page, words, reason, numbers, superseded]) => ({
-  code, section, chapter, heading, page, words, reason, superseded,
-  rules: numbers.map((place) => rules[place]),
-  text: searchable(section, heading, words, reason),
+const checklist = data.checklist.map((item) => ({
+  ...item,
+  requirements: item.requirements.map(([page, words, reason, numbers]) => ({ page, words, reason, rules: numbers.map((place) => rules[place]) })),
+  text: searchable(item.section, item.chapterTitle, item.heading, item.requirements.map(([, words, reason]) => [words, reason])),
+}));
+
+const schedules = data.egress.map((schedule) => ({
+  ...schedule,
+  lines: schedule.lines.map(([place, occupants, basis, cells]) => ({ element: elements[place], occupants, basis, cells })),
 }));

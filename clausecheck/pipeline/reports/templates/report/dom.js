@@ -72,7 +72,7 @@ function showAll(button) {
   pagers.get(button)(Infinity);
 }
 
-/** Lines for the project file, with a button that copies them. */
+/** Text with a button that copies it. */
 function pasteable(text) {
   const lines = h("pre", text);
   const copy = async ({ target }) => {

@@ -1,17 +1,16 @@
 // Puts the page together, and keeps the lists and the plan in step with the filters.
 
-const FIRST_SHOWN = { fail: 30, review: 10, questions: 5, near: 5, unknown: 5, faults: 5, coverage: 10, pass: 5, accepted: 10 };
-const PRINTED_PLAN = { width: 680, height: 440 };
-const PRINTED_IN_FULL = ["fail", "review", "accepted", "faults"];
-const LONGEST_PRINTED_LEDGER = 120;
+const FIRST_SHOWN = { fail: 30, review: 10, checklist: 30, accepted: 10 };
+const FEW = 5;
 
 let picked = null;
 const plan = new Plan(pick);
 
 function pick(element) {
+  if (picking) return element && picking.allows(element) && picking.toggle(element);
   if (element === picked) return;
   picked = element;
-  refresh();
+  refilter();
   if (element) showTopOfLists();
 }
 
@@ -25,62 +24,94 @@ function fillListing(id, items, tally, build) {
   const list = h("div");
   section.hidden = !items.length;
   section.querySelector(".tally").textContent = tally;
-  section.querySelector(".items").replaceChildren(list, paged(list, items, FIRST_SHOWN[id], build));
+  section.querySelector(".items").replaceChildren(list, paged(list, items, FIRST_SHOWN[id] ?? FEW, build));
   const numbers = [...list.querySelectorAll(".section-number")].map(({ textContent }) => textContent.length);
   section.style.setProperty("--section-width", `${Math.min(Math.max(4, ...numbers), 12)}ch`);
   section.querySelector(".expand").hidden = !list.querySelector("details");
   section.querySelector(".expand").textContent = "Expand all";
 }
 
+const total = (matches) => matches.reduce((sum, { findings }) => sum + findings.length, 0);
+
+/** One defect under several sections is one entry. A near miss is among the passes too. */
+function fillFindings(matches) {
+  const listings = groupBy(matches, ({ cause }) => cause.listing);
+  listings.set("near", listings.get("pass")?.filter(({ cause }) => cause.near));
+  for (const id of [...OUTCOMES, "open-pass", "near", "accepted"]) {
+    const listed = listings.get(id) ?? [];
+    const entries = [...groupBy(listed, ({ cause }) => cause.defect).values()];
+    const tally = joined(counted(total(listed), "finding"), counted(entries.length, isBreach(id) ? "cause" : "group"));
+    fillListing(id, entries, tally, (twins) => causeEntry(twins, plan, id));
+  }
+}
+
 function refresh() {
   const filters = readFilters(picked);
   const matches = matchingCauses(filters);
-  const total = (some) => some.reduce((sum, { findings }) => sum + findings.length, 0);
-  const listings = groupBy(matches, ({ cause }) => cause.listing);
-  for (const id of [...OUTCOMES, "near", "accepted"]) {
-    const listed = listings.get(id) ?? [];
-    const tally = joined(counted(total(listed), "finding"), counted(listed.length, isBreach(id) ? "cause" : "group"));
-    fillListing(id, listed, tally, (match) => causeEntry(match, plan));
-  }
+  fillFindings(matches);
   const asked = matchingQuestions(matches);
-  fillListing("questions", asked, thousands(asked.length), questionEntry);
+  fillListing("questions", asked, thousands(asked.length), (question) => questionEntry(question, plan));
+  const assumed = assumptions.filter(({ text }) => !filters.narrowed && mentions(text, filters));
+  fillListing("assumptions", assumed, thousands(assumed.length), (assumption) => assumptionEntry(assumption, plan));
   const faulty = matchingFaults(filters);
   const locate = (element) => plan.zoomTo({ element, account: { checks: [] } });
   const kinds = [...groupBy(faulty, ({ cause }) => cause)];
   fillListing("faults", kinds, thousands(faulty.length), (group) => faultEntry(group, locate));
-  const required = matchingRequirements(filters);
-  const chapters = [...groupBy(required, (entry) => sectionKey(entry, "chapter"))];
-  fillListing("coverage", chapters, counted(required.length, "requirement"), chapterEntry);
+  const sections = matchingSections(filters);
+  const chapters = [...groupBy(sections, (item) => sectionKey(item, "chapter"))];
+  fillListing("checklist", chapters, counted(sections.length, "section"), chapterEntry);
+  const exempting = matchingExemptions(filters);
+  const exempt = exempting.reduce((sum, rule) => sum + rule.exempt, 0);
+  fillListing("exempt", exempting, joined(counted(exempt, "case"), counted(exempting.length, "rule")), exemptionEntry);
+  fillEgress(matchingSchedules(filters), plan);
+  byId("facts").hidden = filters.active;
 
   const all = counted(findingCount, "finding");
-  const status = filters.active ? `${thousands(total(matches))} of ${all}` : all;
-  byId("status").textContent = joined(status, picked?.name);
+  const found = total(matches) ? `${thousands(total(matches))} of ${all}` : !sections.length && "No findings";
+  const listed = filters.active && sections.length && `${counted(sections.length, "section")} of the checklist`;
+  byId("status").textContent = joined(filters.active ? found : all, listed, picked?.name);
   byId("clear").hidden = !filters.active;
   fillContents(filters);
-  // The plan keeps its colours while one element is picked, so that the next can be found.
-  plan.paint(worstOutcomes(picked ? matchingCauses({ ...filters, element: null }) : matches), picked);
-  if (!picked) plan.show(filters.storey);
+  // The plan keeps its colours while one element or storey is chosen: the others are no cleaner for it.
+  const everywhere = picked || filters.storey ? matchingCauses({ ...filters, element: null, storey: null }) : matches;
+  plan.paint(worstOutcomes(everywhere), picked);
   openFirst(matches, filters);
+  if (!picked) plan.show(filters.storey);
+  if (filters.active && sections.length <= FEW) expand(byId("checklist"));
+}
+
+function refilter() {
+  if (picking) stopPicking();
+  refresh();
+  writeAddress({ element: picked?.guid });
 }
 
 function fillContents(filters) {
   const shown = [...document.querySelectorAll(".listing:not([hidden])")];
-  const link = (section) => h("a", { href: `#${section.id}` }, section.querySelector("h2").textContent);
-  byId("contents").replaceChildren(...shown.map(link));
+  const link = (section) => h("a", { href: `#at=${section.id}`, "data-keeps-filters": "" }, section.querySelector("h2").textContent);
+  byId("contents").replaceChildren(...[...shown, byId("project")].map(link));
   byId("nothing").hidden = shown.length > 0 || !filters.active;
 }
 
-/** The first breach starts open, and so does the first finding of a picked element. */
+/** The first page is a list, so its first entry starts open only if there are few, or an element is picked. */
 function openFirst(matches, filters) {
-  const entry = document.querySelector(filters.element ? ".cause" : "#fail .cause, #review .cause");
-  const match = matches.find(({ cause }) => `cause-${cause.id}` === entry?.id);
-  if (entry) reveal(entry);
+  const entries = document.querySelectorAll(filters.element ? ".cause" : "#fail .cause, #review .cause");
+  const match = matches.find(({ cause }) => `cause-${cause.id}` === entries[0]?.id);
+  if (match && (filters.element || entries.length <= FEW)) reveal(entries[0]);
   plan.highlight(match?.findings ?? []);
+}
+
+/** Opens the entry, even where it is among those that are not yet shown. */
+function openEntry(id, listing) {
+  if (!byId(id)) byId(listing).querySelectorAll(".items > .more").forEach(showAll);
+  if (byId(id)) reveal(byId(id));
+  return byId(id);
 }
 
 function expand(section) {
   section.querySelectorAll(".items > .more").forEach(showAll);
   section.querySelectorAll("details.entry").forEach(reveal);
+  if (section.querySelectorAll(".item").length <= FEW) section.querySelectorAll(".item").forEach(reveal);
 }
 
 function toggleExpansion({ target }) {
@@ -91,44 +122,60 @@ function toggleExpansion({ target }) {
   target.textContent = expanding ? "Collapse all" : "Expand all";
 }
 
-/** Paper gets every breach in full, a line for each other entry, and every storey's plan. */
-function prepareForPaper() {
-  const short = ledger.length <= LONGEST_PRINTED_LEDGER;
-  [...PRINTED_IN_FULL, ...(short ? ["coverage"] : [])].map(byId).forEach(expand);
-  document.querySelectorAll(".items > .more, details[open] .more").forEach(showAll);
-  byId("facts").open = true;
-  const filters = readFilters(picked);
-  const chosen = [...document.querySelectorAll("#filters option:checked")].filter(({ value }) => value);
-  const extract = joined(byId("status").textContent, ...chosen.map(({ text }) => text), byId("search").value);
-  byId("printed-filters").textContent = filters.active ? `An extract only: ${extract}` : "";
-  const matches = matchingCauses(filters);
-  const outcomes = worstOutcomes(matches);
-  const breaches = matches.filter(({ cause }) => cause.listing === "fail").flatMap(({ findings }) => findings);
-  const figure = (storey) => {
-    const sketches = breaches.filter(({ element }) => element.storey === storey).flatMap(sketchesOf);
-    return h("figure", h("h3", storey.name), stillPlan(storey, outcomes, sketches, PRINTED_PLAN));
-  };
-  const legend = document.querySelector(".legend").cloneNode(true);
-  const coloured = plan.storeys.filter((storey) => storey.drawn.some((element) => outcomes.has(element)));
-  const heading = coloured.length && h("header", h("h2", "Plans"), legend);
-  byId("printed-plans").replaceChildren(h("div", heading, h("div.figures", coloured.map(figure))));
+function followAddress() {
+  const { element, finding, at } = readAddress();
+  picked = element ?? null;
+  refresh();
+  at?.scrollIntoView();
+  if (!finding) return;
+  const twins = matchingCauses(readFilters(picked)).filter(({ cause }) => cause.defect === finding.cause.defect);
+  const entry = twins.length && openEntry(`cause-${twins[0].cause.id}`, finding.cause.listing);
+  if (!entry) return;
+  choosers.get(entry)(finding.element);
+  entry.scrollIntoView();
+}
+
+/** A link to a list or a finding shows it among all the others; those of the contents keep the filters. */
+function followLink(event) {
+  const link = event.target.closest('a[href^="#"]');
+  if (!link || event.ctrlKey || event.metaKey) return;
+  if (link.hasAttribute("data-keeps-filters")) {
+    event.preventDefault();
+    byId(link.hash.replace("#at=", "")).scrollIntoView();
+  } else if (link.hash === location.hash) followAddress();
 }
 
 function clearFilters() {
   byId("filters").reset();
   picked = null;
-  refresh();
+  refilter();
+}
+
+function discardDraft() {
+  draft = emptyDraft();
+  saveDraft();
+  fillDescription();
+  refilter();
 }
 
 byId("filters").addEventListener("submit", (event) => event.preventDefault());
 byId("filters").addEventListener("input", () => {
   picked = null;
-  refresh();
+  refilter();
   showTopOfLists();
 });
 byId("clear").addEventListener("click", clearFilters);
-document.querySelector(".counts").addEventListener("click", () => byId("clear").hidden || clearFilters());
+byId("done-picking").addEventListener("click", stopPicking);
+byId("discard").addEventListener("click", discardDraft);
+document.querySelectorAll(".download").forEach((button) => button.addEventListener("click", downloadProject));
 document.querySelectorAll(".expand").forEach((button) => button.addEventListener("click", toggleExpansion));
-addEventListener("beforeprint", prepareForPaper);
+document.addEventListener("click", followLink);
+addEventListener("hashchange", followAddress);
+addEventListener("drafted", showDraft);
+byId("command").append(pasteable(project.command));
+byId("stated").append(...data.facts.map(factRow));
+byId("stated").closest("table").hidden = !data.facts.length;
 fillFilters();
-refresh();
+fillDescription();
+showDraft();
+followAddress();

@@ -77,6 +77,12 @@ class Plan {
     this.#drawSketches();
   }
 
+  /** Outlines the elements alone, on whichever storey is shown. */
+  outline(some) {
+    this.#findings = some.map((element) => ({ element, account: { checks: [] } }));
+    this.#drawSketches();
+  }
+
   zoomTo(finding) {
     this.highlight([finding]);
     if (!finding.element.rings.length || finding.element.storey !== this.#storey) return;
