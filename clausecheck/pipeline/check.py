@@ -15,7 +15,7 @@ from clausecheck.pipeline.project.answers import declared_exits, describe_facts,
 from clausecheck.pipeline.project.edits import corrected, decided, limited_to
 from clausecheck.pipeline.project.file import Project, ProjectError, read_project
 from clausecheck.pipeline.project.selection import Selector
-from clausecheck.pipeline.project.warnings import disagreeing, sweeping, unmatched
+from clausecheck.pipeline.project.warnings import disagreeing, sweeping, unmatched, unused
 from clausecheck.pipeline.statuses import status_of
 from clausecheck.pipeline.unread import unread_parts, without_unproven_passes
 from clausecheck.progress import Progress, silent
@@ -79,7 +79,9 @@ def assess_project(
         project_text=read_text(project_file) if project_file else "",
     )
     assessment = replace(assessment, findings=with_prospects(assessment, facts))
+    codes = [book.name for book in rulebooks]
     warnings = (
+        *unused(project.corrections, codes),
         *unmatched(assessment.matches, rules),
         *disagreeing(facts.answers),
         *sweeping(assessment),
@@ -87,7 +89,7 @@ def assess_project(
     for warning in warnings:
         _log.warning("%s: %s", project_file, warning)
     findings = decided(without_unproven_passes(assessment), project.decisions)
-    described = describe_facts(project)
+    described = describe_facts(project, codes)
     return replace(
         assessment, findings=findings, facts=described, superseded=superseded, warnings=warnings
     )

@@ -2,6 +2,7 @@
 
 import threading
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from clausecheck.pipeline.check import assess_project, open_outcomes
 from clausecheck.pipeline.extract import NetworkChoice, distinct_codes, read_code
 from clausecheck.pipeline.files import write_atomically
 from clausecheck.pipeline.measure import dump_building, load_building, read_building
-from clausecheck.pipeline.project.file import read_project
+from clausecheck.pipeline.project.file import libraries_of, read_project
 from clausecheck.pipeline.reports.content import Run
 from clausecheck.pipeline.reports.formats import write_reports
 from clausecheck.pipeline.rulebook_file import dump_rulebooks, load_rulebooks
@@ -83,7 +84,11 @@ class Comparison:
     @property
     def inputs(self) -> tuple[Path, ...]:
         sources = tuple(path for task in self.needs for path in task.inputs)
-        return (*sources, self.project) if self.project else sources
+        if not self.project:
+            return sources
+        with suppress(InputError):  # a faulty project file is reported when the task runs
+            sources += tuple(libraries_of(self.project))
+        return (*sources, self.project)
 
     def run(self) -> Result:
         project = read_project(self.project)

@@ -62,8 +62,8 @@ def _names_exits(phrase: str) -> bool:
     return len(sense.options) == 1 and last[:1] == "@" and "@exit" in consequences(last[1:])
 
 
-def describe_facts(project: Project) -> tuple[tuple[str, str, str], ...]:
-    """Everything that the project file supplies, as (subject, answer, reason)."""
+def describe_facts(project: Project, codes: Sequence[str]) -> tuple[tuple[str, str, str], ...]:
+    """Everything that the project file supplies for the `codes`, as (subject, answer, reason)."""
     rows = [
         (subject, _described(statement), statement.why)
         for subject, statements in project.answers.items()
@@ -79,10 +79,12 @@ def describe_facts(project: Project) -> tuple[tuple[str, str, str], ...]:
     if project.vouch:
         rows.append(("stored dimensions trusted", _listed(project.vouch), ""))
     rows += [(section, "its alternatives cover every case", "") for section in project.exhaustive]
-    rows += [
-        (f"rule {fix.rule or fix.section}", "dropped" if fix.drop else "corrected", fix.why)
-        for fix in project.corrections
-    ]
+    for fix in project.corrections:
+        if fix.is_for(codes):
+            of_code = f" of {fix.code}" if fix.code and len(codes) > 1 else ""
+            why = f"{fix.why} ({fix.library})" if fix.library else fix.why
+            done = "dropped" if fix.drop else "corrected"
+            rows.append((f"rule {fix.rule or fix.section}{of_code}", done, why))
     return tuple(rows)
 
 

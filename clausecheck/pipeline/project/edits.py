@@ -18,15 +18,22 @@ _log = logging.getLogger(__name__)
 def corrected(rulebooks: Sequence[Rulebook], corrections: Sequence[Correction]) -> list[Rulebook]:
     books = list(rulebooks)
     for correction in corrections:
-        if correction.code and all(book.name != correction.code for book in books):
+        if not correction.is_for([book.name for book in books]):
             continue  # for another edition
-        places = [place for place, book in enumerate(books) if _concerns(correction, book)]
-        if len(places) != 1:
-            fault = "is in several codes; add `code`" if places else "is in none of the codes"
-            raise ProjectError(f'correction: "{correction.rule or correction.section}" {fault}')
-        book = books[places[0]]
-        books[places[0]] = _applied(_aimed(correction, book), book)
+        try:
+            place = _place_of(correction, books)
+            books[place] = _applied(_aimed(correction, books[place]), books[place])
+        except ProjectError as error:
+            raise ProjectError(": ".join(filter(None, (correction.library, str(error))))) from None
     return books
+
+
+def _place_of(correction: Correction, books: Sequence[Rulebook]) -> int:
+    places = [place for place, book in enumerate(books) if _concerns(correction, book)]
+    if len(places) != 1:
+        fault = "is in several codes; add `code`" if places else "is in none of the codes"
+        raise ProjectError(f'correction: "{correction.rule or correction.section}" {fault}')
+    return places[0]
 
 
 def limited_to(

@@ -1,6 +1,6 @@
 """The project file: what the user knows, corrects and decides."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -81,6 +81,20 @@ class Correction(Settings):
     clause: WrittenClause | None = None
     drop: bool = False
     why: str = Field(min_length=1)
+    _library: str = ""
+
+    @property
+    def library(self) -> str:
+        """The name of the library that it comes from, if any."""
+        return self._library
+
+    def shared_by(self, library: str, code: str | None) -> "Correction":
+        copy = self.model_copy(update={"code": self.code or code})
+        copy._library = library
+        return copy
+
+    def is_for(self, codes: Container[str]) -> bool:
+        return not self.code or self.code in codes
 
     @model_validator(mode="after")
     def _does_one_thing(self) -> "Correction":
@@ -99,6 +113,14 @@ class Decision(Settings):
     why: str = Field(min_length=1)
 
 
+class Library(Settings):
+    """Corrections that many projects share. `code` is that of those which name none."""
+
+    format: Literal[2] = 2
+    code: str | None = None
+    corrections: tuple[Correction, ...] = Field(min_length=1)
+
+
 class Description(Settings):
     """What is true of the whole building, in the user's own words."""
 
@@ -106,7 +128,10 @@ class Description(Settings):
 
 
 class Project(Settings):
-    """`amends` maps the file name of an amending code to that of the code that it amends."""
+    """`amends` maps the file name of an amending code to that of the code that it amends.
+
+    Once it is read, its `corrections` include those of its `libraries`.
+    """
 
     format: Literal[2] = 2
     assume: Literal["nothing", "ordinary"] = "nothing"
@@ -117,6 +142,7 @@ class Project(Settings):
     vouch: Selection | None = None
     amends: dict[str, str] = {}
     answers: dict[str, Annotated[tuple[Statement, ...], BeforeValidator(_as_statements)]] = {}
+    libraries: Names = ()
     corrections: tuple[Correction, ...] = ()
     decisions: tuple[Decision, ...] = ()
 
@@ -132,6 +158,30 @@ class ProjectError(ValueError):
 
 
 def read_project(path: Path | None) -> Project:
-    return (
-        validated(Project, migrated_project(read_toml(path)), path, FORMAT) if path else Project()
-    )
+    if not path:
+        return Project()
+    project = _read_alone(path)
+    corrections = project.corrections
+    for library in reversed(libraries_of(path)):
+        kept = (c for c in _shared(library) if not any(_overrides(o, c) for o in corrections))
+        corrections = (*kept, *corrections)
+    return project.model_copy(update={"corrections": corrections})
+
+
+def libraries_of(path: Path) -> list[Path]:
+    """A library's path is relative to the project file that names it."""
+    return [path.parent / Path(name).expanduser() for name in _read_alone(path).libraries]
+
+
+def _read_alone(path: Path) -> Project:
+    return validated(Project, migrated_project(read_toml(path)), path, FORMAT)
+
+
+def _shared(path: Path) -> list[Correction]:
+    library = validated(Library, read_toml(path), path, FORMAT)
+    return [each.shared_by(path.name, library.code) for each in library.corrections]
+
+
+def _overrides(later: Correction, earlier: Correction) -> bool:
+    same_code = not later.code or not earlier.code or later.code == earlier.code
+    return bool(later.rule) and later.rule == earlier.rule and same_code

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import combinations
 
+from clausecheck.pipeline.project.file import Correction
 from clausecheck.reasoning.concepts.senses import is_word, kind_term, sense_of, term_key
 from clausecheck.reasoning.facts import Answer
 from clausecheck.reasoning.findings import Assessment, Ground
@@ -34,6 +35,14 @@ def disagreeing(answers: Mapping[str, Answer]) -> Iterator[str]:
     for one, other in combinations(answers, 2):
         if term_key(one) == term_key(other) and answers[one] != answers[other]:
             yield f'"{one}" and "{other}" are one question, with two answers; keep one'
+
+
+def unused(corrections: Sequence[Correction], codes: Sequence[str]) -> Iterator[str]:
+    """A library goes by its code's file name, which another project may spell otherwise."""
+    used = {each.library for each in corrections if each.is_for(codes)}
+    idle = {each.library: each.code for each in corrections if each.library not in {"", *used}}
+    for library, code in idle.items():
+        yield f'{library} corrects nothing here: it is for "{code}"'
 
 
 def sweeping(assessment: Assessment) -> Iterator[str]:

@@ -40,7 +40,8 @@ def rule_data(report: Report) -> dict[str, object]:
                     "code": code,
                     "case": cases[rule.id],
                     "clip": pictures.get(clips.get(key, "")),
-                    "corrected": corrections.get(f"rule {rule.id}"),
+                    "corrected": corrections.get(f"rule {rule.id} of {book.name}")
+                    or corrections.get(f"rule {rule.id}"),
                     "verdict": results[key].verdict,
                     "exempt": results[key].exempt,
                     "whyNot": results[key].why_not,
