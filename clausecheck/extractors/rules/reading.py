@@ -60,12 +60,15 @@ def read_code(document: Document, networks: Networks, progress: Progress) -> Cod
 
 def _provisions(document: Document, headings: dict[Passage, Excerpt]) -> list[Excerpt]:
     excerpts: list[Excerpt] = []
+    # A label means little without its drawing, so the report clips the two together.
+    drawings = {label: each.place.boxes for each in document.figures for label in each.labels}
     for provision in document.provisions:
         passage = passages.provision_passage(document, provision)
         source = _source(provision.section, provision.text, provision.place, provision.headings)
+        boxes = (*drawings.get(provision.index, ()), *source.boxes)
         excerpt = Excerpt(
             passage,
-            replace(source, label=provision.label, lead_in=passage.lead_in),
+            replace(source, label=provision.label, lead_in=passage.lead_in, boxes=boxes),
             provision.section,
             provision=provision,
             headings=_headings(provision.headings, provision.section, headings),
