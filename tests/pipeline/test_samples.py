@@ -46,7 +46,7 @@ def test_the_editions_differ_by_exactly_the_planted_changes(samples, difference)
     assert sorted(c for c in changes if c[0] != "unchanged") == planted(samples / "changes.csv")
     assert ("unchanged", "5.1", "6.1") in changes
     provisions = [(p["change"], p["new_section"]) for p in content["provisions"]]
-    assert provisions == [("added", "5.2"), ("reworded", "7.7")]
+    assert provisions == [("reworded", "2.4"), ("added", "5.2"), ("reworded", "7.7")]
     assert "<ins>2500</ins>" in as_html(difference).decode()
 
 

@@ -3,9 +3,10 @@
 import io
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from clausecheck.pipeline.batch.history import History
 from clausecheck.pipeline.batch.tasks import Result
 from clausecheck.pipeline.files import write_atomically
 from clausecheck.pipeline.listings import Row, write_rows
@@ -39,6 +40,7 @@ class Overview:
     folder: Path
     codes: Sequence[CodeRow]
     pairs: Sequence[PairRow]
+    histories: Sequence[History] = ()
 
     @property
     def errors(self) -> list[str]:
@@ -81,6 +83,7 @@ def write_overview(overview: Overview) -> None:
         "unread": overview.unread,
         "codes": codes,
         "checks": pairs,
+        "histories": list(map(asdict, overview.histories)),
     }
     write_atomically(json_file, json.dumps(summary, indent=1).encode() + b"\n")
     table = io.StringIO()
@@ -91,6 +94,7 @@ def write_overview(overview: Overview) -> None:
         codes=codes,
         unread=overview.unread,
         errors=overview.errors,
+        histories=overview.histories,
         buildings=list(dict.fromkeys(row.building for row in overview.pairs)),
         columns=list(dict.fromkeys(row.code for row in overview.pairs)),
         cells={(row["building"], row["code"]): row for row in pairs},

@@ -37,6 +37,7 @@ class _JobsFile(Settings):
     tagger: str = "compact"
     device: Literal["auto", "cpu", "cuda"] = "auto"
     codes: _Groups = ()
+    editions: Names = ()
     models: Names = ()
     project: str | None = None
     buildings: tuple[_BuildingEntry, ...] = ()
@@ -54,18 +55,27 @@ class Site:
 
 @dataclass(frozen=True)
 class Jobs:
-    """Paths are absolute. `codes` gives each code a name of its own."""
+    """Paths are absolute. `codes` gives each code a name of its own.
+
+    `editions` are those of the codes that the file declares to be editions of one, oldest first.
+    """
 
     output: Path
     suffixes: tuple[str, ...]
     choice: NetworkChoice
     codes: dict[Path, str]
     sites: tuple[Site, ...]
+    editions: tuple[Path, ...] = ()
 
 
 def read_jobs(path: Path, output: Path | None = None) -> Jobs:
     file, finder = validated(_JobsFile, read_toml(path), path, FORMAT), _Finder(path)
-    shared_codes = finder.groups(file.codes)
+    editions = finder.files(file.editions)
+    if len(editions) == 1:
+        raise InputError(path, "`editions` names one file; list two or more, oldest first")
+    shared_codes = tuple(
+        dict.fromkeys((*((code,) for code in editions), *finder.groups(file.codes)))
+    )
     listed = [(finder.files(entry.models), entry) for entry in file.buildings]
     # A model that a pattern finds too is checked once, with its own project file.
     taken = {model for models, _ in listed for model in models}
@@ -95,6 +105,7 @@ def read_jobs(path: Path, output: Path | None = None) -> Jobs:
         NetworkChoice(tagger, file.device),
         dict(zip(codes, _distinct_names(codes), strict=True)),
         sites,
+        editions,
     )
 
 

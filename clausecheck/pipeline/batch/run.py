@@ -1,7 +1,8 @@
 """Run a jobs file: read each code once, measure each building once, then check the pairs."""
 
 import os
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from clausecheck.pipeline.batch.executors import (
     local_workers,
 )
 from clausecheck.pipeline.batch.folder import WORK_FOLDER, OutputFolder
+from clausecheck.pipeline.batch.history import Breach, History, find_editions, history_of
 from clausecheck.pipeline.batch.index import (
     OVERVIEW_FILES,
     CodeRow,
@@ -29,6 +31,7 @@ from clausecheck.pipeline.batch.tasks import (
     Result,
     Task,
     perform,
+    rulebooks_of,
 )
 from clausecheck.pipeline.outputs import Kind
 from clausecheck.progress import Progress, silent
@@ -66,6 +69,7 @@ def run_batch(
             jobs.output,
             [CodeRow(jobs.codes[code], t.outputs, results[t]) for code, t in extractions.items()],
             [PairRow(*names, task.outputs, results[task]) for names, task in pairs.items()],
+            list(_histories(jobs, extractions, pairs, results)),
         )
         folder.claim(overview_files)
         write_overview(overview)
@@ -90,6 +94,27 @@ def _plan(jobs: Jobs) -> tuple[dict[Path, Extraction], dict[tuple[str, str], Com
             read = tuple(extractions[code] for code in codes)
             pairs[site.name, name] = Comparison(read, measurement, site.project, reports)
     return extractions, pairs
+
+
+def _histories(
+    jobs: Jobs,
+    extractions: dict[Path, Extraction],
+    pairs: dict[tuple[str, str], Comparison],
+    results: dict[Task, Result],
+) -> Iterator[History]:
+    """With an edition unread there is none: its changes would be put down to the next."""
+    samples = {code: results[task].text_sample for code, task in extractions.items()}
+    others = {code: sample for code, sample in samples.items() if code not in jobs.editions}
+    any_unread = any(results[extractions[code]].error for code in others)
+    for family in (jobs.editions, *(() if any_unread else find_editions(others))):
+        if not family or not all(samples[code] for code in family):
+            continue
+        books = {jobs.codes[code]: rulebooks_of(extractions[code])[0] for code in family}
+        breaches: dict[str, dict[str, Sequence[Breach]]] = defaultdict(dict)
+        for (building, code), task in pairs.items():
+            if code in books and not results[task].error:
+                breaches[building][code] = results[task].breaches
+        yield history_of(books, breaches)
 
 
 def _complete(

@@ -7,16 +7,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from clausecheck.errors import InputError
+from clausecheck.pipeline.batch.history import Breach, text_sample
 from clausecheck.pipeline.check import assess_project, open_outcomes
+from clausecheck.pipeline.diff.effects import particulars
 from clausecheck.pipeline.extract import NetworkChoice, distinct_codes, read_code
 from clausecheck.pipeline.files import write_atomically
 from clausecheck.pipeline.measure import dump_building, load_building, read_building
 from clausecheck.pipeline.project.file import libraries_of, read_project
+from clausecheck.pipeline.reports.accounts import BREACHES, Narrator
 from clausecheck.pipeline.reports.content import Run
 from clausecheck.pipeline.reports.formats import write_reports
 from clausecheck.pipeline.rulebook_file import dump_rulebooks, load_rulebooks
 from clausecheck.pipeline.unread import unread_pages, unread_parts
 from clausecheck.reading import blaming, legible
+from clausecheck.reasoning.findings import Assessment
+from clausecheck.reasoning.rules import Rulebook
 
 # PDFium is not safe in threads, and a Dask worker may have several.
 _ONE_AT_A_TIME = threading.Lock()
@@ -27,6 +32,7 @@ class Result:
     """`outstanding` are the outcomes that no decision accepts. `remark` is no error.
 
     A `provisional` result met a fault that may pass, so the task is done again in the next run.
+    A code's `text_sample` finds its other editions, and a check's `breaches` go into their history.
     """
 
     counts: dict[str, int] = field(default_factory=dict)
@@ -35,6 +41,8 @@ class Result:
     error: str | None = None
     unread: tuple[str, ...] = ()
     provisional: bool = False
+    text_sample: tuple[int, ...] = ()
+    breaches: tuple[Breach, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -56,7 +64,13 @@ class Extraction:
         counts = {"rules": rules, "requirements": statuses.total(), "manual": statuses["manual"]}
         unread = tuple(unread_pages(books))
         remark = "; ".join(unread) or None
-        return Result(counts, remark=remark, unread=unread, provisional=code.provisional)
+        return Result(
+            counts,
+            remark=remark,
+            unread=unread,
+            provisional=code.provisional,
+            text_sample=text_sample(books),
+        )
 
 
 @dataclass(frozen=True)
@@ -92,7 +106,7 @@ class Comparison:
 
     def run(self) -> Result:
         project = read_project(self.project)
-        books = distinct_codes(b for task in self.extractions for b in load_rulebooks(_made(task)))
+        books = distinct_codes(b for task in self.extractions for b in rulebooks_of(task))
         building = load_building(_made(self.measurement))
         models = self.measurement.inputs
         assessment = assess_project(books, building, models, project, self.project)
@@ -103,6 +117,7 @@ class Comparison:
             open_outcomes(assessment),
             assessment.why_nothing_checked,
             unread=tuple(unread_parts(assessment)),
+            breaches=_breaches(assessment),
         )
 
 
@@ -115,6 +130,19 @@ def perform(task: Task) -> Result:
             return task.run()
     except InputError as error:
         return Result(error=legible(str(error)))
+
+
+def rulebooks_of(task: Extraction) -> list[Rulebook]:
+    return load_rulebooks(_made(task))
+
+
+def _breaches(assessment: Assessment) -> tuple[Breach, ...]:
+    narrator, building = Narrator(assessment), assessment.building
+    return tuple(
+        Breach(f.rule.id, f.rule.source.section, f.outcome, particulars(f, narrator, building))
+        for f in assessment.findings
+        if f.outcome in BREACHES
+    )
 
 
 def _made(task: Extraction | Measurement) -> bytes:

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from clausecheck.errors import InputError
 from clausecheck.pipeline.check import assess_project
-from clausecheck.pipeline.diff.changes import demand_changes, is_rewrite, provision_changes
 from clausecheck.pipeline.diff.difference import Difference, as_html, as_json
 from clausecheck.pipeline.diff.effects import effects
+from clausecheck.pipeline.diff.entries import compare_rulebooks
+from clausecheck.pipeline.diff.lineage import rule_lines
 from clausecheck.pipeline.extract import NetworkChoice, extract_one_code
 from clausecheck.pipeline.files import write_atomically
 from clausecheck.pipeline.measure import measure_models
@@ -37,15 +38,14 @@ def compare_editions(
         raise InputError(project_file, "a project file describes a building; give its --model too")
     project = read_project(project_file)
     old, new = (extract_one_code(code, choice, progress) for code in (old_code, new_code))
-    changes, found = demand_changes(old, new), None
+    revision, found = compare_rulebooks(old, new), None
     unread = unread_pages((old, new))
     if models:
         building = measure_models(models, progress=progress)
         checks = (assess_project([b], building, models, project, project_file) for b in (old, new))
-        found = effects(changes, *checks)
+        found = effects(rule_lines(revision), *checks)
         unread += building.unread
-    provisions = provision_changes(old, new)
-    difference = Difference(old, new, is_rewrite(old, new), changes, provisions, found, unread)
+    difference = Difference(old, new, revision, found, unread)
     for report in reports:
         write_atomically(report, _RENDERERS[report.suffix.lower()](difference))
     return difference
