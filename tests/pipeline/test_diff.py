@@ -49,7 +49,7 @@ Table 3.2 Steps
 | Private stair | 220 | 225 |
 | Public stair | 175 | 270 |
 
-**3.3 Guards.** Guards shall be at least 1050 mm high, and shall bear a load of not less than 0.9 kN.
+**3.3 Guards.** Guards shall be at least 1050 mm high, and bear a load of at least 0.9 kN.
 
 **3.4 Places.** A guard shall be provided at:
 

@@ -176,7 +176,9 @@ def _join_pieces(old: Sequence[Wording], new: Sequence[Wording], matches: list[M
 def _is_piece(wording: Wording, own: list[Wording], other: list[Wording]) -> bool:
     def atoms(wordings: Iterable[Wording]) -> Counter[str]:
         tokens = (token for each in wordings for token in each.tokens)
-        return Counter(filter(None, (t.key if t.quantity else content_of(t) for t in tokens)))
+        return Counter(
+            filter(None, (t.quantity.dimension if t.quantity else content_of(t) for t in tokens))
+        )
 
     piece, whole = atoms([wording]), atoms(other)
     spare = whole - atoms(own)

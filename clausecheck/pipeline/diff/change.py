@@ -16,6 +16,9 @@ Kind: TypeAlias = Literal[
     "rewritten",
 ]
 
+OF_DEMANDS = ("tightened", "relaxed", "rescoped")
+"""The kinds that are always told of a limit or rule too."""
+
 
 @dataclass(frozen=True, slots=True)
 class Change:

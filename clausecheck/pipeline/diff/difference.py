@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import get_args
 
-from clausecheck.pipeline.diff.change import Change, Kind
+from clausecheck.pipeline.diff.change import OF_DEMANDS, Change, Kind
 from clausecheck.pipeline.diff.edition import Wording
 from clausecheck.pipeline.diff.edits import marked
 from clausecheck.pipeline.diff.effects import Effect
@@ -154,8 +154,8 @@ def _provisions(entry: Entry) -> Iterator[dict[str, object]]:
         old, new = part.match.old, part.match.new
         verdict = "reworded" if old and new else "added" if new else "removed"
         if (old and new) or not part.demands:
-            untold = (c for c in part.changes if c in entry.changes and c.words not in told)
-            rows[verdict] += [(part, change) for change in untold]
+            own = (c for c in part.changes if c in entry.changes and c.kind not in OF_DEMANDS)
+            rows[verdict] += [(part, change) for change in own if change.words not in told]
     for verdict, found in rows.items():
         if parts := list(dict.fromkeys(part for part, _ in found)):
             row = Entry(parts)

@@ -185,7 +185,8 @@ def wordings_of(book: Rulebook, whole: bool = True) -> list[Wording]:
     for limit in book.limits:
         limits[limit.source.section, limit.source.text].append(limit)
     for rule in book.rules:
-        rules[rule.source.section, rule.source.text].append(rule)
+        for cell in rule.source.text.splitlines():  # a table's rule quotes a cell a line
+            rules[rule.source.section, cell].append(rule)
         for link in rule.scope:
             shapes[link.section, link.text].append(rule)
     ledger = {(entry.source.section, entry.source.text) for entry in book.ledger}
@@ -249,13 +250,15 @@ def _requirements(book: Rulebook) -> list[CodeText]:
     texts = {}
     for entry in book.ledger:
         for source in (entry.source, *others.pop(entry.source.section, ())):
-            value = source.text.rpartition(": ")[2] if CELL_BREAK in source.text else ""
-            texts[source.section, source.text] = CodeText(
-                source.section,
-                source.text,
-                "cell" if value else "text",
-                headings=source.headings,
-                page=source.page,
-                value=value,
-            )
+            for text in source.text.splitlines():
+                value = text.rpartition(": ")[2] if CELL_BREAK in text else ""
+                form = "cell" if value else "text"
+                texts[source.section, text] = CodeText(
+                    source.section,
+                    text,
+                    form,
+                    headings=source.headings,
+                    page=source.page,
+                    value=value,
+                )
     return list(texts.values())

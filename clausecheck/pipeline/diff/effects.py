@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from clausecheck.pipeline.diff.entries import Entry
 from clausecheck.pipeline.diff.lineage import Line
@@ -47,7 +48,13 @@ def effects(lines: Sequence[Line], old: Assessment, new: Assessment) -> list[Eff
     before, after = _by_rule(old), _by_rule(new)
     narrators = Narrator(old), Narrator(new)
     found: dict[tuple[str, str], Effect] = {}
-    for line in lines:
+    # No finding is lost because its rule's text was not found among the code's.
+    placed = [
+        {rule for line in lines for rule in ids(line)} for ids in map(attrgetter, ("old", "new"))
+    ]
+    strays = sorted((before.keys() - placed[0]) | (after.keys() - placed[1]))
+    loose = (Line((r,) * (r not in placed[0]), (r,) * (r not in placed[1]), None) for r in strays)
+    for line in (*lines, *loose):
         was = _worst(f for rule in line.old for f in before[rule])
         now = _worst(f for rule in line.new for f in after[rule])
         for guid, latest in (was | now).items():

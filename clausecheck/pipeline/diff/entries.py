@@ -9,7 +9,7 @@ from itertools import zip_longest
 from typing import Literal, TypeAlias, cast, get_args
 
 from clausecheck.pipeline.diff.alignment import Alignment, align
-from clausecheck.pipeline.diff.change import REWRITTEN, Change, Kind
+from clausecheck.pipeline.diff.change import OF_DEMANDS, REWRITTEN, Change, Kind
 from clausecheck.pipeline.diff.citations import citation_changes
 from clausecheck.pipeline.diff.edition import Wording, wordings_of
 from clausecheck.pipeline.diff.edits import edits_of, in_quotes
@@ -21,8 +21,6 @@ from clausecheck.reasoning.concepts.vocabulary import lookup_key
 from clausecheck.reasoning.rules import Rule, Rulebook
 
 Verdict: TypeAlias = Literal["tightened", "relaxed", "rescoped", "added", "removed", "unchanged"]
-
-_OF_SCOPE_OR_FORCE = ("tightened", "relaxed", "rescoped")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +43,12 @@ class DemandChange:
 
 @dataclass(eq=False)
 class Part:
-    """A match, compared."""
+    """A match, compared. A lone exception or case `reaches` the wordings of some limits."""
 
     match: Match
     changes: list[Change] = field(default_factory=list)
     demands: list[DemandChange] = field(default_factory=list)
+    reaches: list[Wording] = field(default_factory=list)
 
     @property
     def wordings(self) -> list[Wording]:
@@ -90,10 +89,11 @@ class Entry:
 
     @property
     def place(self) -> str:
-        """Its number in the newest edition that has it: "3.2(1)"."""
+        """Its number in the newest edition that has it: "3.2 (1)"."""
         wording = (self.new or self.old)[0]
         label = "" if wording.printed.term else wording.provision[-1]
-        return f"{wording.section} {label}".strip() or self.title
+        number = f"{wording.section} {label}".strip() or self.title
+        return number if self.new else f"{number} (old)"
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -241,13 +241,15 @@ def _carry_to_demands(parts: Sequence[Part]) -> None:
     for part in parts:
         told = {demand.words for demand in part.demands}
         for change in part.changes:
-            if change.kind not in _OF_SCOPE_OR_FORCE or change.words in told:
+            if change.kind not in OF_DEMANDS or change.words in told:
                 continue
             verdict, is_new = cast(Verdict, change.kind), bool(part.match.new)
             near = by_section[is_new, part.wordings[0].section]
             reached = [d for d in near if _bears_on(part, d.new if is_new else d.old)]
             if not reached and len(near) == 1 and part.wordings[0].exempts:
                 reached = near
+            if not (part.match.old and part.match.new):
+                part.reaches = list(dict.fromkeys(d.new.wording for d in reached if d.new))
             for demand in reached:
                 demand.scope_words += change.scope_words
             if untold := [demand for demand in reached if demand.change == "unchanged"]:

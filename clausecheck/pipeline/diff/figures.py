@@ -11,7 +11,7 @@ from clausecheck.extractors.rules.passages import CELL_BREAK
 from clausecheck.pipeline.diff.edition import Wording, content_in, content_of
 from clausecheck.pipeline.diff.likeness import best_pairs
 from clausecheck.pipeline.diff.matching import Match
-from clausecheck.pipeline.diff.tokens import Token, same_amount, values_of
+from clausecheck.pipeline.diff.tokens import Token, same_amount, standardised, values_of
 from clausecheck.reasoning.language.clauses import Comparator
 from clausecheck.reasoning.language.quantities import Quantity
 from clausecheck.reasoning.rules import StatedLimit
@@ -24,6 +24,9 @@ _CUES = re.compile(
     r"|exceed\w*|in excess of))"
 )
 _TRAILING_CUE = re.compile(r"(?i) (?:\w+ )?(?:minimum|maximum|or \w+)\b(?! (?:\w+ )?of)")
+_BEARING = re.compile(
+    r"\b(?:to|shall|must|should) (?:support|resist|withstand|sustain|bear|carry)\b"
+)
 _DENIAL = re.compile(r"(?i)\b(?:not?|nor|never|neither)\b")
 _OPENING_CONDITION = re.compile(
     r"(?i)\b(?:where|when|if|unless)\b(?:(?!\b(?:shall|must|should|may)\b)[^,;])*$"
@@ -45,15 +48,14 @@ class Figure:
     def printed(self) -> str:
         """With the unit that a table's heading gives it."""
         text = self.wording.quote(self.token)
-        return (
-            str(self.quantity)
-            if self.token.is_measured and text[-1].isdigit() and not re.search(r"[a-z:]", text)
-            else text
-        )
+        bare = self.token.is_measured and re.fullmatch(r"[\d., ]+", text)
+        return f"{text} {self.quantity.unit}" if bare else text
 
     @property
     def comparator(self) -> Comparator | None:
         read = self.limit.comparator if self.limit else None
+        if self._is_borne:
+            read = ">="
         return self.token.end or self.spelt_comparator or read or self._cue[0]
 
     @property
@@ -81,6 +83,12 @@ class Figure:
         place = self.wording.tokens.index(self.token)
         near = self.wording.tokens[max(0, place - _NEARBY_TOKENS) : place + _NEARBY_TOKENS]
         return {content_of(token) or token.key for token in near if token.sort == "word"}
+
+    @property
+    def _is_borne(self) -> bool:
+        """A load to be carried is the least that must be, though no word says so."""
+        is_load = standardised(self.quantity)[0] in ("N", "N/m", "Pa")
+        return is_load and any(_BEARING.search(each.text) for each in self.wording.chain)
 
     @cached_property
     def _cue(self) -> tuple[Comparator | None, int]:

@@ -3,7 +3,9 @@
 import re
 
 from clausecheck.extractors.rules.passages import CELL_BREAK
+from clausecheck.extractors.rules.quantities.units import heading_unit
 from clausecheck.pipeline.diff.change import Change, Kind
+from clausecheck.pipeline.diff.edition import Wording
 from clausecheck.pipeline.diff.figures import Figure
 from clausecheck.pipeline.diff.tokens import same_amount, values_of
 from clausecheck.pipeline.reports.phrases import MEETING, kind_name
@@ -11,8 +13,13 @@ from clausecheck.reasoning.measures import MEASURES
 
 _ENDS = {">": "minimum", "<": "maximum"}
 _SAYS_WHICH_END = re.compile(r"(?i)\b(?:min|max)")
-_UNIT_OF_A_HEADING = re.compile(r" ?\([^()]*\)$|, \S+$")
-_MOST_QUALIFIERS = 3
+_ASIDE = re.compile(r" \([^()]+\)|, [^\s,]+(?=,| >|$)")
+_OWN_CASE = re.compile(r",? ((?:for|in|where|if|when) .+?)(?:[,;.]| and| or)*$")
+_CAPITALISED = re.compile(r"\b[A-Z](?:[a-z]+|[A-Z]{3,})\b")
+_EXCEPTED = re.compile(
+    r"(?i)\b(?:except|other than|unless|without|not(?! (?:be|less|more|exceed)))\b[^,;]*$"
+)
+_MOST_QUALIFIERS, _WORDS_BEFORE_A_CONDITION = 3, 8
 
 
 def figure_change(old: Figure | None, new: Figure | None) -> Change | None:
@@ -35,24 +42,38 @@ def statement(figure: Figure) -> str:
 
 def topic(figure: Figure) -> str:
     """The case, and what is limited in it: "private stair: maximum rise"."""
+    case, what = _of_cell(figure.wording) if figure.wording.is_cell else _of_sentence(figure)
+    if not figure.is_condition and figure.comparator and not _SAYS_WHICH_END.search(what):
+        what = f"{_ENDS.get(figure.comparator[0], '')} {what}".strip()
+    return ": ".join(filter(None, (case, what))) or figure.wording.section
+
+
+def _of_cell(cell: Wording) -> tuple[str, str]:
+    *rows, column = cell.text[: cell.value_start].rstrip(": ").split(CELL_BREAK)
+    unitless = _ASIDE.sub(lambda aside: "" if heading_unit(aside[0]) else aside[0], column)
+    what = unitless.replace(" > ", ", ")
+    return ", ".join(map(_row_name, rows)), _CAPITALISED.sub(lambda word: word[0].lower(), what)
+
+
+def _of_sentence(figure: Figure) -> tuple[str, str]:
+    """The conditions that its own sentence states; with no measure, its title says more."""
     wording, limit = figure.wording, figure.limit
-    end = "" if figure.is_condition else _ENDS.get((figure.comparator or " ")[0], "")
-    if wording.is_cell:
-        *rows, column = wording.text[: wording.value_start].rstrip(": ").split(CELL_BREAK)
-        case = ", ".join(_row_name(row) for row in rows)
-        what = _UNIT_OF_A_HEADING.sub("", column).replace(" > ", ", ")
-        what = what[:1].lower() + what[1:] if what[1:2].islower() else what
-    else:
-        measure = MEASURES[limit.measure] if limit and limit.measure else None
-        phrases = dict.fromkeys(limit.qualifiers if limit else ())
-        excepted = wording.excepted
-        case = ", ".join([p for p in phrases if p not in excepted][:_MOST_QUALIFIERS])
-        case = (
-            case or (limit.subject if limit else "") or (kind_name(measure.kind) if measure else "")
-        )
-        case, what = case or wording.title, measure.label if measure else ""
-    what = what if _SAYS_WHICH_END.search(what) else f"{end} {what}".strip()
-    return ": ".join(filter(None, (case, what))) or wording.section
+    measure = MEASURES[limit.measure] if limit and limit.measure else None
+    # An item such as "1 in 8 for all other uses" is its own case.
+    item = _OWN_CASE.match(wording.text, figure.token.stop) if not figure.token.start else None
+    if item or not limit or not measure:
+        case = ", ".join(filter(None, (wording.title, item and item[1])))
+        return case, measure.label if measure else ""
+    sentence = " ".join(each.text for each in reversed(list(wording.chain)))
+    phrases = {p for p in (limit.subject, *limit.qualifiers) if p not in wording.excepted}
+    places = {phrase: sentence.rfind(phrase) for phrase in phrases if phrase and phrase in sentence}
+    kept = [
+        phrase
+        for phrase in sorted(places, key=lambda phrase: (places[phrase], phrase))
+        if not _EXCEPTED.search(sentence[: places[phrase]])
+        and not any(phrase != other and phrase in other for other in places)
+    ]
+    return ", ".join(kept[:_MOST_QUALIFIERS]) or kind_name(measure.kind), measure.label
 
 
 def _moved(old: Figure, new: Figure) -> Change | None:
@@ -65,7 +86,8 @@ def _moved(old: Figure, new: Figure) -> Change | None:
         return None
     step = _from_to(old.printed, new.printed)
     if named.is_condition:
-        words = f"a condition moves from {statement(old)} to {new.printed}"
+        before_it = new.wording.text[: new.token.start].split()[-_WORDS_BEFORE_A_CONDITION:]
+        words = f"the condition “{' '.join((*before_it, '…'))}” moves from {step}"
         return Change("rescoped", words, (old.printed, new.printed))
     comparator = after or before or named.comparator or old.comparator
     kind: Kind = "amended"
@@ -79,7 +101,12 @@ def _moved(old: Figure, new: Figure) -> Change | None:
 def _from_to(old: str, new: str) -> str:
     """ "220 to 200 mm", where both have the one unit."""
     number, _, unit = old.rpartition(" ")
-    shared = unit[:1].isalpha() and "(" not in old and new.endswith(f" {unit}")
+    shared = (
+        unit[:1].isalpha()
+        and not re.search(r"f[eo]*t|\ban?$", number)
+        and "(" not in old
+        and new.endswith(f" {unit}")
+    )
     return f"{number if shared else old} to {new}"
 
 

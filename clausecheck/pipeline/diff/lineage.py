@@ -51,7 +51,7 @@ def rule_lines(revision: Revision) -> list[Line]:
             keys = (key for w, rule in (*after, *before) for key in (*w.chain, id(rule)))
             entry = next((causes[key] for key in keys if key in causes), None)
             if before or after:
-                was, now = (tuple(rule.id for _, rule in side) for side in (before, after))
+                was, now = (tuple({rule.id: 0 for _, rule in side}) for side in (before, after))
                 lines.append(Line(was, now, entry))
     return lines
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import TypeAlias
 
 from clausecheck.pipeline.diff.change import REWRITTEN, Change, Kind
 from clausecheck.pipeline.diff.edition import Wording, content_in, content_of
@@ -9,6 +10,11 @@ from clausecheck.pipeline.diff.edits import Edit, Placed, edits_of, in_quotes, p
 from clausecheck.pipeline.diff.likeness import without_synonyms
 from clausecheck.pipeline.diff.matching import Match
 from clausecheck.pipeline.diff.tokens import DIMENSIONS
+from clausecheck.reasoning.concepts.senses import concept_name
+from clausecheck.reasoning.concepts.vocabulary import CONCEPTS
+
+Words: TypeAlias = dict[str, str]
+"""Concepts and stems, each with the word that stands for it."""
 
 _FORCES = re.compile(
     r"(?P<free>(?:shall|should|is|are) (?:be )?(?:permitted|allowed)|may(?! not| only)|need not"
@@ -22,7 +28,8 @@ _EXCEPTING = re.compile(r"(?i)\b(?:except|unless|other than|excluding|without|no
 _NARROWING = frozenset(
     "where when if unless except excluding other provided serving for in within that which".split()
 )
-_FEW_WORDS, _FEW_EDITS = 4, 2
+_GRAMMAR_LETTERS, _FEW_WORDS = 3, 4
+_FEW_EDITS = 2
 """An amendment touches a word or a phrase. With more edits than this, a sentence was recast."""
 
 
@@ -32,43 +39,73 @@ def meaning_changes(match: Match, rewrite: bool) -> Iterator[Change]:
     edits = [edit for edit in edits_of(match.old, match.new) if _has_words(edit)]
     if not edits:
         return
-    if force := _force_change(match, rewrite):
-        yield force
-    old, new = (
-        {a: w for e in side for a, w in e.content.items()} for side in (match.old, match.new)
+    lost, gained = _lost_and_gained(match, edits)
+    if rewrite:
+        yield REWRITTEN if lost or gained else _reworded(edits)
+        return
+    force = _force_change(match) if len(edits) <= _FEW_EDITS else None
+    found = [change for change in (force, _sense_change(match, edits, lost, gained)) if change]
+    yield from found or [_turned(match, edits) or _reworded(edits)]
+
+
+def _lost_and_gained(match: Match, edits: Sequence[Edit]) -> tuple[Words, Words]:
+    """A word that is simply put in or struck out counts, even if it stands elsewhere too."""
+    first = edits[0]
+    alone = len(edits) == len(match.old) == len(match.new) == 1 and not (first.old and first.new)
+    if alone and not any(token.is_measured for _, token in (*first.old, *first.new)):
+        lost, gained = (
+            {atom: token.key for _, token in side if (atom := content_of(token))}
+            for side in (first.old, first.new)
+        )
+        return lost, gained
+    old, new = ({a: w for e in s for a, w in e.content.items()} for s in (match.old, match.new))
+    return (
+        _unknown(without_synonyms(old, new), match.new),
+        _unknown(without_synonyms(new, old), match.old),
     )
-    lost = _unknown(without_synonyms(old, new), match.new)
-    gained = _unknown(without_synonyms(new, old), match.old)
-    telling = [e for e in edits if _holds(e.old, lost) or _holds(e.new, gained)]
-    words, few = "; ".join(map(said, telling)), len(edits) <= _FEW_EDITS and not rewrite
-    scope = [*_in_scope(match.old, lost), *_in_scope(match.new, gained)]
-    classes = any(atom[0] == "#" for atom in (*lost, *gained))
-    if (term := match.new[0].term or match.old[0].term) and (few or telling) and not rewrite:
-        yield Change("redefined", f"{in_quotes(term)}: {words or '; '.join(map(said, edits))}")
-    elif scope and not rewrite and (classes or _is_deliberate(telling, len(edits))):
-        yield Change("rescoped", words, tuple(dict.fromkeys(scope)))
-    elif telling and not rewrite and _is_deliberate(telling, len(edits)):
-        yield Change("amended", words)
-    elif few and not force and (turned := _turned(match, edits)):
-        yield turned
-    elif telling and rewrite:
-        yield REWRITTEN
-    elif not force:
-        words = "; ".join(map(said, edits)) if few else "the sentence is recast"
-        yield Change("reworded", f"{words}, with no change of limit or scope found")
 
 
-def _is_deliberate(telling: Sequence[Edit], edits: int) -> bool:
+def _sense_change(match: Match, edits: Sequence[Edit], lost: Words, gained: Words) -> Change | None:
+    telling = [edit for edit in edits if _holds(edit.old, lost) or _holds(edit.new, gained)]
+    words = "; ".join(map(said, telling or edits))
+    if (term := match.new[0].term or match.old[0].term) and (telling or len(edits) == 1):
+        return Change("redefined", f"{in_quotes(term)}: {words}")
+    if not telling:
+        return None
+    narrower, wider = _in_scope(match.new, gained), _in_scope(match.old, lost)
+    scope = wider | narrower
+    conditions = content_in(phrase for w in (*match.old, *match.new) for phrase in w.phrases)
+    # In a recast sentence, only a class, or a concept that one clause alone asks, is telling.
+    named = any(atom[0] == "#" for atom in scope) or (
+        not (narrower and wider) and any(_is_case(atom) and atom in conditions for atom in scope)
+    )
+    if named or _is_deliberate(telling, len(edits), both_ways=bool(lost and gained)):
+        return Change("rescoped" if scope else "amended", words, tuple(scope.values()))
+    return None
+
+
+def _is_case(atom: str) -> bool:
+    name = concept_name(atom)
+    return name is not None and not CONCEPTS[name].kind
+
+
+def _is_deliberate(telling: Sequence[Edit], edits: int, both_ways: bool) -> bool:
     """Whether words were only put in, only struck out, or swapped in one spot, and not recast."""
     sizes = [
-        [sum(bool(content_of(token)) for _, token in side) for side in (edit.old, edit.new)]
-        for edit in telling
+        [
+            sum(len(t.key) > _GRAMMAR_LETTERS or not t.key.isalpha() for _, t in side)
+            for side in (e.old, e.new)
+        ]
+        for e in telling
     ]
-    one_sided = any(not any(side) for side in zip(*sizes, strict=True))
-    most = max(map(max, sizes), default=0)
-    if one_sided:
-        return edits - len(telling) < _FEW_EDITS or most >= _FEW_EDITS
+    if not both_ways and any(not any(side) for side in zip(*sizes, strict=True)):
+        return edits - len(telling) < _FEW_EDITS or max(map(max, sizes)) >= _FEW_EDITS
     return edits == 1 and min(sizes[0]) <= _FEW_WORDS
+
+
+def _reworded(edits: Sequence[Edit]) -> Change:
+    words = said(edits[0]) if len(edits) == 1 else "the sentence is recast"
+    return Change("reworded", f"{words}, with no change of limit or scope found")
 
 
 def _has_words(edit: Edit) -> bool:
@@ -107,19 +144,20 @@ def _from_headings(one: Wording, other: Wording) -> list[str]:
     return [w for a, w in without_synonyms(headings, known).items() if a in conditions]
 
 
-def _unknown(words: dict[str, str], others: Sequence[Wording]) -> dict[str, str]:
+def _unknown(words: Words, others: Sequence[Wording]) -> Words:
     """A rewording may take a word from its lead-in or title."""
     context = content_in([others[0].title, *(each.text for each in list(others[0].chain)[1:])])
     return {atom: word for atom, word in words.items() if atom not in context}
 
 
-def _holds(stretch: Sequence[Placed], atoms: dict[str, str]) -> bool:
+def _holds(stretch: Sequence[Placed], atoms: Words) -> bool:
     return any(content_of(token) in atoms for _, token in stretch)
 
 
-def _in_scope(wordings: Sequence[Wording], atoms: dict[str, str]) -> Iterator[str]:
+def _in_scope(wordings: Sequence[Wording], atoms: Words) -> Words:
     """Those words that say which elements are meant, by the clauses or by where they stand."""
     conditions = content_in([phrase for wording in wordings for phrase in wording.phrases])
+    found = {}
     for wording, token in placed(wordings):
         if (atom := content_of(token)) not in atoms or atom in DIMENSIONS:
             continue
@@ -133,18 +171,16 @@ def _in_scope(wordings: Sequence[Wording], atoms: dict[str, str]) -> Iterator[st
             since = {t.key for t in wording.tokens if start <= t.start < token.start}
             narrows = bool(verbs and not start) or not _NARROWING.isdisjoint(since)
         if narrows or atom in conditions:
-            yield token.key
+            found[atom] = token.key
+    return found
 
 
-def _force_change(match: Match, rewrite: bool) -> Change | None:
+def _force_change(match: Match) -> Change | None:
     old, new = (_forces(side) for side in (match.old, match.new))
     if not old or not new:
         return None
     pairs = list(zip(old, new, strict=True)) if len(old) == len(new) else [(max(old), max(new))]
     if sorted(force for force, _ in old) == sorted(force for force, _ in new):
-        return None
-    # "No door may be under 800 mm" and "may be at most" bind as firmly as "shall".
-    if len(edits_of(match.old, match.new)) > _FEW_EDITS or rewrite:
         return None
     for (before, was), (after, now) in pairs:
         if before != after:
@@ -158,6 +194,7 @@ def _forces(wordings: Sequence[Wording]) -> list[tuple[int, str]]:
     for wording in wordings:
         for verb in _FORCES.finditer(wording.text):
             strength = _STRENGTHS[verb.lastgroup or ""]
+            # "No door may be locked" binds as firmly as "shall".
             banned = verb[0] == "may" and _BAN.match(wording.text)
             found.append((_STRENGTHS["bound"] if banned else strength, verb[0]))
     return found
