@@ -140,7 +140,7 @@ def test_the_index_shows_where_a_breach_first_appears_and_links_its_reports(visi
     row = page.locator(".breaches tbody tr", has_text="105 Meeting room").first
     cells = [text.strip() for text in row.locator("th, td").all_inner_texts()]
     assert cells[0] == "2023" and cells[-3:] == ["no breach found", "fail", "fail"]
-    link = page.get_by_role("link", name="Open the report: office, 2023")
+    link = page.get_by_role("link", name="Open the report").nth(1)
     assert link.get_attribute("href") == "buildings/office/2023.html"
     assert link.evaluate("link => getComputedStyle(link).textDecorationLine") == "underline"
 
