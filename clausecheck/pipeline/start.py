@@ -11,6 +11,7 @@ from clausecheck.pipeline.project.template import project_template
 from clausecheck.pipeline.reports.grounds import effects_of
 from clausecheck.pipeline.reports.questions import word_questions
 from clausecheck.progress import Progress
+from clausecheck.reasoning.concepts.knowledge import content
 from clausecheck.reasoning.concepts.senses import sense_of, term_key
 from clausecheck.reasoning.evaluation.assessment import assess
 from clausecheck.reasoning.facts import Facts
@@ -47,7 +48,7 @@ def proposed_project(bare: Assessment) -> tuple[str, int]:
         return term_key(phrase) in offered or {atom[0] for atom in atoms} == {"#"}
 
     absent = {term_key(ground.subject) for ground in effects_of(ordinary)[1] if not ground.holds}
-    unassumed = (question.phrase for question in bare.questions)
+    unassumed = (q.phrase for q in bare.questions if content(sense_of(q.phrase).atoms))
     features = [p for p in unassumed if term_key(p) in absent and not is_offered(p)]
     asked = [each for each in word_questions(ordinary) if not is_offered(each.question.phrase)]
     asked = asked[:MOST_QUESTIONS]

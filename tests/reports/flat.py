@@ -98,14 +98,14 @@ def entries_of(clause, *elements):
     return Report(assess([tiny.rulebook(clause)], tiny.building(*elements), Facts())).entries
 
 
-def egress_case():
+def egress_case(area_each="2 m2"):
     """The hall of 40 m² holds 20 people, who all leave by D1, which is 238 mm too narrow."""
     book = code(
         "for every storey if storey.occupant_load > 10 require storey.exit_count >= 2",
         "for every door if door.occupants > 0 require door.clear_width >= 50 mm * door.occupants",
         "for every space require space.travel_distance <= 18 m",
     )
-    load = parse_definition("define space.occupant_load as space.floor_area / 2 m2")
+    load = parse_definition(f"define space.occupant_load as space.floor_area / {area_each}")
     front = door("D1", 0.5, 0.762)
     front.related |= dict.fromkeys(("served", "may_serve"), (guid("Hall"),))
     ground = tiny.element(guid("Ground"), "storey", {"exit_count": 1}, name="Ground")

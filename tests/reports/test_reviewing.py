@@ -9,9 +9,11 @@ from pathlib import Path
 import pypdfium2
 import pytest
 from PIL import Image
+from reportlab.pdfgen.canvas import Canvas
 
+from clausecheck.pipeline.files import content_hash
 from clausecheck.pipeline.reports.templating import render_page
-from clausecheck.reasoning.rules import LedgerEntry, ScopeLink, Source
+from clausecheck.reasoning.rules import Box, LedgerEntry, ScopeLink, Source
 from tests.reports.flat import code, door, egress_case, flat, guid, reviewed
 from tests.reports.test_page import click_on, selected, shape, titles
 
@@ -99,6 +101,7 @@ def test_our_own_figure_is_never_shown_as_the_codes(review):
     assert titles(page) == ["Stair: riser height not “uniform”"]
     text = page.inner_text("main")
     assert text.count("at most 2 mm") == text.count("which clausecheck takes as at most 2 mm") > 1
+    assert "208 mm over clausecheck’s figure" in text
     assert "the figures in this clause are clausecheck’s own" in text
 
 
@@ -218,15 +221,44 @@ def test_the_checklist_gives_each_section_its_verdict_and_reason_in_order(review
     assert "Stair · Ground · 210 mm" in page.inner_text(".item[open] .result")
     assert page.locator("#stated tr >> nth=0 >> td").all_inner_texts()[1:] == [
         "not “sprinklered”",
-        "Switched off 3 for some or all elements",
+        "Switches off rules in 3",
     ]
     assert "zebra crossing" in page.inner_text(".masthead .notice")
     assert [
         " ".join(t.split()) for t in page.locator("#assumptions .headline").all_inner_texts()
     ] == [
         "Assumed not “cold store” Bears on 5 findings: 3 fail, 1 unknown, 1 pass",
-        "Assumed not “historic” Switched off 2 for some or all elements",
+        "Assumed not “historic” Switches off rules in 2",
     ]
+
+
+def test_a_scope_sentence_does_not_fail_and_a_superseded_section_is_listed(written, visit):
+    book = code(f"for every door {NARROW}")
+    scope = LedgerEntry(Source("0", "This part applies to homes."), ("1#1",))
+    assessment = reviewed(replace(book, ledger=(scope, book.ledger[0])))
+    page = visit(written(replace(assessment, superseded={(book.name, "2"): "local.md"}), ".html"))
+    page.click("#checklist .expand")
+    verdicts = page.locator(".item > summary .badge").all_inner_texts()
+    assert verdicts == ["Checked elsewhere", "Fail", "Does not apply"]
+    assert page.inner_text(".item .gist >> nth=-1") == "superseded by local.md"
+
+
+def test_a_diagrams_label_is_shown_with_its_drawing_beside_the_reading(written, visit, tmp_path):
+    pdf = tmp_path / "house.pdf"
+    canvas = Canvas(str(pdf), pagesize=(400, 400))
+    canvas.rect(50, 150, 300, 200)
+    canvas.drawString(100, 250, "250 mm")
+    canvas.save()
+    source = Source("1", "250 mm", 1, boxes=(Box(1, 50, 50, 350, 250), Box(1, 100, 140, 150, 153)))
+    book = with_rule(code("for every stair require stair.riser_height <= 250 mm"), source=source)
+    book = with_rule(book, doubt="the limit stands in a drawing")
+    book = replace(book, name=pdf.name, sha256=content_hash(pdf))
+    page = visit(written(reviewed(book), ".html", [pdf]))
+    page.fill("#search", "§1")
+    clip, result = page.locator("#checklist .clip"), page.locator("#checklist .result")
+    assert clip.evaluate("clip => clip.naturalHeight") > 300
+    assert clip.bounding_box()["x"] < result.bounding_box()["x"]
+    assert all(text in result.inner_text() for text in ("Check by eye", "210 mm", "in a drawing"))
 
 
 def test_a_table_is_quoted_by_the_row_that_was_used(review):
@@ -243,12 +275,24 @@ def test_the_egress_sheet_has_loads_exits_widths_and_routes(review):
     book, building = egress_case()
     page = review(book, building=building)
     rows = [" ".join(row.split()) for row in page.locator("#egress tbody tr").all_inner_texts()]
-    assert rows[0] == "Ground 20 summed over the rooms 1 Fail required at least 2 · 1"
-    assert "1 Hall Ground 20 computed 40 m² 7 m Pass required at most 18 m · 3" in rows
-    assert "20 summed over the rooms 762 mm Fail required at least 1000 mm" in rows[-1]
+    assert rows[0] == "Ground 20 (1) 1 Fail at least 2 · 1"
+    assert "1 Hall Ground 20 (1) 40 m² 7 m Pass at most 18 m · 3" in rows
+    assert "20 (1) 762 mm Fail at least 1000 mm" in rows[-1]
     assert page.locator("#egress .plan path.sketch:not(.ends)").count() == 1
     page.click("#egress a >> nth=-1")
     page.wait_for_selector("#fail .sheet h3 >> text=D1")
+
+
+def test_a_room_is_counted_by_another_row_of_the_table(review):
+    book, building = egress_case('table(usually "hall use" then 2 m2; "waiting area" then 1 m2)')
+    page = review(book, 'assume = "ordinary"', building)
+    assert '(1) By the row usually "hall use"' in page.inner_text("#egress")
+    page.select_option(".load-rows select", label="waiting area")
+    page.click(".load-rows >> text=Only some")
+    page.check(".load-rows >> text=1 Hall")
+    page = review(book, downloaded(page), building)
+    loads = page.locator(".schedule >> nth=1 >> tbody td:nth-child(2) b").all_inner_texts()
+    assert loads == ["20 to 40", "4"]
 
 
 def test_answers_in_the_page_join_the_users_own_entries_and_comments(review):

@@ -24,6 +24,7 @@ class Verdict(StrEnum):
     OPEN_PASS = "pass if it applies"
     NO_ELEMENT = "not in the model"
     NOT_APPLICABLE = "does not apply"
+    ELSEWHERE = "checked elsewhere"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,19 +51,26 @@ class RuleResult:
 
 @dataclass(slots=True)
 class Item:
-    """One section of one code."""
+    """One section of one code, with the `results` of its own rules.
+
+    A scope sentence or a pointer has none: it is a part of the rules of the sections `elsewhere`.
+    """
 
     code: str
     section: str
     entries: list[LedgerEntry] = field(default_factory=list)
     results: dict[str, RuleResult] = field(default_factory=dict)
+    elsewhere: dict[str, None] = field(default_factory=dict)
+    superseded_by: str = ""
 
     @property
     def verdict(self) -> Verdict:
+        if self.superseded_by:
+            return Verdict.NOT_APPLICABLE
         found = {result.verdict for result in self.results.values()}
-        if not found or any(entry.reason for entry in self.entries):
+        if not (found or self.elsewhere) or any(entry.reason for entry in self.entries):
             found.add(Verdict.BY_EYE)
-        return next(verdict for verdict in Verdict if verdict in found)
+        return next((verdict for verdict in Verdict if verdict in found), Verdict.ELSEWHERE)
 
     @property
     def heading(self) -> str:
@@ -75,11 +83,16 @@ class Item:
     @property
     def why(self) -> str:
         verdict = self.verdict
+        if self.superseded_by:
+            return f"superseded by {self.superseded_by}"
+        if verdict is Verdict.ELSEWHERE:
+            return f"in the rules of {', '.join(self.elsewhere)}"
         told = (verdict, Verdict.NO_ELEMENT) if verdict is Verdict.PASS else (verdict,)
         reasons = [result.why for result in self.results.values() if result.verdict in told]
         if verdict is Verdict.BY_EYE:
             reasons += [entry.reason or "" for entry in self.entries]
-        return "; ".join(list(dict.fromkeys(filter(None, reasons)))[:_REASONS_GIVEN])
+        distinct = dict.fromkeys(reason.removesuffix(".") for reason in reasons if reason)
+        return "; ".join(list(distinct)[:_REASONS_GIVEN])
 
 
 def checklist_of(assessment: Assessment) -> list[Item]:
@@ -88,14 +101,21 @@ def checklist_of(assessment: Assessment) -> list[Item]:
     for book in assessment.rulebooks:
         own: dict[str, Item] = {}
         rules = {rule.id: rule for rule in book.rules}
-        listed = {rule for entry in book.ledger for rule in entry.rules}
-        strays = (LedgerEntry(r.source, (r.id,)) for r in book.rules if r.id not in listed)
+        listed = {(entry.source.section, rule) for entry in book.ledger for rule in entry.rules}
+        unlisted = (rule for rule in book.rules if (rule.source.section, rule.id) not in listed)
+        strays = (LedgerEntry(rule.source, (rule.id,)) for rule in unlisted)
         for entry in (*book.ledger, *strays):
             item = own.setdefault(entry.source.section, Item(book.name, entry.source.section))
             item.entries.append(entry)
             for rule in filter(None, map(rules.get, entry.rules)):
-                tally = tallies[book.name, rule.id]
-                item.results[rule.id] = _result(book.name, rule, tally, assessment)
+                if rule.source.section == item.section:
+                    tally = tallies[book.name, rule.id]
+                    item.results[rule.id] = _result(book.name, rule, tally, assessment)
+                else:
+                    item.elsewhere[rule.source.section] = None
+        for (code, section), amendment in assessment.superseded.items():
+            if code == book.name:
+                own.setdefault(section, Item(code, section)).superseded_by = amendment
         items += own.values()
     return items
 

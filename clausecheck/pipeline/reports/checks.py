@@ -68,7 +68,8 @@ class Check:
         if not self.gap:
             return "at the limit"
         way = "off" if self.limit.comparator == "=" else "short" if self.wants_more else "over"
-        return f"{'' if self.exact else 'at least '}{self.gap} {'to spare' if self.met else way}"
+        way = "to spare" if self.met else f"{way} clausecheck’s figure" if self.code_says else way
+        return f"{'' if self.exact else 'at least '}{self.gap} {way}"
 
     @property
     def near(self) -> bool:

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from itertools import compress
 
 from clausecheck.pipeline.reports import phrases
+from clausecheck.pipeline.reports.accounts import BREACHES
 from clausecheck.pipeline.reports.causes import Entry
 from clausecheck.pipeline.reports.checks import Check
 from clausecheck.pipeline.reports.content import Report
+from clausecheck.pipeline.reports.places import name_of
 from clausecheck.reasoning.elements import Element, Polyline, Reading
 from clausecheck.reasoning.evaluation.occupancy import HEADCOUNTS
 from clausecheck.reasoning.evaluation.truth import TOLERANCE
@@ -75,7 +77,7 @@ def egress_sheet(report: Report) -> list[Schedule]:
     if not report.assessment.occupants and not any(m in escape for _, m in sheet.checks):
         return []
     levels = {element.guid: place for place, element in enumerate(elements)}
-    upwards = sorted(elements, key=lambda element: levels.get(element.storey or "", math.inf))
+    upwards = sorted(elements, key=lambda e: (levels.get(e.storey or "", math.inf), name_of(e)))
     storeys = [e for kind in ("storey", "building") for e in elements if kind in e.kinds]
     rooms = [element for element in upwards if "space" in element.kinds]
     schedules = (
@@ -157,7 +159,9 @@ class _Sheet:
             elif outcome == "pass" and finding.open_terms:
                 outcome = "pass if it applies"
             section = finding.rule.source.section
-            return Cell(check.reading or "not known", check.required, section, outcome, finding.id)
+            rows = {other.row for each, other in found if each is entry}
+            required = check.required + (f", by one of {len(rows)} rows" if len(rows) > 1 else "")
+            return Cell(check.reading or "not known", required, section, outcome, finding.id)
         for measure in measures:
             for reading in element.readings.get(measure, ())[:1]:
                 if reading.source != "unvouched":
@@ -171,9 +175,11 @@ class _Sheet:
 
 
 def _outcome(entry: Entry, check: Check) -> Outcome:
-    """A limit that is met, of a rule that is not, is no pass: another of its rows may bind."""
+    """The finding's, unless that is the breach of a limit on some other measure."""
+    broken = {other.limit.measure for other in entry.account.checks if other.broken}
     outcome = entry.finding.outcome
-    return outcome if check.broken or outcome is Outcome.PASS else Outcome.UNKNOWN
+    elsewhere = outcome in BREACHES and broken and check.limit.measure not in broken
+    return Outcome.UNKNOWN if elsewhere else outcome
 
 
 def _governing(entry: Entry, check: Check) -> tuple[int, int, bool, float]:

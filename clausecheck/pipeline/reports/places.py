@@ -23,7 +23,8 @@ def name_of(element: Element) -> str:
     """A room goes by its number and name; anything else by its name, mark or class."""
     if "space" in element.kinds and element.mark != element.name:
         return f"{element.mark} {element.name}".strip()
-    return element.name or element.mark or element.ifc_class
+    unnamed = "The building" if "building" in element.kinds else element.ifc_class
+    return element.name or element.mark or unnamed
 
 
 def label_of(element: Element) -> str:

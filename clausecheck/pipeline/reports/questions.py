@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from clausecheck.pipeline.reports.phrases import counted, kind_name, listed
+from clausecheck.pipeline.reports.phrases import kind_name, listed
 from clausecheck.pipeline.reports.places import label_of
 from clausecheck.reasoning.concepts.senses import concept_name, kind_term, sense_of, term_key
 from clausecheck.reasoning.concepts.vocabulary import CONCEPTS
@@ -14,6 +14,7 @@ from clausecheck.reasoning.language.clauses import Term, walk
 from clausecheck.reasoning.measures import KINDS, MEASURES
 
 _NAMED = 3
+_LONGEST_LABEL = 40
 _KIND_TERMS = {kind_term(kind): kind for kind in KINDS}
 
 
@@ -50,14 +51,19 @@ def _weight(finding: Finding) -> tuple[bool, int]:
 def _asked(question: Question, findings: list[Finding]) -> Asked:
     first, phrase = findings[0], question.phrase
     elements = {finding.element.guid: finding for finding in findings}
-    about = [] if _is_of_the_building(phrase, first) else list(elements.values())
+    about = (
+        []
+        if phrase not in _KIND_TERMS and _is_of_the_building(phrase, first)
+        else list(elements.values())
+    )
     subject = _named(about) if about else "this building"
     if measure := MEASURES.get(phrase):
         own = not about or all(f.rule.clause.kind == measure.kind for f in about)
         whose = "" if own else f"the {kind_name(measure.kind)} of "
         sentence = f"What is the {measure.label} of {whose}{subject}?"
     elif kind := _KIND_TERMS.get(phrase):
-        sentence = f"Does the word “{kind_name(kind)}” describe {_named(about, 'element')}?"
+        verb = "Does" if len(about) == 1 else "Do"
+        sentence = f"{verb} {_named(about, 'element')} count among the {kind_name(kind)}s?"
     else:
         sentence = f"Does “{phrase}” describe {subject}?"
     members = tuple(finding.element for finding in about)
@@ -76,14 +82,22 @@ def _is_of_the_building(phrase: str, finding: Finding) -> bool:
 
 
 def _named(findings: Sequence[Finding], noun: str = "") -> str:
-    """Such as "the 12 doors D1, D2, D3 and others"."""
-    kinds = {finding.rule.clause.kind for finding in findings}
-    noun = noun or (kind_name(min(kinds)) if len(kinds) == 1 else "element")
-    labels = list(dict.fromkeys(label_of(finding.element) for finding in findings))
-    shown = [*labels[:_NAMED], "others"] if len(labels) > _NAMED else labels
+    """Such as "the 12 doors (D1, D2, D3 and others)"."""
+    nouns = [noun or kind_name(finding.rule.clause.kind) for finding in findings]
+    kinds = [f"{each}s" for each in dict.fromkeys(nouns)]
+    names = (_shortened(label_of(finding.element)) for finding in findings)
     if len(findings) == 1:
-        return f"the {noun} {shown[0]}"
-    return f"the {counted(len(findings), noun)} ({listed(shown)})"
+        return f"the {nouns[0]} {next(names)}"
+    labels = [*dict.fromkeys(map("{} {}".format, nouns, names) if len(kinds) > 1 else names)]
+    shown = [*labels[:_NAMED], "others"] if len(labels) > _NAMED else labels
+    what = listed(kinds) if len(kinds) <= _NAMED else "elements"
+    return f"the {len(findings):,} {what} ({listed(shown)})"
+
+
+def _shortened(label: str) -> str:
+    """An exporter's long names differ at their ends."""
+    half = _LONGEST_LABEL // 2
+    return label if len(label) <= _LONGEST_LABEL else f"{label[:half]}…{label[-half:]}"
 
 
 def _provision(phrase: str, finding: Finding) -> tuple[str, str]:

@@ -4,7 +4,7 @@ import hashlib
 import shlex
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from clausecheck.pipeline.project.template import EMPTY_PROJECT
@@ -15,8 +15,9 @@ from clausecheck.pipeline.reports.phrases import counted, kind_name
 from clausecheck.pipeline.reports.questions import Asked
 from clausecheck.reading import legible
 from clausecheck.reasoning.concepts.senses import kind_term, term_key
-from clausecheck.reasoning.findings import Assessment, Outcome
-from clausecheck.reasoning.language.clauses import Limit, Term, walk
+from clausecheck.reasoning.evaluation.occupancy import LOAD
+from clausecheck.reasoning.findings import Assessment, Ground, Outcome
+from clausecheck.reasoning.language.clauses import Limit, MeasureDefinition, Term, walk
 from clausecheck.reasoning.measures import MEASURES
 from clausecheck.reasoning.rules import Rule
 
@@ -49,6 +50,7 @@ def project_data(report: Report) -> dict[str, object]:
             for topic in assessment.topics
         ],
         "questions": [_question(asked, places) for asked in report.questions],
+        "loadRows": list(_load_rows(assessment)),
         "facts": list(_facts(assessment, stated)),
         "assumptions": [
             {
@@ -115,10 +117,25 @@ def _facts(assessment: Assessment, stated: dict[str, Effect]) -> Iterator[dict[s
             "subject": subject,
             "answer": answer,
             "why": why,
-            "matches": None if matches is None else list(dict.fromkeys(map(match_text, matches))),
+            "matches": None if matches is None else _worded(matches),
             "off": list(stated.get(subject, Effect()).switched_off),
             "bearing": _outcomes(sum(users, Counter())),
         }
+
+
+def _worded(matches: Sequence[Ground]) -> list[str]:
+    """What a phrase was taken for comes before all that it rules out."""
+    ranked = sorted(matches, key=lambda ground: (not ground.holds, len(ground.subject)))
+    return list(dict.fromkeys(map(match_text, ranked)))
+
+
+def _load_rows(assessment: Assessment) -> Iterator[dict[str, object]]:
+    """The phrases by which a room is given another row of the table of occupant loads."""
+    definitions = (each.definition for book in assessment.rulebooks for each in book.definitions)
+    loads = (d.value for d in definitions if isinstance(d, MeasureDefinition) and d.measure == LOAD)
+    terms = (node for load in loads for node in walk(load) if isinstance(node, Term))
+    for key, phrase in {term_key(term.phrase): term.phrase for term in terms}.items():
+        yield {"phrase": phrase, "key": key, "kinds": [kind_name("space")], "elements": []}
 
 
 def _outcomes(found: Counter[str]) -> str:

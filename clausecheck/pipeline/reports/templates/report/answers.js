@@ -105,7 +105,7 @@ function questionEntry({ question, reviews, others }, plan) {
   );
 }
 
-const effectText = ({ off, bearing }) => joined(off.length && `Switched off ${sectionList(off)} for some or all elements`, bearing && `Bears on ${bearing}`);
+const effectText = ({ off, bearing }) => joined(off.length && `Switches off rules in ${sectionList(off)}`, bearing && `Bears on ${bearing}`);
 
 function assumptionEntry(assumption, plan) {
   const { phrase, holds, off } = assumption;

@@ -52,7 +52,8 @@ function gist(cause, findings, inContext = true) {
   const several = findings.length > 1;
   const who = several ? counted(findings.length, cause.rule.kind) : joined(element.name, element.storey?.name);
   const row = check?.condition && `${cause.outcome === "fail" ? "as" : "if"} ${check.condition}`;
-  const scope = row || cause.rule.case || (cause.outcome === "review" && account.open.length && `open: ${account.open.join("; ")}`);
+  const open = cause.outcome === "review" && account.questions.map(({ phrase }) => `“${phrase}”`).join(", ");
+  const scope = row || (cause.outcome !== "fail" && cause.rule.case) || (open && `hangs on ${open}`);
   const context = inContext && scope;
   if (account.needs.length) return joined(who, `needs ${account.needs.join("; ")}`, context);
   const extreme = !several ? "" : !isBreach(cause.outcome) ? "closest " : "worst ";
@@ -193,11 +194,11 @@ function ruleGrounds(rule) {
   return h(
     "dl.terms.grounds",
     definition("Under", rule.headings.join(" › ")),
-    definition("Applies if", rule.condition),
-    definition("Unless", rule.exception),
+    definition("Applies if", rule.condition && h("div.long", rule.condition)),
+    definition("Unless", rule.exception && h("div.long", rule.exception)),
     definition("Scope", shortList(rule.scope.filter(([origin]) => !EXCEPTING.includes(origin)), link)),
     definition("Provisos", shortList(rule.scope.filter(([origin]) => EXCEPTING.includes(origin)), link)),
-    definition("Clause", h("code.clause", rule.clause), h("span.muted", `Rule ${rule.id}.`, ours)),
+    definition("Clause", h("code.long", rule.clause), h("span.muted", `Rule ${rule.id}.`, ours)),
     definition("Corrected", rule.corrected),
   );
 }

@@ -26,7 +26,7 @@ function sectionEntry(item) {
   const summary = h(
     "summary",
     h("span.section-number", item.section),
-    h("span.headline", h("b", item.heading || item.requirements[0].words), h("span.gist", joined(tallyText(item.tally), item.why))),
+    h("span.headline", h("b", item.heading || item.requirements[0]?.words), h("span.gist", joined(tallyText(item.tally), item.why))),
     verdictBadge(item.verdict),
   );
   const body = () => h("div.body", item.requirements.map(requirementRow));

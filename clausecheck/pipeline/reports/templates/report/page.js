@@ -97,8 +97,10 @@ function fillContents(filters) {
 function openFirst(matches, filters) {
   const entries = document.querySelectorAll(filters.element ? ".cause" : "#fail .cause, #review .cause");
   const match = matches.find(({ cause }) => `cause-${cause.id}` === entries[0]?.id);
-  if (match && (filters.element || entries.length <= FEW)) reveal(entries[0]);
-  plan.highlight(match?.findings ?? []);
+  const opens = match && (filters.element || entries.length <= FEW);
+  if (opens) reveal(entries[0]);
+  plan.highlight(opens ? match.findings : []);
+  plan.show(match?.findings[0].element.storey);
 }
 
 /** Opens the entry, even where it is among those that are not yet shown. */

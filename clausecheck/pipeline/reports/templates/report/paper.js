@@ -1,7 +1,7 @@
 // Printing: what a reviewer signs. Afterwards the page is as it was.
 
 const PRINTED_PLAN = { width: 680, height: 440 };
-const PRINTED_ROWS = 40; // Of the elements of one entry.
+const PRINTED_ROWS = 40; // Of one table, beyond those that it shows on the screen.
 const PRINTED_REVIEWS = 5; // In full; each of the others gets a line.
 const LONGEST_PRINTED_CHECKLIST = 150; // Beyond this, sections with no rule are only numbered.
 
@@ -11,11 +11,11 @@ function prepareForPaper() {
   const open = [...document.querySelectorAll("details[open][id]")].map((entry) => [entry.id, entry.closest("section").id]);
   beforePaper ??= { open: new Map(open), scrollY };
   const showMore = (selector, number) => document.querySelectorAll(selector).forEach((button) => pagers.get(button)(number));
-  showMore(":is(#fail, #review, #accepted, #faults, #checklist, #assumptions) .items > .more, #egress .more", Infinity);
+  showMore(":is(#fail, #review, #accepted, #faults, #checklist, #assumptions) .items > .more", Infinity);
   const inFull = `:is(#fail, #accepted) .cause, #review .cause:nth-child(-n + ${PRINTED_REVIEWS}), .chapter`;
   document.querySelectorAll(inFull).forEach(reveal);
   showMore(".chapter > .body > .more", Infinity);
-  showMore(".cause .members > .more", PRINTED_ROWS - ROWS_SHOWN);
+  showMore(".cause .members > .more, .schedule > .more", PRINTED_ROWS);
   if (document.querySelectorAll(".item").length > LONGEST_PRINTED_CHECKLIST) document.querySelectorAll(".chapter > .body").forEach(abridge);
   const filters = readFilters(picked);
   const chosen = [...document.querySelectorAll("#filters option:checked")].filter(({ value }) => value);
