@@ -8,10 +8,14 @@ from clausecheck.reasoning.elements import Reading
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """A term's truth for single elements, and `otherwise` for the rest."""
+    """A term's truth for single elements, and `otherwise` for the rest.
+
+    `where_open` is its truth only for those that nothing but an assumption would settle.
+    """
 
     otherwise: bool | None = None
     by_element: dict[str, bool] = field(default_factory=dict)
+    where_open: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)

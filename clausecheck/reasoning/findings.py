@@ -99,6 +99,8 @@ class Question:
     sections: tuple[str, ...]
     reviews: int
     others: int
+    partly_shown: bool = False
+    """The model settles it for other elements, which an answer should leave as they are."""
 
 
 @dataclass(frozen=True, slots=True)

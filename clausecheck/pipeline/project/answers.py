@@ -96,6 +96,8 @@ def _truths(statement: Statement, selector: Selector) -> Answer:
         by_element |= dict.fromkeys(selector.with_parts(statement.except_), not holds)
     # "False for these" says nothing of the rest; guessing true could waive a requirement.
     otherwise = (False if holds else None) if statement.only else holds
+    if not statement.overrides:
+        return Answer(None, by_element, where_open=otherwise)
     return Answer(otherwise, by_element)
 
 
@@ -143,6 +145,7 @@ def _terms(rules: Sequence[Rule]) -> dict[str, str]:
 
 def _described(statement: Statement) -> str:
     text = statement.answer if isinstance(statement.answer, str) else str(statement.answer).lower()
+    text += "" if statement.overrides or statement.only else " where it was open"
     text += f" only for {_listed(statement.only)}" if statement.only else ""
     return text + (f" except for {_listed(statement.except_)}" if statement.except_ else "")
 

@@ -63,6 +63,7 @@ class Statement(Settings):
     answer: Annotated[StrictBool | str, BeforeValidator(_as_answer)] = True
     only: Selection | None = None
     except_: Selection | None = Field(default=None, alias="except")
+    overrides: StrictBool = True
     why: str = ""
 
 

@@ -43,6 +43,7 @@ def assess(rulebooks: Sequence[Rulebook], building: Building, facts: Facts) -> A
     not_applicable: Counter[tuple[str, str]] = Counter()
     switched_off: dict[tuple[str, str], Counter[Ground]] = defaultdict(Counter)
     settled: list[Ground] = []
+    shown: set[str] = set()
     for rulebook in rulebooks:
         judge = judge_for(rulebook, rulebooks, evidence)
         for rules in _alternatives(rulebook):
@@ -59,12 +60,13 @@ def assess(rulebooks: Sequence[Rulebook], building: Building, facts: Facts) -> A
                         results.append(_check(rulebook.name, rule, clause, element, applies, judge))
                 findings.extend(_reconciled(results, rules, judge))
         settled += judge.stated_grounds()
+        shown |= judge.shown_terms()
     return Assessment(
         building,
         tuple(rulebooks),
         tuple(findings),
         dict(not_applicable),
-        rank_questions(findings),
+        rank_questions(findings, shown),
         switched_off=dict(switched_off),
         matches=matches_of(facts, settled),
     )

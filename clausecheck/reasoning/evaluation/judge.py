@@ -108,6 +108,9 @@ class Judge:
         """The terms that the user's phrases have settled so far."""
         return self._terms.stated_grounds()
 
+    def shown_terms(self) -> set[str]:
+        return self._terms.shown_terms()
+
     def candidates(self, table: Lookup, element: Element, kind: str) -> Candidates:
         return [(row, held) for row, held in self._rows(table, element, kind) if not held.fails]
 

@@ -10,7 +10,7 @@ from clausecheck.reasoning.measures import MEASURES, RELATIONS, kind_of
 _NEARLY = 0.75
 
 
-def rank_questions(findings: Iterable[Finding]) -> tuple[Question, ...]:
+def rank_questions(findings: Iterable[Finding], shown: Set[str]) -> tuple[Question, ...]:
     """Those that hold the most breaches open come first. A phrase may be a measure's id.
 
     One that holds nearly the same findings as a better one goes to the back: once that is
@@ -25,7 +25,8 @@ def rank_questions(findings: Iterable[Finding]) -> tuple[Question, ...]:
                 phrases.setdefault(term_key(name), name)
                 waiting[term_key(name)][finding.id] = finding
     questions = {
-        key: _question(phrases[key], list(group.values())) for key, group in waiting.items()
+        key: _question(phrases[key], list(group.values()), key in shown)
+        for key, group in waiting.items()
     }
     leading: list[str] = []
     echoes: list[str] = []
@@ -52,7 +53,7 @@ def describe_missing(name: str) -> str:
     return f"whether “{name}” holds"
 
 
-def _question(phrase: str, findings: list[Finding]) -> Question:
+def _question(phrase: str, findings: list[Finding], partly_shown: bool) -> Question:
     reviews = sum(finding.outcome is Outcome.REVIEW for finding in findings)
     return Question(
         phrase,
@@ -60,4 +61,5 @@ def _question(phrase: str, findings: list[Finding]) -> Question:
         sections=tuple(dict.fromkeys(finding.rule.source.section for finding in findings)),
         reviews=reviews,
         others=len(findings) - reviews,
+        partly_shown=partly_shown,
     )

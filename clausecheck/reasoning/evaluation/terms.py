@@ -58,8 +58,22 @@ class Terms:
         key = (term, element.guid, kind, assuming)
         if key not in self._judged:
             self._judged[key] = truth.known(None, term.phrase)  # definitions may run in a circle
-            self._judged[key] = _Inquiry(self, term, element, kind, assuming).judgement()
+            found = _Inquiry(self, term, element, kind, assuming).judgement()
+            if not found.settled or found.assumed:
+                found = self._answered_where_open(term) or found
+            self._judged[key] = found
         return self._judged[key]
+
+    def _answered_where_open(self, term: Term) -> Judgement | None:
+        for phrase, answer in self.evidence.facts.answers.items():
+            if answer.where_open is not None and term_key(phrase) == term_key(term.phrase):
+                return because(Ground(term.phrase, answer.where_open, "stated", phrase))
+        return None
+
+    def shown_terms(self) -> set[str]:
+        """The keys of the terms that the model has settled so far, for some element."""
+        firm = (each for each in self._judged.values() if each.settled and not each.assumed)
+        return {term_key(g.subject) for each in firm for g in each.grounds if g.source == "model"}
 
     def stated_grounds(self) -> list[Ground]:
         grounds = (ground for judged in self._judged.values() for ground in judged.grounds)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, reduce
 from importlib.resources import files
 
+from clausecheck.reasoning.concepts.senses import term_key
 from clausecheck.reasoning.elements import Element, Reading
 from clausecheck.reasoning.evaluation import intervals
 from clausecheck.reasoning.evaluation.evidence import Evidence
@@ -21,6 +22,7 @@ from clausecheck.reasoning.language.clauses import (
     Operation,
     Operator,
     Row,
+    Term,
     walk,
 )
 from clausecheck.reasoning.language.parsing import parse_definition
@@ -97,8 +99,16 @@ class Values:
             case Lookup():
                 return intervals.hull(
                     self.of(row.value, element, kind) if row.value else UNBOUNDED
-                    for row, _ in self._candidates(expression, element, kind)
+                    for row in self._rows(expression, element, kind)
                 )
+
+    def _rows(self, table: Lookup, element: Element, kind: str) -> list[Row]:
+        """A row that the user answered for this very element displaces the others."""
+        answers = self._evidence.facts.answers
+        own = {term_key(p) for p, each in answers.items() if each.by_element.get(element.guid)}
+        found = self._candidates(table, element, kind)
+        chosen = [row for row, held in found if held.holds and _names(row, own)]
+        return chosen or [row for row, _ in found]
 
     def _defined(
         self, element: Element, measure: str, given: tuple[Reading, ...]
@@ -123,7 +133,7 @@ class Values:
             case Operation(_, left, right):
                 return self._method(left, element, kind) or self._method(right, element, kind)
             case Lookup():
-                rows = [row for row, _ in self._candidates(expression, element, kind)]
+                rows = self._rows(expression, element, kind)
                 named = "; or ".join(format_node(row.condition) for row in rows[:3])
                 return f"by the row {named}" if len(rows) <= 3 else f"by any of {len(rows)} rows"
         return "summed over the rooms" if isinstance(expression, Aggregate) else ""
@@ -148,6 +158,11 @@ class Values:
             return total
         unseen = intervals.hull((_any_value(part), (absent, absent)))
         return intervals.apply(_FOLDS[function], total, unseen)
+
+
+def _names(row: Row, keys: set[str]) -> bool:
+    terms = (node for node in walk(row.condition) if isinstance(node, Term))
+    return bool(keys) and any(term_key(term.phrase) in keys for term in terms)
 
 
 def _any_value(expression: Expression) -> Interval:
