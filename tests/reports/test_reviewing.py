@@ -284,15 +284,32 @@ def test_the_egress_sheet_has_loads_exits_widths_and_routes(review):
 
 
 def test_a_room_is_counted_by_another_row_of_the_table(review):
-    book, building = egress_case('table(usually "hall use" then 2 m2; "waiting area" then 1 m2)')
+    book, building = egress_case(
+        'table(space.floor_area > 1 m2 then 2 m2; "waiting area" then 1 m2)'
+    )
     page = review(book, 'assume = "ordinary"', building)
-    assert '(1) By the row usually "hall use"' in page.inner_text("#egress")
+    assert "(1) By the row space.floor_area > 1 m2" in page.inner_text("#egress")
     page.select_option(".load-rows select", label="waiting area")
     page.click(".load-rows >> text=Only some")
     page.check(".load-rows >> text=1 Hall")
     page = review(book, downloaded(page), building)
     loads = page.locator(".schedule >> nth=1 >> tbody td:nth-child(2) b").all_inner_texts()
-    assert loads == ["20 to 40", "4"]
+    assert loads == ["40", "4"]
+
+
+@pytest.mark.parametrize(("button", "narrow"), [("Yes, all", "D1 D3"), ("No, none", "D1")])
+def test_an_answer_for_the_doors_that_are_named_leaves_the_others_to_the_model(
+    review, button, narrow
+):
+    outer, inner = door("D1", 0.5, 0.762), door("D2", 2.5, 0.762)
+    outer.traits["external"], inner.traits["external"] = True, False
+    book, building = code(f'for every door if "external" {NARROW}'), flat(outer, inner)
+    page = review(book, building=building)
+    assert "the 3 doors (D3, D4 and D5)" in page.inner_text(".question b")
+    page.click(f".question >> text={button}")
+    page = review(book, downloaded(page), building)
+    assert [gist[:2] for gist in page.locator("#fail .gist").all_inner_texts()] == narrow.split()
+    assert page.is_hidden("#review")
 
 
 def test_answers_in_the_page_join_the_users_own_entries_and_comments(review):

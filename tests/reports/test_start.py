@@ -94,6 +94,12 @@ def test_at_most_25_questions_are_asked_in_full_the_most_breaches_first():
     assert len(tomllib.loads(text.replace('\n# "', '\n"'))["answers"]) == count == 25
 
 
+def test_a_line_for_what_the_model_partly_shows_does_not_override_the_model():
+    known = tiny.element("known", "door", {"clear_width": 0.7}, traits={"self_closing": False})
+    text = proposed(code(f'for every door if "self-closing" {NARROW}'), flat(known))
+    assert text.endswith('# "self-closing" = { answer = true, overrides = false }\n')
+
+
 def test_the_storeys_are_shown_but_left_to_the_model():
     text = proposed(code(), flat(tiny.element("whole", "building", {"storey_count": (2, 3)})))
     assert '    # "2 storeys",\n    # "3 storeys",\n' in text

@@ -39,6 +39,7 @@ _ANSWERS = """\
 # it and keep true or false. An unanswered question stays open. An answer may also name elements:
 #   "a term" = { only = { rooms = ["101"], marks = ["D1*"] }, why = "see the access plan" }
 #   "a term" = { except = { types = ["Plant*"] } }
+# With `overrides = false`, it leaves alone the elements for which the model shows the answer.
 [answers]
 """
 
@@ -47,7 +48,8 @@ def answer_line(question: Question) -> str:
     """The line that answers the question, to go under [answers]."""
     measure = MEASURES.get(question.phrase)
     value = f"? {measure.unit}".removesuffix(" count") if measure else True
-    return f"{toml_value(question.phrase)} = {toml_value(value)}"
+    answer = {"answer": value, "overrides": False} if question.partly_shown else value
+    return f"{toml_value(question.phrase)} = {toml_value(answer)}"
 
 
 def decision_lines(finding: Finding) -> str:
@@ -68,11 +70,15 @@ def project_template(
 def toml_value(value: object) -> str:
     """TOML's strings are JSON's, except that they may not hold a raw DEL."""
     if isinstance(value, dict):
-        pairs = (f"{toml_value(key)} = {toml_value(part)}" for key, part in value.items())
+        pairs = (f"{_key(key)} = {toml_value(part)}" for key, part in value.items())
         return f"{{ {', '.join(pairs)} }}"
     if isinstance(value, list):
         return f"[{', '.join(map(toml_value, value))}]"
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _key(key: str) -> str:
+    return key if key.isascii() and key.isalpha() else toml_value(key)
 
 
 def _topic(topic: Topic) -> str:

@@ -91,6 +91,9 @@ class Item:
         reasons = [result.why for result in self.results.values() if result.verdict in told]
         if verdict is Verdict.BY_EYE:
             reasons += [entry.reason or "" for entry in self.entries]
+            if {result.verdict for result in self.results.values()} == {Verdict.NOT_APPLICABLE}:
+                first = next(iter(self.results.values()))
+                reasons.insert(0, f"what was read does not apply: {first.why}")
         distinct = dict.fromkeys(reason.removesuffix(".") for reason in reasons if reason)
         return "; ".join(list(distinct)[:_REASONS_GIVEN])
 

@@ -33,7 +33,7 @@ def _breaches(report: Report) -> Iterator[str]:
         first = cause.first
         if not first.accepted:
             section = first.rule.source.section
-            others = {twin.first.rule.source.section: None for twin in twins}.keys() - {section}
+            others = {twin.first.rule.source.section: None for twin in twins}.keys() - {section, ""}
             also = f" (also {', '.join(sorted(others))})" if others else ""
             line = (first.code, first.outcome.value, section, cause.title + also)
             counts[line] += len(cause.entries)

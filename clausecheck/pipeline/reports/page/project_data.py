@@ -93,6 +93,7 @@ def _question(asked: Asked, places: dict[str, int]) -> dict[str, object]:
         "phrase": question.phrase,
         "key": term_key(question.phrase),
         "sentence": asked.sentence,
+        "overrides": not question.partly_shown,
         "unit": measure and measure.unit,
         "elements": [places[element.guid] for element in asked.elements],
         "kinds": list(map(kind_name, question.kinds)),

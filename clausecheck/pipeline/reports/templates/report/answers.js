@@ -22,14 +22,15 @@ function tickBox(label, checked, change, ...more) {
   return h("label.tick", box, h("span", label, more));
 }
 
-/** Yes, no, or only for some elements; for a measure, its value. `subject.elements` are offered first. */
+/** Yes, no, or only for some elements; for a measure, its value. `subject.elements` are offered first.
+ *  Unless the subject `overrides`, the answer leaves alone what the model shows of other elements. */
 function answerForm(subject, plan) {
-  const { phrase, key, unit, kinds } = subject;
+  const { phrase, key, unit, kinds, overrides = false } = subject;
   const form = h("div.answer");
   // The prefix keeps a term such as "constructor" apart from what every object has.
   const answer = () => draft.answers[`?${key}`] ?? {};
   const update = (fields) => {
-    draft.answers[`?${key}`] = { ...answer(), phrase, ...fields };
+    draft.answers[`?${key}`] = { ...answer(), phrase, overrides, ...fields };
     saveDraft();
   };
   const allows = (element) => element.kinds.some((kind) => kinds.includes(kind));
@@ -44,7 +45,7 @@ function answerForm(subject, plan) {
   const pickedText = () => {
     const number = answer().guids?.length ?? 0;
     if (unit) return number ? `For ${number} picked.` : "For all, unless you pick some.";
-    return `Yes for ${number} picked, and no for all others.`;
+    return `Yes for ${number} picked, and no for ${overrides ? "all others" : "the others that are open"}.`;
   };
   const candidates = () => [...new Set([...subject.elements, ...elements.filter(allows)])];
   const pickOnPlan = () => {

@@ -19,7 +19,7 @@ const choosers = new WeakMap();
 /** `twins` are the causes of one defect, each with its findings. `plan` is told which the reader is looking at. */
 function causeEntry(twins, plan, listing) {
   const [{ cause, findings }] = twins;
-  const others = new Set(twins.map((twin) => twin.cause.rule.section).filter((section) => section !== cause.rule.section));
+  const others = new Set(twins.map((twin) => twin.cause.rule.section).filter((section) => section && section !== cause.rule.section));
   const tags = [
     findings.some(({ history }) => history === "new") && "new",
     findings.some(({ lapsed }) => lapsed) && "decision lapsed",

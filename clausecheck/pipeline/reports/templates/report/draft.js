@@ -43,12 +43,12 @@ const quoted = (text) => JSON.stringify(text).replaceAll("\x7f", "\\u007f");
 const remark = (text) => `# ${text.replace(/[\x00-\x1f\x7f]/g, " ")}`;
 const commentedOut = (text) => text.replace(/(^|\n)(?=[^\n])/g, "$1# ");
 
-function answerLines({ phrase, choice, guids, value, why }) {
+function answerLines({ phrase, choice, guids, value, overrides, why }) {
   const named = (guid) => `    ${quoted(guid)},  ${remark(titleOf(elementsByGuid.get(guid)))}\n`;
   const answer = choice === "value" ? quoted(value) : choice !== "only" && choice;
   const only = guids?.length && choice !== "true" && choice !== "false" && `only = { guids = [\n${guids.map(named).join("")}] }`;
-  const fields = [answer && `answer = ${answer}`, only, why && `why = ${quoted(why)}`].filter(Boolean);
-  return `${quoted(phrase)} = ${only || why ? `{ ${fields.join(", ")} }` : answer}\n`;
+  const fields = [answer && `answer = ${answer}`, only, !overrides && "overrides = false", why && `why = ${quoted(why)}`].filter(Boolean);
+  return `${quoted(phrase)} = ${only || why || !overrides ? `{ ${fields.join(", ")} }` : answer}\n`;
 }
 
 function decisionLines([id, why]) {
