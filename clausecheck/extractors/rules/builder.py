@@ -11,6 +11,7 @@ from clausecheck.extractors.rules.assembly import assemble
 from clausecheck.extractors.rules.code import Code, Excerpt, ReadTable
 from clausecheck.extractors.rules.demands import provision_drafts
 from clausecheck.extractors.rules.drafts import Draft
+from clausecheck.extractors.rules.drawings import with_drawings
 from clausecheck.extractors.rules.ledger import Made, provision_entry, table_entry
 from clausecheck.extractors.rules.reading import read_code
 from clausecheck.extractors.rules.reliefs import apply_reliefs
@@ -30,10 +31,9 @@ def build_rulebook(document: Document, networks: Networks, progress: Progress = 
     for table in code.tables:
         drafts += thresholds_of(table, table_drafts(code, table), drafts)
     factors = [draft for draft in drafts if draft.bound.per_person]
-    worded = {(d.bound.measure, d.value) for d in drafts if d.origin.passage.form != "figure"}
-    drafts = [draft for draft in drafts if _gives_a_rule(draft, worded)]
+    drafts = [draft for draft in with_drawings(code, drafts) if _gives_a_rule(draft)]
     apply_scope(code, drafts)
-    apply_reliefs(code, drafts)
+    exemptions = apply_reliefs(code, drafts)
     definitions.exclude_by_definition(code, drafts)
     made = assemble(drafts)
     rules = tuple({rule.id: rule for rule in made.values()}.values())
@@ -52,15 +52,15 @@ def build_rulebook(document: Document, networks: Networks, progress: Progress = 
         definitions=(
             *definitions.load_definition(factors),
             *definitions.concept_definitions(code, used),
+            *exemptions,
         ),
         texts=code_texts(_in_order(code)),
     )
 
 
-def _gives_a_rule(draft: Draft, worded: set[tuple[str, float | None]]) -> bool:
-    """A drawing adds only what the text lacks, and a rule on a fitting must say which fitting."""
-    drawn = draft.origin.passage.form == "figure"
-    if draft.bound.per_person or (drawn and (draft.bound.measure, draft.value) in worded):
+def _gives_a_rule(draft: Draft) -> bool:
+    """A rule on a fitting must say which fitting."""
+    if draft.bound.per_person:
         return False
     terms = (node for node in walk(draft.case.condition) if isinstance(node, Term))
     return draft.kind != "fitting" or any(term.about == "name" for term in terms)

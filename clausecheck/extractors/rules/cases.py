@@ -5,7 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from clausecheck.extractors.language.frames.frame import Act, Condition, Frame, Items, Role
+from clausecheck.extractors.language.frames.frame import (
+    Act,
+    Condition,
+    Constraint,
+    Frame,
+    Items,
+    Role,
+)
 from clausecheck.extractors.rules.code import Code, Excerpt
 from clausecheck.extractors.rules.limits import bounds_of
 from clausecheck.extractors.rules.thresholds import SURE_CONDITION
@@ -13,6 +20,7 @@ from clausecheck.reasoning.concepts.classes import family_of
 from clausecheck.reasoning.concepts.knowledge import content
 from clausecheck.reasoning.concepts.resolution import narrows, resolve
 from clausecheck.reasoning.concepts.senses import Atoms, is_word, sense_of
+from clausecheck.reasoning.concepts.vocabulary import CONCEPTS
 from clausecheck.reasoning.language.clauses import Any, Limit, Node, Term, all_of, any_of, negated
 from clausecheck.reasoning.measures import MEASURES, kind_of
 
@@ -74,7 +82,12 @@ class Cases:
 
     def whole(self, excerpt: Excerpt, place: int | None = None) -> Case:
         """With its lead-ins, the items that are its cases, and the sentence that it continues."""
-        case = self.own(excerpt, place) & self._listed(excerpt)
+        case = self.own(excerpt, place)
+        later = place is not None and any(
+            rival.span > excerpt.frame.constraints[place].span
+            for rival in _rivals(excerpt.frame, place)
+        )
+        case = case if later else case & self._listed(excerpt)  # items go with the last limit
         if "continues" in excerpt.frame.flags and excerpt.previous:
             return self.whole(excerpt.previous) & case
         if lead_in := excerpt.lead_in:
@@ -166,7 +179,8 @@ class Cases:
         sense = sense_of(phrase)
         if sense.is_empty or _THE_REST.search(phrase):
             return None
-        other = sense.kind not in ("", self._kind) and not narrows(sense.kind, self._kind)
+        nouns = {CONCEPTS[atom[1:]].kind for atom in sense.atoms - content(sense.atoms)}
+        other = not any(noun == self._kind or narrows(noun, self._kind) for noun in nouns)
         if other and not content(sense.atoms) and not sense.denies:
             return NEVER if condition.about == "element" else None
         term = Term(phrase)
@@ -213,7 +227,7 @@ def _said_by(measure: str) -> Atoms:
     if measure not in MEASURES:
         return frozenset()
     found = MEASURES[measure]
-    named = frozenset().union(*(sense_of(words).atoms for words in (found.label, *found.words)))
+    named = sense_of(f"{found.label} {measure.partition('.')[2].replace('_', ' ')}").atoms
     of_escape = (
         found.kind in ("space", "storey", "building") and "@exit" in sense_of(found.meaning).atoms
     )
@@ -222,12 +236,25 @@ def _said_by(measure: str) -> Atoms:
 
 def _is_the_exception(frame: Frame, place: int) -> bool:
     """In "2 m, except in flats, where 1.8 m will do", the flats are the case of the 1.8 m."""
-    value = frame.constraints[place]
-    general = [other for other in frame.constraints[:place] if other.role is Role.LIMIT]
-    if value.role is not Role.REPLACEMENT or not general:
+    value, rivals = frame.constraints[place], _rivals(frame, place)
+    excepted = [c for c in frame.conditions if c.excepts and place in (c.narrows or [place])]
+    if not rivals or not excepted:
         return False
-    between = [c for c in frame.conditions if general[-1].span < c.span]
-    return bool(between) and between[0].excepts and between[0].span < value.span
+    if value.role is Role.REPLACEMENT and value.span < rivals[0].span:
+        return value.span < excepted[0].span < rivals[0].span
+    return rivals[0].span < excepted[-1].span < value.span
+
+
+def _rivals(frame: Frame, place: int) -> list[Constraint]:
+    """The passage's other limits on the same measure, from the same side."""
+    value = frame.constraints[place]
+    return [
+        other
+        for other in frame.constraints
+        if other is not value
+        and other.role in (Role.LIMIT, Role.REPLACEMENT)
+        and (other.measures, other.comparator) == (value.measures, value.comparator)
+    ]
 
 
 def _tags(excerpt: Excerpt, condition: Condition) -> list[tuple[tuple[int, int], str]]:

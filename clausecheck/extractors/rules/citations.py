@@ -103,7 +103,7 @@ def _unnumbered(code: Code, excerpt: Excerpt, words: str, drafts: Sequence[Draft
         return [Target(excerpt.section, labels_of(item))]
     opening = lineage[:1]
     for below, above in pairwise(lineage[: _MOST_CLIMBS + 1]):
-        if below not in list(code.document.sections.successors(above))[:2]:
+        if below not in list(code.document.sections.successors(above))[:1]:
             break
         opening.append(above)
     holding = (s for s in opening if within(code, [Target(s)], drafts, excerpt))

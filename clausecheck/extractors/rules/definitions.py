@@ -56,17 +56,18 @@ def exclude_by_definition(code: Code, drafts: Sequence[Draft]) -> None:
 
 def load_definition(factors: Sequence[Draft]) -> Iterator[Defined]:
     """Occupant load is floor area over the area for one person, by the room's use."""
+    factors = [draft for draft in factors if draft.origin.cell] or factors
     trees = [conjuncts(draft.case.tree) for draft in factors]
     # What every row says is the table's subject, and tells no room from another.
     shared = [part for part in trees[0] if all(part in t for t in trees)] if len(trees) > 1 else []
+    uses = [all_of(part for part in tree if part not in shared) for tree in trees]
     rows = tuple(
         Row(
-            all_of(p for p in conjuncts(draft.case.tree) if p not in shared)
-            or Term("any use", "usual"),
+            with_likelihood(use, "special") if use else Term("any use", "usual"),
             draft.bound.per_person,
         )
-        for draft in factors
-        if not draft.any_doubt or draft.case.tree
+        for draft, use in zip(factors, uses, strict=True)
+        if use or len(factors) == 1
     )
     if rows:
         load = Operation("/", Measured("space.floor_area"), Lookup(rows))

@@ -21,7 +21,6 @@ from clausecheck.reasoning.language.clauses import (
 )
 
 _COMBINING: dict[str, Operator] = {"plus": "+", "lesser": "min", "greater": "max"}
-_FIGURE = "the limit stands in a drawing"
 
 
 def passage_drafts(code: Code, excerpt: Excerpt, before: Sequence[Draft] = ()) -> list[Draft]:
@@ -45,7 +44,8 @@ def passage_drafts(code: Code, excerpt: Excerpt, before: Sequence[Draft] = ()) -
             drafts += _joined(draft, constraint, earlier, drafts)
     for draft in drafts:
         _take_share(draft)
-        draft.doubt = _FIGURE if excerpt.passage.form == "figure" else draft.doubt
+        if any(_contradicts(draft, other) for other in drafts):
+            draft.doubt = "the sentence has two limits, and it is not clear when each holds"
     return drafts
 
 
@@ -73,6 +73,13 @@ def _replaces(excerpt: Excerpt, constraint: Constraint, case: Case) -> bool:
     later = (other for other in excerpt.frame.constraints if other.span > constraint.span)
     excepted = any(o.role is Role.REPLACEMENT and o.measures == constraint.measures for o in later)
     return excerpt.relaxes and not (excepted and excerpt.passage.form == "text")
+
+
+def _contradicts(draft: Draft, other: Draft) -> bool:
+    """Two figures for one case mean that a condition was tied to the wrong one."""
+    same = other is not draft and draft.opposes(other) and draft.case.tree == other.case.tree
+    shares = any(value.role is Role.SHARE for value in draft.origin.frame.constraints)
+    return same and not shares and bool(other.is_looser_than(draft))
 
 
 def _may_join(earlier: Draft, draft: Draft) -> bool:

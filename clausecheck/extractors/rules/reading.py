@@ -13,9 +13,10 @@ from clausecheck.extractors.document.provisions import (
     Table,
 )
 from clausecheck.extractors.language.analyses import Networks
-from clausecheck.extractors.language.frames.frame import Act, Frame, Mention, Passage
+from clausecheck.extractors.language.frames.frame import Act, Passage
 from clausecheck.extractors.language.tokens import tokenize
 from clausecheck.extractors.rules import passages
+from clausecheck.extractors.rules.checking import checked
 from clausecheck.extractors.rules.code import Code, Excerpt, ReadTable
 from clausecheck.extractors.rules.quantities.amounts import BARE
 from clausecheck.extractors.rules.thresholds import POSSIBLE_MEASURE
@@ -29,10 +30,6 @@ _BEARS_ON_SCOPE = re.compile(
     r"|instead|despite|notwithstanding|means?|includes?"
     r"|this (?:sub)?(?:section|chapter|part|article))\b"
 )
-_LIFTING = re.compile(
-    r"(?i)\b(?:not?|none|exempt\w*|except|exclud\w+|omit\w*|waive\w*|instead|see|refer|follow)\b"
-)
-_WITHIN = re.compile(r"\W*(?:of )?(?:this )?")
 _SMALL_TABLE = 40
 _WIDE_KINDS = ("wall", "floor", "roof", "space", "column", "beam", "dwelling", "edge")
 """No demand on these is checked without a number, so their nouns alone send nothing."""
@@ -190,28 +187,8 @@ def _needs_headings(excerpt: Excerpt, table_parts: list[Excerpt]) -> bool:
 def _read(excerpts: Sequence[Excerpt], networks: Networks, progress: Progress) -> None:
     frames = networks.read([excerpt.passage for excerpt in excerpts], progress)
     for excerpt, frame in zip(excerpts, frames, strict=True):
-        excerpt.frame = _checked(frame, excerpt)
+        excerpt.frame = checked(frame, excerpt)
         excerpt.source = replace(excerpt.source, elements=frame.elements)
-
-
-def _checked(frame: Frame, excerpt: Excerpt) -> Frame:
-    """Nothing is lifted without a word that says so, and "(c) of this section" is one citation."""
-    mentions: list[Mention] = []
-    for mention in frame.mentions:
-        if mentions and _WITHIN.fullmatch(excerpt.text, mentions[-1].span[1], mention.span[0]):
-            mention = replace(mentions[-1], span=(mentions.pop().span[0], mention.span[1]))
-        mentions.append(mention)
-    act = frame.act
-    listed = excerpt.passage.form != "text" or excerpt.lead_in
-    if (
-        act is Act.EXEMPT
-        and any(m.role == "applies" for m in mentions)
-        and not _LIFTING.search(excerpt.text)
-    ):
-        act = act if excerpt.passage.form == "exception" else Act.SCOPE
-    elif act is Act.EXEMPT and not listed and not _LIFTING.search(excerpt.text):
-        act = Act.NONE
-    return replace(frame, act=act, mentions=tuple(mentions))
 
 
 def _tag(excerpts: Iterable[Excerpt], networks: Networks) -> None:

@@ -11,19 +11,25 @@ from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.scope import heading_context
 from clausecheck.reasoning.concepts.implication import implies
 from clausecheck.reasoning.language.clauses import (
+    ConceptDefinition,
     Node,
     SpecialCase,
+    Term,
     all_of,
     conjuncts,
     with_likelihood,
 )
 from clausecheck.reasoning.measures import kind_of
+from clausecheck.reasoning.rules import Defined
 
+_MANY_RULES = 30
 _GOES_WITH = {"edge.guard": "guard", "space.window": "window"}
 """Where no guard is required, nor is a guard of some height."""
 
 
-def apply_reliefs(code: Code, drafts: Sequence[Draft]) -> None:
+def apply_reliefs(code: Code, drafts: Sequence[Draft]) -> list[Defined]:
+    """Gives the definitions of the terms that stand for a code's general exemptions."""
+    general: list[Defined] = []
     yielding = [
         (draft, target)
         for draft in drafts
@@ -33,11 +39,15 @@ def apply_reliefs(code: Code, drafts: Sequence[Draft]) -> None:
         for target in targets_of(code, excerpt, mention, drafts)
         if target.section and not target.covers(code, draft.origin)
     ]
-    for excerpt in code.provisions:
-        if relieves(excerpt):
-            relieve(
-                code, excerpt, _reach(code, excerpt, _waived(excerpt, drafts), drafts, yielding)
-            )
+    for excerpt in filter(relieves, code.provisions):
+        waived = _waived(excerpt, drafts)
+        # What goes with a waived thing is sought apart, as it stands in sections of its own.
+        groups = [waived] if len(waived) == len(drafts) else _by_kind(waived)
+        reached = [d for group in groups for d in _reach(code, excerpt, group, drafts, yielding)]
+        if len(reached) > max(_MANY_RULES, len(drafts) / 2):
+            general += _exempt_generally(code, excerpt, reached)
+        else:
+            relieve(code, excerpt, reached)
     by_measure = defaultdict(list)
     for draft in drafts:
         by_measure[draft.bound.measure].append(draft)
@@ -47,6 +57,24 @@ def apply_reliefs(code: Code, drafts: Sequence[Draft]) -> None:
         named += [d for d in rivals if d.origin is draft.origin and draft.replaces]
         relieve_by_limit(draft, named)
         relieve_by_limit(draft, [d for d in rivals if d not in named and _is_special(draft, d)])
+    return general
+
+
+def _by_kind(drafts: Sequence[Draft]) -> list[list[Draft]]:
+    kinds = dict.fromkeys(draft.kind for draft in drafts)
+    return [[draft for draft in drafts if draft.kind == kind] for kind in kinds]
+
+
+def _exempt_generally(code: Code, excerpt: Excerpt, drafts: Sequence[Draft]) -> list[Defined]:
+    """The exemptions from a whole code are one question, and not a dozen in every clause."""
+    tree = Cases(code, "space").whole(excerpt).tree
+    if tree is None or implies(None, tree):
+        tree = quoted(excerpt)
+    term = Term(f"exempt under {code.parent(excerpt.section) or excerpt.section}".strip())
+    for draft in drafts:
+        draft.exceptions += [term] * (term not in draft.exceptions)
+        draft.shape(excerpt, "exception")
+    return [Defined(ConceptDefinition(term.phrase, tree), excerpt.source)]
 
 
 def relieves(excerpt: Excerpt) -> bool:
@@ -129,6 +157,8 @@ def _told_apart(tree: Node | None, general: Draft) -> Node | None:
 def _is_special(special: Draft, general: Draft) -> bool:
     """A looser limit for fewer elements would mean nothing unless it displaced the general one."""
     narrow, wide = _case(special), _case(general)
+    if special.bound.measure.endswith("_sides") and "side" not in special.origin.text.lower():
+        return False  # "shall have handrails" does not say that one will do
     return (
         bool(special.is_looser_than(general))
         and not special.bound.doubt

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from clausecheck.extractors.language.frames.frame import Act
 from clausecheck.extractors.rules.cases import NEVER, Cases, either
@@ -14,6 +15,7 @@ from clausecheck.reasoning.concepts.senses import Atoms, is_word, sense_of
 from clausecheck.reasoning.language.clauses import (
     Limit,
     Node,
+    Not,
     Term,
     all_of,
     conjuncts,
@@ -77,12 +79,20 @@ def _apply_sentences(code: Code, drafts: Sequence[Draft]) -> None:
             continue
         for mention in (m for m in excerpt.frame.mentions if m.role == "applies"):
             for target in targets_of(code, excerpt, mention, drafts):
-                around = target.section in ("", *code.lineage(excerpt.section))
-                if around or excerpt.section in code.lineage(target.section):
+                around = target.section in code.lineage(excerpt.section)
+                below = excerpt.section in code.lineage(target.section)
+                if below or (around and _stands_first(code, excerpt, target)):
                     by_target[target].append(excerpt)
     for target, sentences in by_target.items():
         for draft in within(code, [target], drafts, sentences[0]):
             _narrow(code, draft, [s for s in sentences if _opens(s, draft)])
+
+
+def _stands_first(code: Code, sentence: Excerpt, target: Target) -> bool:
+    """Further on, "mezzanines shall comply with this Part" adds to what the part covers."""
+    lineage = code.lineage(sentence.section)
+    steps = pairwise(lineage[: lineage.index(target.section) + 1])
+    return all(next(code.document.sections.successors(above)) == own for own, above in steps)
 
 
 def _opens(sentence: Excerpt, draft: Draft) -> bool:
@@ -112,6 +122,8 @@ def _spare_wide_conditions(code: Code, drafts: Sequence[Draft]) -> None:
         kept = []
         for source, node in draft.context:
             if overall[source] >= max(_MANY_RULES, _WHOLE_CODE * len(drafts)):
+                excluded = all_of(part for part in conjuncts(node) if isinstance(part, Not))
+                kept += [(source, excluded)] if excluded and source.provision else []
                 continue
             wide = local[chapter, source] >= max(_MANY_RULES, _MOST_OF_A_CHAPTER * sizes[chapter])
             kept.append(

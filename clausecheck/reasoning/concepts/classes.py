@@ -18,10 +18,12 @@ _FAMILY = "|".join(sorted(WORDING["classes"], key=len, reverse=True))
 _JOINT = r"(?:,? (?:and|or) |, ?| ?/ ?)"
 _LISTED = re.compile(
     rf"\b(?P<family>(?i:(?:{_FAMILY})(?:e?s)?))(?i: classification)?:? (?P<names>{_NAME}{_END}(?:{_JOINT}{_NAME}{_END})*)"
-    rf"(?:,? (?i:division) (?P<division>\d)\b)?"
+    rf"(?:,? (?i:division) (?P<divisions>\d\b(?:{_JOINT}\d\b)*))?"
 )
 _BARE = re.compile(r"\b[A-Z]-\d(?:\.\d)?[a-z]?\b(?![.\d])")
-_ONLY_NAMES = re.compile(rf"(?=[A-Z]){_NAME}(?:{_JOINT}{_NAME})*(?=(?: occupanc\w+)?$)")
+_ONLY_NAMES = re.compile(
+    rf"(?i:occupanc\w+:? )?(?P<names>(?=[A-Z]){_NAME}(?:{_JOINT}{_NAME})*)(?=(?: occupanc\w+)?$)"
+)
 _LOWER_CASE = re.compile(rf"\b((?:{_FAMILY}) )([b-z]|a(?=$|-)|[ivx]{{2,3}}[ab]?)\b", re.IGNORECASE)
 
 
@@ -32,12 +34,15 @@ def find_classes(phrase: str) -> Iterator[tuple[int, int, tuple[str, ...]]]:
     for match in _LISTED.finditer(phrase):
         yield from _bare(phrase, end, match.start())
         family = re.sub(r"(?<=ss)es$|(?<!s)s$", "", match["family"].lower()).split()[-1]
-        division = match["division"] or ""
+        divisions = re.findall(r"\d", match["divisions"] or "") or [""]
         names = re.findall(_NAME, match["names"])
-        yield *match.span(), tuple(_atom(family, f"{name} {division}") for name in names)
+        yield (
+            *match.span(),
+            tuple(_atom(family, f"{name} {part}") for name in names for part in divisions),
+        )
         end = match.end()
     only = _ONLY_NAMES.match(phrase)
-    names = re.findall(_NAME, only[0]) if only else []
+    names = re.findall(_NAME, only["names"]) if only else []
     if only and not end and all(re.match(r"[A-Z](?![A-Z])|[IVX]+[AB]?$", name) for name in names):
         yield *only.span(), tuple(_atom("", name) for name in names)
     else:

@@ -7,6 +7,7 @@ from functools import cache, reduce
 from importlib.resources import files
 
 from clausecheck.reasoning.concepts.senses import term_key
+from clausecheck.reasoning.concepts.implication import implies
 from clausecheck.reasoning.elements import Element, Reading
 from clausecheck.reasoning.evaluation import intervals
 from clausecheck.reasoning.evaluation.evidence import Evidence
@@ -106,7 +107,7 @@ class Values:
         """A row that the user answered for this very element displaces the others."""
         answers = self._evidence.facts.answers
         own = {term_key(p) for p, each in answers.items() if each.by_element.get(element.guid)}
-        found = self._candidates(table, element, kind)
+        found = _most_particular(self._candidates(table, element, kind))
         chosen = [row for row, held in found if held.holds and _names(row, own)]
         return chosen or [row for row, _ in found]
 
@@ -174,6 +175,16 @@ def _any_value(expression: Expression) -> Interval:
         for part in walk(expression)
     )
     return UNBOUNDED if signed else (0, math.inf)
+
+
+def _most_particular(rows: Candidates) -> Candidates:
+    """A row that holds takes the place of a wider one: "mercantile, grade floor" of "mercantile"."""
+    held = [row.condition for row, judgement in rows if judgement.holds]
+    return [
+        (row, judgement)
+        for row, judgement in rows
+        if not any(implies(c, row.condition) and not implies(row.condition, c) for c in held)
+    ]
 
 
 def _fold(operator: Operator, values: list[Interval]) -> Interval:

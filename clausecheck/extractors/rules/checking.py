@@ -1,0 +1,75 @@
+"""Mend a frame where the passage's plain words contradict it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from clausecheck.extractors.language.frames.frame import Act, Condition, Frame, Mention, Role
+from clausecheck.extractors.rules.code import Excerpt
+from clausecheck.reasoning.concepts.classes import find_classes
+
+_LIFTING = re.compile(
+    r"(?i)\b(?:not?|none|exempt\w*|except|exclud\w+|omit\w*|waive\w*|instead|see|refer|follow)\b"
+)
+_EXCEPTING = re.compile(
+    r"(?i)\b(?:except|unless|other than|excluding)(?: (?:as \w+ )?(?:for|where|when))?(?: the| an?)? $"
+)
+_WITHIN = re.compile(r"\W*(?:of )?(?:this )?")
+
+
+def checked(frame: Frame, excerpt: Excerpt) -> Frame:
+    return replace(
+        frame,
+        act=_act(frame, excerpt),
+        conditions=tuple(_signed(frame, _whole_classes(frame, excerpt.text), excerpt.text)),
+        mentions=_whole_citations(frame, excerpt.text),
+    )
+
+
+def _act(frame: Frame, excerpt: Excerpt) -> Act:
+    """Running text lifts nothing without a word that says so."""
+    if (
+        frame.act is not Act.EXEMPT
+        or excerpt.passage.form != "text"
+        or _LIFTING.search(excerpt.text)
+    ):
+        return frame.act
+    if any(mention.role == "applies" for mention in frame.mentions):
+        return Act.SCOPE
+    return frame.act if excerpt.lead_in else Act.NONE
+
+
+def _whole_citations(frame: Frame, text: str) -> tuple[Mention, ...]:
+    """ "Paragraph (c) of this section" is one citation."""
+    mentions: list[Mention] = []
+    for mention in frame.mentions:
+        if mentions and _WITHIN.fullmatch(text, mentions[-1].span[1], mention.span[0]):
+            mentions[-1] = replace(mentions[-1], span=(mentions[-1].span[0], mention.span[1]))
+        else:
+            mentions.append(mention)
+    return tuple(mentions)
+
+
+def _whole_classes(frame: Frame, text: str) -> list[Condition]:
+    """ "Groups B, M or S" is one condition, since its later letters mean nothing alone."""
+    listed = [(start, end) for start, end, _ in find_classes(text)]
+    conditions: list[Condition] = []
+    for part in frame.conditions:
+        last = conditions[-1] if conditions else None
+        if last and any(start < last.span[1] and part.span[0] < end for start, end in listed):
+            conditions[-1] = replace(last, span=(last.span[0], part.span[1]))
+        else:
+            conditions.append(part)
+    return conditions
+
+
+def _signed(frame: Frame, conditions: list[Condition], text: str) -> Iterator[Condition]:
+    """What follows "unless" is an exception, and a choice after one is an exception too."""
+    only_limits = frame.act is Act.REQUIRE and all(
+        value.role is not Role.REPLACEMENT for value in frame.constraints
+    )
+    excepting = False
+    for part in conditions:
+        stated = only_limits and bool(_EXCEPTING.search(text, 0, part.span[0]))
+        excepting = part.excepts or stated or (excepting and part.joint == "or")
+        yield replace(part, excepts=excepting, confidence=1.0 if stated else part.confidence)
