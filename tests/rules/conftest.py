@@ -1,39 +1,29 @@
 import pytest
 
 from clausecheck.extractors.document.reader import read_document
-from clausecheck.extractors.language.networks import load_networks
 from clausecheck.extractors.rules.builder import build_rulebook
-from clausecheck.reasoning.language.printing import format_clause
+from tests.rules.written import WrittenNetworks
 
 
 @pytest.fixture(scope="session")
-def networks():
-    return load_networks()
+def document(tmp_path_factory):
+    path = tmp_path_factory.mktemp("written") / "code.md"
 
-
-@pytest.fixture
-def document(tmp_path):
-    """A Markdown code; each argument is a paragraph."""
-
-    def read(*paragraphs):
-        path = tmp_path / "code.md"
-        path.write_text("\n\n".join(paragraphs), encoding="utf-8")
+    def read(markdown):
+        path.write_text(markdown, encoding="utf-8")
         return read_document(path)
 
     return read
 
 
 @pytest.fixture
-def rulebook(document, networks):
-    return lambda *paragraphs: build_rulebook(document(*paragraphs), networks)
+def compose(document):
+    """The rulebook of a Markdown code with written frames, all of which must be asked for."""
 
+    def build(marked, change=None):
+        networks = WrittenNetworks(marked, change)
+        book = build_rulebook(document(networks.text), networks)
+        assert not networks.unread
+        return book
 
-@pytest.fixture
-def clauses(rulebook):
-    """The code's clauses in the notation, in lower case and without "for every"."""
-
-    def printed(*paragraphs):
-        texts = (format_clause(rule.clause) for rule in rulebook(*paragraphs).rules)
-        return [" ".join(text.lower().split()[2:]) for text in texts]
-
-    return printed
+    return build

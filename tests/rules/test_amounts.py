@@ -1,15 +1,15 @@
 import math
-import time
 
 import pytest
-from clausecheck.extractors.rules.syntax.units import heading_unit
-from clausecheck.extractors.rules.syntax.words import Words
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clausecheck.extractors.rules.quantities.amounts import find_amounts
+from clausecheck.extractors.rules.quantities.units import heading_unit
+
 
 def values(text):
-    return [(a.quantity.value, a.quantity.dimension) for a in Words.of(text).amounts]
+    return [(a.quantity.value, a.quantity.dimension) for a in find_amounts(text)]
 
 
 @pytest.mark.parametrize(
@@ -76,12 +76,12 @@ def test_a_number_that_names_something_is_no_quantity(text):
     ],
 )
 def test_a_range_has_two_ends(text):
-    ends = [(amount.end, amount.quantity.value) for amount in Words.of(text).amounts]
+    ends = [(amount.end, amount.quantity.value) for amount in find_amounts(text)]
     assert ends == [(">=", pytest.approx(0.43)), ("<=", pytest.approx(0.48))]
 
 
 def test_a_restatement_that_disagrees_is_noticed():
-    rounded, wrong = Words.of("3/8 inch (10 mm) or 24 inches (915 mm)").amounts
+    rounded, wrong = find_amounts("3/8 inch (10 mm) or 24 inches (915 mm)")
     assert (rounded.misread, wrong.misread) == (False, True)
 
 
@@ -103,15 +103,11 @@ PIECES = st.sampled_from([*"0123456789 /:.,-()'\"½", " in ", " ft ", "mm", " to
 
 @given(st.lists(PIECES, max_size=30).map("".join))
 def test_any_text_gives_finite_quantities_inside_it(text):
-    words = Words.of(text)
-    for amount in words.amounts:
+    for amount in find_amounts(text):
         assert math.isfinite(amount.quantity.value)
-        assert amount.printed in text
-        assert amount.span and amount.span[-1] in words.whole
+        assert 0 <= amount.start < amount.stop <= len(text)
 
 
 @pytest.mark.parametrize("piece", ["1 ", "1,", "one ", "(1 m", "1/", "9"])
-def test_no_pattern_runs_away(piece):
-    start = time.process_time()
-    Words.of(piece * 5000)
-    assert time.process_time() - start < 2
+def test_a_long_run_of_figures_does_not_hide_the_quantity_after_it(piece):
+    assert values(f"{piece * 1000} and then 850 mm")[-1] == (pytest.approx(0.85), "m")

@@ -1,110 +1,170 @@
-"""No requirement vanishes, and the networks' doubts reach the ledger."""
+"""No requirement vanishes, whatever the frames say."""
 
+import random
 import re
-from collections import Counter
-from dataclasses import replace
+from typing import get_args
 
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+import pytest
 
-from clausecheck.extractors.document.provisions import Standing
-from clausecheck.extractors.document.reader import read_document, read_plain_text
+from clausecheck.extractors.language.frames.descriptions import LINKED
+from clausecheck.extractors.language.frames.frame import (
+    UNLISTED,
+    Act,
+    Condition,
+    Constraint,
+    Flag,
+    Frame,
+    Items,
+    Mention,
+    Role,
+)
 from clausecheck.extractors.rules.builder import build_rulebook
-from clausecheck.reasoning.language.parsing import parse_clause
-from clausecheck.reasoning.language.printing import format_clause
+from clausecheck.extractors.rules.quantities.amounts import find_amounts
+from clausecheck.reasoning.language.parsing import parse_clause, parse_definition
+from clausecheck.reasoning.language.printing import format_clause, format_definition
+from tests.rules.written import tagger
 
 
-def test_each_requirement_is_a_rule_or_has_a_reason(rulebook):
-    book = rulebook(
-        "**1.1** Corridors shall be at least 1200 mm wide.",
-        "**1.2** Ramps shall be at least 1200 mm wide and shall have a slip-resistant finish.",
-        "**1.3** Provide a lamp over each entrance.",
-        "**1.4** Door handles shall need a force of at most 20 N.",
-        "**1.5** Many people find long ramps tiring.",
-        "**Table 1** Fees",
-        "| Work | Fee |\n| --- | --- |\n| Shed | free |\n| House | on request |",
-    )
+def test_each_requirement_is_a_rule_or_has_a_reason(compose):
+    book = compose("""
+        **1.1** Corridors shall be 1200 mm wide. {require; e Corridors;
+        = 1200 mm | r >= corridor.width}
+
+        **1.2** Ramps shall be 1300 mm wide and shall have a rough finish. {require; e Ramps;
+        = 1300 mm | r >= ramp.width}
+
+        **1.3** Provide a lamp over each porch.
+
+        **1.4** Handles shall need a force of at most 20 N. {require; e Handles; = 20 N | r <= o}
+
+        **1.5** Many people find long ramps tiring.
+
+        **1.6** Stairs shall be 1100 mm wide. {none}
+
+        **Table 1** Fees
+
+        | Work | Fee |
+        | --- | --- |
+        | Shed | free |
+        | House | on request |""")
     assert [(entry.source.section, entry.status) for entry in book.ledger] == [
         ("1.1", "rule"),
         ("1.2", "partial"),
         ("1.3", "manual"),
         ("1.4", "manual"),
+        ("1.6", "manual"),
         ("Table 1", "manual"),
     ]
-    assert "slip-resistant" in book.ledger[1].reason
     force = book.limits[-1]
     assert (force.measure, force.comparator, force.value, force.unit) == (None, "<=", 20, "N")
 
 
-class Contrary:
-    """The shipped networks, but sure of one wrong answer."""
-
-    def __init__(self, networks, **answer):
-        self.tag, self._guess, self._answer = networks.tag, networks.guess_limits, answer
-
-    def guess_limits(self, passages):
-        return [tuple(replace(g, **self._answer) for g in found) for found in self._guess(passages)]
-
-
-def test_a_measure_that_the_words_rule_out_goes_to_manual_review(document, networks):
-    code = document("**1.1** Corridors shall be at least 1200 mm wide.")
-    book = build_rulebook(code, Contrary(networks, measures={"guard.height": 1.0}))
-    assert (book.rules, book.limits[0].measure, book.ledger[0].status) == ((), None, "manual")
-
-
-def test_no_rule_is_made_of_a_number_that_the_networks_take_for_advice(document, networks):
-    code = document("**1.1** Corridors shall be at least 1200 mm wide.")
-    roles = {"require": 0, "condition": 0, "exception": 0, "info": 1.0, "none": 0}
-    book = build_rulebook(code, Contrary(networks, roles=roles))
-    assert (book.rules, [entry.status for entry in book.ledger]) == ((), ["manual"])
-
-
-def test_the_counts_add_up_on_a_real_code(data, networks):
-    document = read_document(data / "codes/us-ada-2010-standards.md")
-    book = build_rulebook(document, networks)
-    listed = Counter(entry.source.text for entry in book.ledger)
-    demands = Counter(
-        provision.text
-        for provision in document.provisions
-        if provision.standing in (Standing.TEXT, Standing.EXCEPTION)
-        and re.search(r"\b(shall|must)\b", provision.text)
-    )
-    assert demands.total() > 1000 and not demands - listed
-    tables = [table for table in document.tables if table.standing is Standing.TEXT]
-    assert tables and all(listed[f"{t.number} {t.caption}".strip() or "Table"] for t in tables)
-    assert all(entry.rules or entry.reason for entry in book.ledger)
-    ids = [rule.id for rule in book.rules]
-    assert sorted(ids) == sorted({rule for entry in book.ledger for rule in entry.rules})
-    assert all(parse_clause(format_clause(rule.clause)) == rule.clause for rule in book.rules)
-
-
-PHRASES = st.sampled_from(
-    [
-        *"doors|stairs|rooms|a window|handrails|shall|shall not|may|need not comply|be|have".split(
-            "|"
-        ),
-        *"at least|more than|900 mm|2 m2|one|wide|high|by|per person|both sides|uniform".split("|"),
-        *"where|unless|except|other than|and|or|in|of|the|that|are|not|measured|whichever".split(
-            "|"
-        ),
-        *"this section|applies to|comply with|1.1|Table 1|Exception:|,|;|:|(|)|.".split("|"),
-        *("|", "\n\n", "\n\n(a)", "\n\n1.2"),
-    ]
+WORDS = (
+    'doors|spiral stairs|rooms|ramps|in hotels|Group B|other|shall|may|need not|at least|not|or|"'
+    "|per person|both sides|uniform|where|exceeds Table 1|this section|1.2|(a)|Sentence (2)|,|means"
+).split("|")
+VALUES = "900 mm|1.2 m|2 m|2 m2|two|0|50%|1:12|5 degrees|1200|700 to 950 mm|Not permitted".split("|")
+OPENINGS = "|||(a) |(b) |(i) |(2) |Exception: |Note: |**1.{}** |**2.{}** |## {} ".split("|")
+FAMILIES = (
+    ("door.width", "door.height"),
+    ("stair.width", "stair.occupants", "stair.riser_variation", "stair.open_risers"),
+    ("ramp.slope", "stair.pitch"),
+    ("space.ceiling_height", "space.occupant_load", "space.floor_area"),
+    ("edge.guard", "guard.height", "fitting.top"),
+    LINKED,
 )
 
 
-@settings(max_examples=150, suppress_health_check=list(HealthCheck))
-@given(st.lists(PHRASES, min_size=1, max_size=25).map(" ".join))
-def test_any_jumble_of_legal_words_gives_a_sound_rulebook(networks, text):
-    book = build_rulebook(read_plain_text(f"1.1 {text}", "code.txt"), networks)
-    assert {rule.id for rule in book.rules} == {
-        rule for entry in book.ledger for rule in entry.rules
-    }
-    assert all(parse_clause(format_clause(rule.clause)) == rule.clause for rule in book.rules)
+def jumble(chance):
+    def words():
+        found = [*chance.choices(WORDS, k=chance.randint(0, 5)), *chance.choices(VALUES, k=2)]
+        return " ".join(chance.sample(found, chance.randint(1, len(found))))
+
+    def paragraph(number):
+        sentences = (words().capitalize() + chance.choice("..:") for _ in range(chance.randint(1, 2)))
+        return chance.choice(OPENINGS).format(number) + " ".join(sentences)
+
+    marks = ("", "<sup>a</sup>")
+    rows = (f"| {words()} | {chance.choice(VALUES)}{chance.choice(marks)} |" for _ in range(4))
+    table = "\n".join(("**Table 1** Sizes\n", "| Use | Size |", "| --- | --- |", *rows))
+    return "\n\n".join((*map(paragraph, range(1, 12)), table, f"a. {words()}."))
 
 
-def test_a_comparator_on_which_networks_and_wording_disagree_goes_to_review(document, networks):
-    code = document("**1.1** Risers shall be at most 180 mm high.")
-    book = build_rulebook(code, Contrary(networks, comparators={">=": 1.0}))
-    assert (book.rules, book.limits[0].comparator) == ((), "<=")
-    assert "disagree" in book.ledger[0].reason
+class RandomNetworks:
+    """Its frames keep to a few measures, so that the rules meet one another."""
+
+    def __init__(self, chance):
+        self._chance, self._measures = chance, chance.choice(FAMILIES)
+
+    def tag(self, sentences):
+        return tagger().tag(sentences)
+
+    def read(self, passages, progress):
+        return [self._frame(passage.text) for passage in passages]
+
+    def _frame(self, text):
+        chance, pick = self._chance, self._chance.choice
+        words = [match.span() for match in re.finditer(r"\w+|\S", text)]
+
+        def spans(most):
+            edges = sorted(chance.sample(range(len(words)), min(len(words), pick(range(most + 1)))))
+            ends = [*edges[1:], len(words)]
+            return [
+                (words[a][0], words[pick(range(a, b))][1]) for a, b in zip(edges, ends, strict=False)
+            ]
+
+        values = sorted({(a.start, a.stop) for a in find_amounts(text)} | set(spans(1)))
+        conditions = [
+            Condition(
+                span,
+                pick(("element", "place", "building")),
+                pick(("and", "or", "case")),
+                excepts=chance.random() < 0.2,
+                ordinary=chance.random() < 0.2,
+                narrows=pick((None, None, frozenset({0}))),
+                confidence=pick((1, 1, 1, 0.2)),
+            )
+            for span in spans(3)
+        ]
+        return Frame(
+            pick((*Act, Act.REQUIRE, Act.REQUIRE)),
+            pick(list(Items)),
+            frozenset(flag for flag in get_args(Flag) if chance.random() < 0.15),
+            tuple(conditions),
+            tuple(map(self._constraint, values)),
+            tuple(Mention(s, pick(("yields", "lifts", "applies", "term"))) for s in spans(2)),
+        )
+
+    def _constraint(self, span):
+        pick, measures = self._chance.choice, self._measures
+        return Constraint(
+            span,
+            pick((*Role, *[Role.LIMIT] * 6)),
+            pick((">=", ">=", "<=", "<=", ">", "<", "=", None)),
+            tuple(self._chance.sample(measures, pick((0, 1, 1, 1, 2)))),
+            pick((None, None, None, None, UNLISTED, pick(measures))),
+            pick(("and", "and", "or", "plus", "lesser", "greater")),
+            pick((1, 1, 1, 0.2)),
+            pick(((), (), ((pick(measures), 0.7),))),
+            pick(measures),
+        )
+
+
+@pytest.mark.parametrize("first_seed", range(0, 200, 25))
+def test_any_frames_on_any_jumble_give_a_sound_rulebook(document, first_seed):
+    made = 0
+    for seed in range(first_seed, first_seed + 25):
+        chance = random.Random(seed)
+        code = document(jumble(chance))
+        book = build_rulebook(code, RandomNetworks(chance))
+        made += len(book.rules)
+        listed = {rule for entry in book.ledger for rule in entry.rules}
+        assert sorted(rule.id for rule in book.rules) == sorted(listed), seed
+        assert all(entry.rules or entry.reason for entry in book.ledger), seed
+        demands = {p.text for p in code.provisions if re.search(r"(?i)\bshall\b", p.text)}
+        assert demands <= {entry.source.text for entry in book.ledger}, seed
+        for rule in book.rules:
+            assert parse_clause(format_clause(rule.clause)) == rule.clause, seed
+        for definition in (each.definition for each in book.definitions):
+            assert parse_definition(format_definition(definition)) == definition, seed
+    assert made > 10

@@ -1,169 +1,199 @@
-"""One sentence at a time, through the shipped networks."""
+"""One sentence's values and conditions, as limits."""
 
 import pytest
 
-
-@pytest.mark.parametrize(
-    ("sentence", "clause"),
-    [
-        ("Corridors must be 1300 mm wide or more.", "corridor.width >= 1300 mm"),
-        ("Make every staircase at least 1.1 m wide.", "stair.width >= 1.1 m"),
-        ("No riser shall be higher than 180 mm.", "stair.riser_height <= 180 mm"),
-        ("The minimum going of a step is 260 mm.", "stair.tread_depth >= 260 mm"),
-        ("A stairway narrower than 950 mm is prohibited.", "stair.width >= 950 mm"),
-        ("In no case shall a ramp be steeper than 1:14.", "ramp.slope <= 1:14"),
-        ("The gradient of a ramp may not exceed 7 per cent.", "ramp.slope <= 7 %"),
-        ("Every wall must resist fire for a minimum of 60 minutes.", "wall.fire_rating >= 60 min"),
-        ("Guards shall not allow a 110 mm sphere to pass through.", "guard.opening < 110 mm"),
-        (
-            "Stair headroom, measured vertically from the nosings, shall be at least 6 ft 8 in.",
-            "stair.headroom >= 80 in",
-        ),
-        (
-            "Handrails are to be fixed 880 mm to 980 mm above the nosings.",
-            "handrail.height >= 880 mm and handrail.height <= 980 mm",
-        ),
-        (
-            "No ramp run shall be longer than 9 m or rise more than 450 mm.",
-            "ramp.length <= 9 m and ramp.rise <= 450 mm",
-        ),
-        (
-            "Rooms shall be at least 2.5 m high or have a floor area of at most 35 m2.",
-            "space.ceiling_height >= 2.5 m or space.floor_area <= 35 m2",
-        ),
-        (
-            "Landings shall be at least 1400 mm by 1400 mm.",
-            "landing.width >= 1400 mm and landing.length >= 1400 mm",
-        ),
-        ("Landings shall be at least as wide as the stair.", "landing.width >= stair.width"),
-        ("Stairs shall have a handrail on each side.", "stair.handrail_sides >= 2"),
-        ("Open risers are not permitted.", 'not "open risers"'),
-        ("Doors shall be self-closing.", '"self-closing"'),
-        ("Every room shall have at least one window.", "some(window)"),
-    ],
-)
-def test_a_plain_sentence_gives_an_unconditional_rule(clauses, sentence, clause):
-    (found,) = clauses(f"**1.1** {sentence}")
-    assert found.split(" ", 1)[1] == f"require {clause}"
+from tests.rules.written import ANY, asked, assert_allows, clauses
 
 
-@pytest.mark.parametrize(
-    ("sentence", "condition"),
-    [
-        ("Spiral stairs shall be at least 700 mm wide.", '"spiral stairs"'),
-        ("Steep ramps shall be at least 1200 mm wide.", '"steep ramps"'),
-        ("Fire doors shall have a fire rating of at least 30 minutes.", '"fire doors"'),
-        ("Walls between buildings shall be at least 200 mm thick.", '"walls between buildings"'),
-        ("In hotels, corridors shall be at least 1500 mm wide.", '"in hotels"'),
-        ("Corridors shall be at least 1500 mm wide in hotels.", '"in hotels"'),
-        ("Rooms on the top floor shall be at least 2.2 m high.", '"on the top floor"'),
-        ("Bedrooms and kitchens shall be at least 2.4 m high.", '"bedrooms" or "kitchens"'),
-        ("Rooms other than stores shall be at least 2.4 m high.", 'not "stores"'),
-        ("Rooms that are not toilets shall be at least 2.4 m high.", 'not "toilets"'),
-        ("Rooms larger than 30 m2 shall be at least 3 m high.", "space.floor_area > 30 m2"),
-        (
-            "Where the rise of a ramp exceeds 200 mm, it shall have handrails on both sides.",
-            "ramp.rise > 200 mm",
-        ),
-        ("Guards shall be provided on balconies and be at least 1100 mm high.", '"on balconies"'),
-        (
-            "External doors and windows shall have a U-value of at most 1.4 W/m2K.",
-            '"external doors and windows"',
-        ),
-    ],
-)
-def test_no_qualifier_is_dropped(clauses, sentence, condition):
-    assert any(f" if {condition} require " in clause for clause in clauses(f"**1.1** {sentence}"))
+def test_a_plain_limit_has_no_condition(compose):
+    book = compose("""**1.1** Corridors shall be at least 1150 mm wide.\
+ {require; e Corridors; = 1150 mm | r >= corridor.width}""")
+    assert clauses(book) == ["for every corridor require corridor.width >= 1150 mm"]
+    assert [rule.id for rule in book.rules] == ["1.1#1"]
 
 
-@pytest.mark.parametrize(
-    "sentence",
-    [
-        "Door handles shall be at least 850 mm above the floor.",
-        "The preferred going is 300 mm.",
-        "Doors wider than 1200 mm shall be power operated.",
-        "Doors shall have a clear width of at least 24 inches (915 mm).",
-        "Stairs shall be at least 5 mm wide per occupant.",
-    ],
-)
-def test_a_number_that_bounds_no_measure_gives_no_rule(clauses, sentence):
-    assert clauses(f"**1.1** {sentence}") == []
+def test_a_range_is_one_rule_with_both_ends(compose):
+    book = compose("""**1.1** Handrails shall be between 880 and 990 mm high. {require; e Handrails;
+        = 880 | r >= handrail.height; = 990 mm | r <= handrail.height}""")
+    assert len(book.rules) == 1
+    assert_allows(book, "handrail.height", {"": (0.88, 0.99)})
 
 
-def test_each_value_keeps_its_own_case(clauses):
-    assert clauses(
-        "**1.1** Ceilings shall be at least 2.8 m high in offices and 2.3 m elsewhere."
-    ) == [
-        'space if "in offices" require space.ceiling_height >= 2.8 m',
-        'space if not "in offices" require space.ceiling_height >= 2.3 m',
-    ]
+def test_one_number_may_limit_two_measures(compose):
+    book = compose("""**1.1** Landings shall be 1300 mm in each direction. {require; e Landings;
+        = 1300 mm | r >= landing.width+landing.length}""")
+    for measure in ("landing.width", "landing.length"):
+        assert_allows(book, measure, {"": (1.3, None)})
 
 
-def test_a_coordinated_subject_gives_a_rule_for_each_kind(clauses):
-    assert sorted(clauses("**1.1** Stairs and ramps shall be at least 1100 mm wide.")) == [
-        "ramp require ramp.width >= 1100 mm",
-        "stair require stair.width >= 1100 mm",
-    ]
+def test_feet_and_inches_read_as_two_values_are_one_limit(compose):
+    book = compose("""**1.1** Rooms shall be at least 7 feet 4 inches high. {require; e Rooms;
+        = 7 feet | r >= space.ceiling_height; = 4 inches | r >= space.ceiling_height}""")
+    assert_allows(book, "space.ceiling_height", {"": (2.2352, None)})
 
 
-def test_a_pronoun_carries_the_qualifiers_of_the_sentence_before(clauses):
-    found = clauses(
-        "**1.1** Loft stairs shall have a handrail. They shall be at least 600 mm wide."
+def test_either_of_two_subjects_is_enough_and_an_exception_is_spared(compose):
+    book = compose("""**1.1** Bedrooms and kitchens, other than in hostels, shall be 2350 mm high.\
+ {require; e Bedrooms; /e kitchens; !b in hostels; = 2350 mm | r >= space.ceiling_height}""")
+    high = (2.35, None)
+    cases = {"bedroom": high, "kitchen": high, "bathroom": ANY, "bedroom; hostel": ANY}
+    assert_allows(book, "space.ceiling_height", cases)
+
+
+def test_a_condition_narrows_only_the_limit_that_it_is_tied_to(compose):
+    book = compose("""**1.1** Doors shall be 2050 mm high and, in hospitals, 1150 mm wide. {require;
+        e Doors; b in hospitals @2; = 2050 mm | r >= door.height; = 1150 mm | r >= door.width}""")
+    assert_allows(book, "door.height", {"office": (2.05, None)})
+    assert_allows(book, "door.width", {"office": ANY, "hospital": (1.15, None)})
+
+
+def test_a_number_in_a_condition_is_a_trigger_and_no_demand(compose):
+    book = compose("""**1.1** Rooms larger than 45 m2 shall be at least 2.7 m high. {require; e Rooms;
+        e larger than 45 m2; = 45 m2 | c > space.floor_area; = 2.7 m | r >= space.ceiling_height}""")
+    cases = {"space.floor_area=46": (2.7, None), "space.floor_area=45": ANY}
+    assert_allows(book, "space.ceiling_height", cases)
+    assert_allows(book, "space.floor_area", {"": ANY})
+
+
+def test_a_new_case_starts_afresh(compose):
+    book = compose("""**1.1** Spiral stairs in hotels, and all external stairs, shall be 1050 mm wide.\
+ {require; e Spiral stairs; b in hotels; |e external stairs; = 1050 mm | r >= stair.width}""")
+    wide = (1.05, None)
+    cases = {"spiral stair; hotel": wide, "spiral stair; office": ANY, "external stair": wide}
+    assert_allows(book, "stair.width", cases)
+
+
+def test_a_sentence_continues_the_case_of_the_one_before(compose):
+    book = compose("""**1.1** Spiral stairs shall be 750 mm wide. {require; e Spiral stairs;
+        = 750 mm | r >= stair.width} They shall have 2150 mm of headroom. {require continues;
+        = 2150 mm | r >= stair.headroom}""")
+    assert_allows(book, "stair.headroom", {"spiral stair": (2.15, None), "straight stair": ANY})
+
+
+def test_a_rate_follows_the_occupants(compose):
+    book = compose("""**1.1** Stairs shall be 7 mm wide per person. {require; e Stairs;
+        = 7 mm | r >= stair.width of stair.occupants}""")
+    assert_allows(book, "stair.width", {"stair.occupants=200": (1.4, None)})
+
+
+def test_a_cap_stops_a_rate(compose):
+    book = compose("""**1.1** Stairs shall be 7 mm wide per person, but need not exceed 2100 mm.\
+ {require; e Stairs; = 7 mm | r >= stair.width of stair.occupants;
+        = 2100 mm | cap >= stair.width}""")
+    cases = {"stair.occupants=200": (1.4, None), "stair.occupants=900": (2.1, None)}
+    assert_allows(book, "stair.width", cases)
+
+
+def test_a_cap_in_the_next_sentence_holds_in_its_own_case(compose):
+    book = compose("""**1.1** Landings shall be as long as the stair is wide. {require; e Landings;
+        = the stair is wide | r >= landing.length of stair.width} In hotels the length need not\
+ exceed 1250 mm. {permit; b In hotels; = 1250 mm | cap >= landing.length}""")
+    cases = {"office; stair.width=2": (2, None), "hotel; stair.width=2": (1.25, None)}
+    assert_allows(book, "landing.length", cases | {"hotel; stair.width=1": (1, None)})
+
+
+@pytest.mark.parametrize(("word", "few", "many"), [("greater", 1.1, 1.8), ("lesser", 0.6, 1.1)])
+def test_whichever_is_the_greater_or_the_lesser(compose, word, few, many):
+    book = compose(f"""**1.1** Corridors shall be 1100 mm wide or 6 mm per person, whichever is {word}.\
+ {{require; e Corridors; = 1100 mm | r >= corridor.width;
+        = 6 mm | r >= corridor.width of corridor.occupants {word}}}""")
+    cases = {"corridor.occupants=100": (few, None), "corridor.occupants=300": (many, None)}
+    assert_allows(book, "corridor.width", cases)
+
+
+def test_a_sum(compose):
+    book = compose("""**1.1** Handrails shall run on for 280 mm plus one going. {require; e Handrails;
+        = 280 mm | r >= handrail.bottom_extension;
+        = one going | r >= handrail.bottom_extension of stair.tread_depth plus}""")
+    assert_allows(book, "handrail.bottom_extension", {"stair.tread_depth=0.25": (0.53, None)})
+
+
+def test_the_lesser_of_an_angle_and_a_ratio(compose):
+    book = compose("""**1.1** Ramps shall slope at most 1:10 or 4 degrees, whichever is less. {require;
+        e Ramps; = 1:10 | r <= ramp.slope; = 4 degrees | r <= ramp.slope lesser}""")
+    assert_allows(book, "ramp.slope", {"": (None, 0.069927)})
+
+
+def test_a_share_of_another_measure(compose):
+    book = compose("""**1.1** Exits shall be apart by one-half of the room's diagonal. {require;
+        = one-half | r >= space.exit_separation of space.diagonal}""")
+    assert_allows(book, "space.exit_separation", {"space.diagonal=30": (15, None)})
+
+
+def test_the_higher_ceiling_holds_over_its_share_and_the_lower_everywhere(compose):
+    book = compose("""**1.1** Rooms shall be 2.45 m high over 60% of the floor and 1.9 m elsewhere.\
+ {require; e Rooms; = 2.45 m | r >= space.ceiling_height; = 60% | share >= space.ceiling_height;
+        = 1.9 m | r >= space.ceiling_height}""")
+    limits = book.rules[0].clause.requirement.parts
+    assert [(limit.bound.value, limit.share) for limit in limits] == [(2.45, 0.6), (1.9, None)]
+
+
+def test_a_preferred_value_is_no_limit(compose):
+    book = compose("""**1.1** Ramps shall be 1050 mm wide, and preferably 1600 mm. {require; e Ramps;
+        = 1050 mm | r >= ramp.width; = 1600 mm | i}""")
+    assert_allows(book, "ramp.width", {"": (1.05, None)})
+
+
+@pytest.mark.parametrize(("sides", "count"), [("both sides", 2), ("one or both sides", 1)])
+def test_the_sides_of_a_stair_are_counted(compose, sides, count):
+    book = compose(f"""**1.1** Stairs shall have a handrail on {sides}. {{require; e Stairs;
+        = {sides} | r >= stair.handrail_sides}}""")
+    assert_allows(book, "stair.handrail_sides", {"": (count, None)})
+
+
+def test_a_banned_feature_is_negated(compose):
+    book = compose("""**1.1** Stairs shall not have open risers. {forbid; e Stairs;
+        = open risers | r no stair.open_risers}""")
+    assert clauses(book) == ['for every stair require not "open risers"']
+
+
+def test_our_figure_for_uniform_steps_yields_to_the_code_s_own(compose):
+    uniform = """**1.1** Risers shall be uniform. {require; = uniform | r <= stair.riser_variation}"""
+    assert [rule.code_says for rule in compose(uniform).rules] == ["uniform"]
+    book = compose(
+        uniform + " They may differ by 6 mm at most. {require; = 6 mm | r <= stair.riser_variation}"
     )
-    assert found[-1] == 'stair if "loft stairs" require stair.width >= 600 mm'
+    assert [rule.code_says for rule in book.rules] == [""]
+    assert_allows(book, "stair.riser_variation", {"": (None, 0.006)})
 
 
-@pytest.mark.parametrize(
-    ("sentence", "clause"),
-    [
-        (
-            "At least one exterior door shall have a clear width of 850 mm or more.",
-            'building require some(door where "exterior door" and door.clear_width >= 850 mm)',
-        ),
-        (
-            "Bedrooms shall have a window with a sill height of at most 1100 mm.",
-            'space if "bedrooms" require some(window where window.sill_height <= 1100 mm)',
-        ),
-    ],
-)
-def test_at_least_one_is_not_every(clauses, sentence, clause):
-    assert clauses(f"**1.1** {sentence}") == [clause]
-
-
-def test_an_area_per_person_follows_the_occupant_load(rulebook):
-    (rule,) = rulebook("**1.1** Rooms shall have a floor area of at least 4 m2 per person.").rules
-    bound = rule.clause.requirement.bound
-    assert (bound.measure, bound.factor, rule.clause.condition) == ("space.occupant_load", 4, None)
-
-
-def test_an_option_that_cannot_be_measured_is_a_term(clauses):
-    assert clauses("**1.1** Corridors shall be at least 1800 mm wide or have passing places.") == [
-        'corridor require corridor.width >= 1800 mm or "have passing places"'
+def test_at_least_one_element_is_a_rule_on_the_building(compose):
+    book = compose("""**1.1** At least one external door shall be 920 mm wide. {require some;
+        e external door; = 920 mm | r >= door.width}""")
+    assert clauses(book) == [
+        'for every building require some(door where "external door" and door.width >= 920 mm)'
     ]
 
 
-def test_uniform_steps_may_differ_by_a_tolerance_only_if_the_user_says_so(clauses):
-    assert clauses("**1.1** Riser heights shall be uniform.") == [
-        'stair unless stair.riser_variation <= 10 mm and "within construction tolerance" '
-        "require stair.riser_variation <= 2 mm"
-    ]
+def test_a_rule_on_a_fitting_names_it(compose):
+    book = compose("""
+        **1.1** Mirrors shall start at most 950 mm above the floor. {require; e Mirrors;
+        = 950 mm | r <= fitting.bottom}
+
+        **1.2** The top shall be at most 1300 mm high. {require; = 1300 mm | r <= fitting.top}""")
+    assert clauses(book) == ['for every fitting if named "Mirrors" require fitting.bottom <= 950 mm']
+    assert book.ledger[1].status == "manual"
 
 
-@pytest.mark.parametrize(
-    "sentence",
-    [
-        "Attics excepted, no room shall be lower than 2.3 m.",
-        "Any floor or ceiling of a shed shall have a fire resistance of at least 90 minutes.",
-        "Beams shall, if made of timber, have a fire resistance of at least 45 minutes.",
-        "Public stairs shall have at most 18 risers, and landings shall be at least 1 m long.",
-        "At least 25 percent of the guards shall be at least 1200 mm high.",
-        "Rooms shall be at least 2.4 m high over at least two-thirds of the floor.",
-        "Such stairs shall be at least 800 mm wide.",
-        "Guards shall be at least 1150 mm high above the floor of a balcony.",
-        "Adjacent risers shall not differ in height by more than 5 mm.",
-        "Guards shall be 1 m high where the drop is at most 5 m, and 1.2 m where it is greater.",
-    ],
-)
-def test_wording_that_is_not_understood_never_gives_a_rule_for_all(rulebook, sentence):
-    rules = rulebook(f"**1.1** {sentence}").rules
-    assert rules and all(rule.clause.condition for rule in rules)
+def test_a_defined_term_is_known_by_its_meaning(compose):
+    book = compose("""
+        **1.1** "Quiet room" means a bedroom or a library. {define; e bedroom; /e library;
+        t Quiet room}
+
+        **1.2** Quiet rooms shall be 2550 mm high. {require; e Quiet rooms;
+        = 2550 mm | r >= space.ceiling_height}""")
+    assert_allows(book, "space.ceiling_height", {"bedroom": (2.55, None), "kitchen": ANY})
+
+
+def test_what_a_definition_leaves_out_is_spared_every_rule(compose):
+    book = compose("""
+        **1.1** "Stair" does not include a stair within a barn. {exempt; b within a barn; t Stair}
+
+        **2.1** Stairs shall be 1050 mm wide. {require; e Stairs; = 1050 mm | r >= stair.width}""")
+    assert_allows(book, "stair.width", {"office": (1.05, None), "barn": ANY})
+
+
+def test_a_number_in_a_definition_is_no_demand(compose):
+    book = compose("""**1.1** "Wide door" means a door of at least 1400 mm. {define; e door;
+        = 1400 mm | r >= door.width; t Wide door}""")
+    assert not book.rules and asked(book, "door.width").low is None

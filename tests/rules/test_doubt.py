@@ -1,0 +1,115 @@
+"""What was not surely read gives no firm bound."""
+
+from dataclasses import replace
+
+import pytest
+
+from clausecheck.extractors.document.provisions import Standing
+from clausecheck.extractors.rules.builder import build_rulebook
+from tests.rules.written import WrittenNetworks, asked, assert_allows, changing
+
+DOORS = """**1.1** Doors in hotels shall be at least 870 mm wide. {require; e Doors; b in hotels;
+    = 870 mm | r >= door.width}"""
+TABLE = """
+    **Table 1** Doors
+
+    | Use | Least width (mm) |
+    | --- | --- |
+    """ + "\n    ".join(
+    f"| {use} | {width} {{require; b {use}; = {width} | r >= door.width}} |"
+    for use, width in {"Hotels": 870, "Offices": 820, "Schools": 910, "Hospitals": 1200}.items()
+)
+
+
+def assert_in_doubt(book, cause, measure="door.width"):
+    found = asked(book, measure, "hotel")
+    assert (found.low, found.high, found.open) == (None, None, True)
+    assert cause in found.doubtful[0].rule.doubt
+    assert any(cause in (entry.reason or "") for entry in book.ledger)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (changing("constraints", confidence=0.2), '"870 mm" limits'),
+        (changing("constraints", chances=(("door.width", 0.42),)), '"870 mm" limits'),
+        (changing("conditions", confidence=0.2), "means here"),
+        (lambda frame: replace(frame, confidence=0.1), "may have been missed"),
+        (changing("constraints", comparator="<="), "a least or a greatest"),
+    ],
+)
+def test_an_unsure_or_contrary_frame_is_in_doubt(compose, change, cause):
+    assert_in_doubt(compose(DOORS, change), cause)
+
+
+def test_an_unlikely_measure_gives_no_rule(compose):
+    book = compose(DOORS, changing("constraints", measures=(), chances=(("door.width", 0.02),)))
+    assert (book.rules, book.ledger[0].status) == ((), "manual")
+
+
+@pytest.mark.parametrize("value", ["870 m", "870 kg"])
+def test_an_implausible_size_or_a_wrong_unit_is_for_manual_review(compose, value):
+    book = compose(DOORS.replace("870 mm", value))
+    assert (book.rules, book.ledger[0].status) == ((), "manual")
+    assert value in book.ledger[0].reason
+
+
+def test_two_figures_that_disagree(compose):
+    book = compose(DOORS.replace("least 870 mm", "least 870 mm (48 inches)"))
+    assert_in_doubt(book, "disagree")
+
+
+def test_an_unread_sign(compose):
+    assert_in_doubt(compose(DOORS.replace("at least", "\ufffd")), "could not be read")
+
+
+def test_an_unsure_case_in_a_list_puts_its_lead_in_in_doubt(compose):
+    code = """
+        **1.1** Doors shall be 870 mm wide in: {require anycase; e Doors; = 870 mm | r >= door.width}
+
+        (a) hotels; {case; b hotels}
+
+        (b) schools. {case; b schools}"""
+    change = changing("conditions", lambda part: part.about == "building", confidence=0.2)
+    assert_in_doubt(compose(code, change), "means here")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        """**1.1** Doors shall be 870 mm wide or 2100 mm high. {require; e Doors;
+        = 870 mm | r >= door.width; = 2100 mm | r >= door.height or}""",
+        """**1.1** Doors shall be 870 mm wide. {require; e Doors; = 870 mm | r >= door.width} Or they\
+ shall be 2100 mm high. {require instead; = 2100 mm | r >= door.height}""",
+    ],
+)
+def test_an_unsure_option_puts_the_whole_rule_in_doubt(compose, code):
+    change = changing("constraints", lambda part: "door.height" in part.measures, confidence=0.2)
+    [rule] = compose(code, change).rules
+    assert '"2100 mm" limits' in rule.doubt
+
+
+def test_a_table_whose_grid_was_guessed(document):
+    networks = WrittenNetworks(TABLE)
+    code = document(networks.text)
+    code = replace(code, tables=(replace(code.tables[0], doubt="two grids fit the page"),))
+    assert_in_doubt(build_rulebook(code, networks), "two grids fit the page")
+
+
+def test_an_unsure_cell_is_read_like_the_rest_of_its_column(compose):
+    def is_the_long_one(value):
+        return value.span[1] - value.span[0] == len("1200")
+
+    change = changing("constraints", is_the_long_one, measures=("door.height",), confidence=0.2)
+    assert_allows(compose(TABLE, change), "door.width", {"hospital": (1.2, None)})
+
+
+@pytest.mark.parametrize(("drawn", "doubts"), [(940, [False, True]), (870, [False])])
+def test_a_drawing_adds_only_what_the_text_lacks_and_that_in_doubt(document, drawn, doubts):
+    networks = WrittenNetworks(f"""{DOORS}
+
+    **1.2** {drawn} mm min. {{require; = {drawn} mm | r >= door.width}}""")
+    code = document(networks.text)
+    text, label = code.provisions
+    code = replace(code, provisions=(text, replace(label, standing=Standing.FIGURE)))
+    assert ["drawing" in rule.doubt for rule in build_rulebook(code, networks).rules] == doubts
