@@ -68,10 +68,16 @@ def _exception(draft: Draft) -> Node | None:
     return any_of((draft.case.exception, *draft.exceptions))
 
 
+def _is_row(draft: Draft) -> bool:
+    """Whether it is a cell that a lookup can hold. A feature, a share or a choice is not."""
+    node = draft.bound.node
+    plain = isinstance(node, Limit) and node.measure == draft.bound.measure and node.share is None
+    return draft.origin.cell is not None and (node is None or plain)
+
+
 def _group(draft: Draft) -> object:
     origin, bound = draft.origin, draft.bound
-    plain = bound.node is None or (isinstance(bound.node, Limit) and bound.node.share is None)
-    if origin.cell and plain:
+    if _is_row(draft):
         return (
             origin.source.section,
             origin.section,
@@ -86,7 +92,7 @@ def _group(draft: Draft) -> object:
 
 def _rules(group: list[Draft]) -> Iterator[tuple[Rule, list[Draft]]]:
     first = group[0]
-    if first.origin.cell and (len(group) > 1 or first.bound.node is None):
+    if _is_row(first) and (len(group) > 1 or first.bound.node is None):
         try:
             yield _rule(_lookup(group), group), group
         except DimensionError:  # slopes, some as angles and some as ratios

@@ -10,6 +10,7 @@ from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.limits import amount_of, bounds_of
 from clausecheck.reasoning.concepts.implication import implies
 from clausecheck.reasoning.language.clauses import (
+    Expression,
     Limit,
     Node,
     Operation,
@@ -19,6 +20,8 @@ from clausecheck.reasoning.language.clauses import (
     any_of,
     with_likelihood,
 )
+from clausecheck.reasoning.language.quantities import Quantity
+from clausecheck.reasoning.measures import MEASURES
 
 _COMBINING: dict[str, Operator] = {"plus": "+", "lesser": "min", "greater": "max"}
 _FIGURE = "the limit stands in a drawing"
@@ -110,7 +113,7 @@ def _combined(base: Draft, addition: Draft, operator: Operator) -> Draft | None:
     first, second = base.bound.node, addition.bound.node
     if not (isinstance(first, Limit) and isinstance(second, Limit)):
         return None
-    limit = replace(first, bound=Operation(operator, first.bound, second.bound))
+    limit = replace(first, bound=Operation(operator, _operand(first), _operand(second)))
     bound = replace(base.bound, node=limit, doubt=base.bound.doubt or addition.bound.doubt)
     case = base.case & addition.case
     if case.tree == base.case.tree and (operator != "+" or base.origin is addition.origin):
@@ -125,6 +128,14 @@ def _combined(base: Draft, addition: Draft, operator: Operator) -> Draft | None:
         base.exceptions.append(SpecialCase(case.tree, limit))
         base.shape(addition.origin, "exception")
     return replace(addition, bound=bound, case=case, replaces=False)
+
+
+def _operand(limit: Limit) -> Expression:
+    """An angle stands for a slope only when alone, so in a formula it is converted."""
+    value, unit = limit.bound, MEASURES[limit.measure].unit
+    if isinstance(value, Quantity) and value.dimension != unit:
+        return Quantity(round(value.value_in(unit) or 0, 6), unit)
+    return value
 
 
 def _take_share(draft: Draft) -> None:
