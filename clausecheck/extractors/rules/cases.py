@@ -94,9 +94,10 @@ class Cases:
         if place is not None and _is_the_exception(frame, place):
             tied = [replace(c, excepts=False) for c in tied]
         exception = self._tree(excerpt, [c for c in tied if c.excepts], NEVER)
-        unsure = next((c for c in tied if c.confidence < SURE_CONDITION), None)
+        shaky = (c for c in tied if c.confidence < SURE_CONDITION)
+        unsure = next((c for c in shaky if self._node(excerpt, c) is not None), None)
         doubt = "a condition may have been missed" if frame.confidence < SURE_CONDITION else ""
-        if unsure and self._node(excerpt, unsure) is not None:
+        if unsure:
             doubt = f'it is not clear what "{excerpt.quote(unsure.span)}" means here'
         return Case(
             self._tree(excerpt, [c for c in tied if not c.excepts], None),
@@ -122,16 +123,18 @@ class Cases:
         joined_by_or = any(re.search(r"\bor\W*$", item.text) for item in lead_in.items)
         together = lead_in.frame.items is Items.ALL_CASES and not joined_by_or
         found = [self.own(item) & self._listed(item) for item in cases]
+        doubt = next((case.doubt for case in found if case.doubt), "")
         if together:
             provisos = [self._proviso(item) for item in items if item not in cases]
-            return Case(both([*(case.tree for case in found), *(provisos * (not without))]))
+            parts = [*(case.tree for case in found), *(provisos * (not without))]
+            return Case(both(parts), doubt=doubt)
         if all(case.condition is None and case.exception for case in found):
-            return Case(None, any_of(case.exception for case in found))
+            return Case(None, any_of(case.exception for case in found), doubt)
         trees = [
             case.tree if item.frame.conditions or item.items else quoted(item)
             for item, case in zip(cases, found, strict=True)
         ]
-        return Case(either(trees))
+        return Case(either(trees), doubt=doubt)
 
     def _proviso(self, item: Excerpt) -> Node | None:
         """A relief that is given on terms is ordinarily taken on those terms."""

@@ -185,7 +185,8 @@ def _offer_either(options: list[Excerpt], by_passage: dict[Excerpt, list[Draft]]
     alike = [o for o in drafted if all(_alike(first, draft) for draft in by_passage[o])]
     if len(alike) > 1:
         groups = [by_passage[option] for option in alike]
-        first.bound = replace(first.bound, node=any_of(_all(group) for group in groups))
+        doubt = _first_doubt(draft for group in groups for draft in group)
+        first.bound = replace(first.bound, node=any_of(map(_all, groups)), doubt=doubt)
         first.constraints = [c for draft in groups[0] for c in draft.constraints]
         for option in alike[1:]:
             first.shape(option, "lead-in")
@@ -207,6 +208,11 @@ def _all(drafts: Iterable[Draft]) -> Node | None:
     return all_of(draft.bound.node for draft in drafts)
 
 
+def _first_doubt(drafts: Iterable[Draft]) -> str:
+    return next((draft.any_doubt for draft in drafts if draft.any_doubt), "")
+
+
 def _offer(draft: Draft, options: list[Draft]) -> None:
-    draft.bound = replace(draft.bound, node=any_of((draft.bound.node, _all(options))))
+    node = any_of((draft.bound.node, _all(options)))
+    draft.bound = replace(draft.bound, node=node, doubt=_first_doubt([draft, *options]))
     draft.constraints += [c for option in options for c in option.constraints]
