@@ -75,7 +75,7 @@ class Cases:
     def whole(self, excerpt: Excerpt, place: int | None = None) -> Case:
         """With its lead-ins, the items that are its cases, and the sentence that it continues."""
         case = self.own(excerpt, place) & self._listed(excerpt)
-        if "continues" in excerpt.frame.flags and excerpt.previous:
+        if excerpt.frame.flags & {"continues", "instead"} and excerpt.previous:
             return self.whole(excerpt.previous) & case
         if lead_in := excerpt.lead_in:
             above = self.whole(lead_in) if excerpt.cell else self._above(lead_in, excerpt)

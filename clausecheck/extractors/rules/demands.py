@@ -178,6 +178,10 @@ def _join_items(lead_in: Excerpt, by_passage: dict[Excerpt, list[Draft]]) -> Non
 
 def _offer_either(options: list[Excerpt], by_passage: dict[Excerpt, list[Draft]]) -> None:
     """Options in one case become one rule. An option that no rule covers is an exception."""
+    for option in options:  # an option with a list of its own asks for all of that list
+        for item in _items_below(option):
+            by_passage[option] = [*by_passage[option], *by_passage[item]]
+            by_passage[item] = []
     drafted = [option for option in options if by_passage[option]]
     if not drafted:
         return
@@ -188,8 +192,8 @@ def _offer_either(options: list[Excerpt], by_passage: dict[Excerpt, list[Draft]]
         doubt = _first_doubt(draft for group in groups for draft in group)
         first.bound = replace(first.bound, node=any_of(map(_all, groups)), doubt=doubt)
         first.constraints = [c for draft in groups[0] for c in draft.constraints]
-        for option in alike[1:]:
-            first.shape(option, "lead-in")
+        for draft in (draft for group in groups for draft in group):
+            first.shape(draft.origin, "lead-in")
         by_passage |= {option: [] for option in alike} | {alike[0]: [first]}
     unchecked = [
         o for o in options if o not in drafted and not o.items and o.frame.act is not Act.NONE
@@ -198,6 +202,10 @@ def _offer_either(options: list[Excerpt], by_passage: dict[Excerpt, list[Draft]]
         for option in unchecked:
             draft.exceptions.append(quoted(option))
             draft.shape(option, "lead-in")
+
+
+def _items_below(lead_in: Excerpt) -> list[Excerpt]:
+    return [each for item in lead_in.items for each in (item, *_items_below(item))]
 
 
 def _alike(one: Draft, other: Draft) -> bool:
