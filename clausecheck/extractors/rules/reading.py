@@ -13,7 +13,14 @@ from clausecheck.extractors.document.provisions import (
     Table,
 )
 from clausecheck.extractors.language.analyses import Networks
-from clausecheck.extractors.language.frames.frame import Act, Frame, Mention, Passage
+from clausecheck.extractors.language.frames.frame import (
+    Act,
+    Constraint,
+    Frame,
+    Mention,
+    Passage,
+    Role,
+)
 from clausecheck.extractors.language.tokens import tokenize
 from clausecheck.extractors.rules import passages
 from clausecheck.extractors.rules.code import Code, Excerpt, ReadTable
@@ -50,11 +57,12 @@ def read_code(document: Document, networks: Networks, progress: Progress) -> Cod
     first = [*_chosen(provisions, tables), *(c for table in tables for c in _sampled(table))]
     _read(first, networks, progress)
     rest = [e for table in tables if _matters(table) for e in (*table.cells, *_notes(table))]
-    wanted = [e for e in (*first, *rest) if e.cell or e.frame.act is not Act.NONE]
     done = set(first)
-    later = [*rest, *(h for e in wanted if _needs_headings(e, rest) for h in e.headings)]
-    _read([e for e in dict.fromkeys(later) if e not in done], networks, progress)
-    _tag([e for e in dict.fromkeys((*first, *later)) if e.frame.conditions], networks)
+    _read([e for e in rest if e not in done], networks, progress)
+    read = list(dict.fromkeys((*first, *rest)))
+    titles = list(dict.fromkeys(h for e in read if _needs_headings(e) for h in e.headings))
+    _read(titles, networks, progress)
+    _tag([e for e in (*read, *titles) if e.frame.conditions], networks)
     return Code(document, provisions, tables)
 
 
@@ -169,22 +177,21 @@ def _matters(table: ReadTable) -> bool:
 
 
 def _limits_a_measure(excerpt: Excerpt) -> bool:
-    return any(
-        value.chance_of(()) < 1 - POSSIBLE_MEASURE and value.role != "c"
-        for value in excerpt.frame.constraints
-    )
+    values = excerpt.frame.constraints
+    return any(_is_on_a_measure(value) and value.role is not Role.CONDITION for value in values)
+
+
+def _is_on_a_measure(value: Constraint) -> bool:
+    return value.chance_of(()) <= 1 - POSSIBLE_MEASURE
 
 
 def _notes(table: ReadTable) -> list[Excerpt]:
     return [note for _, note in table.notes]
 
 
-def _needs_headings(excerpt: Excerpt, table_parts: list[Excerpt]) -> bool:
-    if excerpt.provision is None:
-        return bool(table_parts) and (excerpt.frame.act is Act.NONE or _limits_a_measure(excerpt))
-    return excerpt.relaxes or any(
-        v.chance_of(()) < 1 - POSSIBLE_MEASURE for v in excerpt.frame.constraints
-    )
+def _needs_headings(excerpt: Excerpt) -> bool:
+    """Headings narrow only a rule, or something that lifts one."""
+    return excerpt.relaxes or any(map(_is_on_a_measure, excerpt.frame.constraints))
 
 
 def _read(excerpts: Sequence[Excerpt], networks: Networks, progress: Progress) -> None:
