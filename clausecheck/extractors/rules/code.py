@@ -47,6 +47,14 @@ class Excerpt:
             excerpt = excerpt.lead_in
 
     @property
+    def earlier(self) -> Iterator["Excerpt"]:
+        """The sentences before it in its paragraph, from the nearest."""
+        excerpt = self
+        while excerpt.previous:
+            excerpt = excerpt.previous
+            yield excerpt
+
+    @property
     def relaxes(self) -> bool:
         """Whether it is, or stands in, an exception or a permission."""
         return any(

@@ -25,6 +25,7 @@ from clausecheck.extractors.language.tokens import tokenize
 from clausecheck.extractors.rules import passages
 from clausecheck.extractors.rules.code import Code, Excerpt, ReadTable
 from clausecheck.extractors.rules.quantities.amounts import BARE
+from clausecheck.extractors.rules.scope import refers_back
 from clausecheck.extractors.rules.thresholds import POSSIBLE_MEASURE
 from clausecheck.progress import Progress
 from clausecheck.reasoning.concepts.senses import concept_name, sense_of
@@ -138,14 +139,18 @@ def _source(section: str, text: str, place: Place, headings: Sequence[Heading]) 
 
 
 def _chosen(provisions: list[Excerpt], tables: list[ReadTable]) -> list[Excerpt]:
-    """With each go its lead-ins, its items and the sentence before it."""
+    """With each go its lead-ins, its items, the sentence before it and any remark after it."""
     picked = {e for e in provisions if e.provision and _may_bear(e, e.provision)}
     picked |= {excerpt for table in tables for excerpt in table.citing[:2]}
     picked |= {other for e in picked for other in (*e.chain, e.previous) if other}
     for excerpt in provisions:  # a lead-in comes before its items
-        if excerpt.lead_in in picked:
+        if excerpt.lead_in in picked or _may_confine(excerpt, picked):
             picked.add(excerpt)
     return [excerpt for excerpt in provisions if excerpt in picked]
+
+
+def _may_confine(excerpt: Excerpt, picked: set[Excerpt]) -> bool:
+    return not picked.isdisjoint(excerpt.earlier) and refers_back(excerpt)
 
 
 def _may_bear(excerpt: Excerpt, provision: Provision) -> bool:

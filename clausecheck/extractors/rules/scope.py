@@ -1,5 +1,6 @@
 """Narrow the rules by their headings and by the sentences that say what a section covers."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -25,12 +26,18 @@ from clausecheck.reasoning.measures import kind_of
 _MANY_RULES = 8
 _WHOLE_CODE = 0.8
 _MOST_OF_A_CHAPTER = 0.5
+_POINTS_BACK = re.compile(r"(?i)^\W*(?:this|that|these|those|it|they|the above)\b|\bonly\b")
+_ADDS = re.compile(
+    r"(?i)\b(?:also|too|equally|likewise|includ\w+|following|(?:shall|must|should)(?! (?:only )?apply))\b"
+)
+_A_DIVISION = re.compile(r"(?i)(?:section|chapter|part|article|division|code|document)s?\b")
 
 
 def apply_scope(code: Code, drafts: Sequence[Draft]) -> None:
     for draft in drafts:
         draft.context += heading_context(code, draft.origin, draft.bound.measure, draft.case.tree)
     _apply_sentences(code, drafts)
+    _apply_remarks(code, drafts)
     _spare_wide_conditions(code, drafts)
     for draft in drafts:
         for source, _ in draft.context:
@@ -76,6 +83,8 @@ def _apply_sentences(code: Code, drafts: Sequence[Draft]) -> None:
         if excerpt.frame.act is not Act.SCOPE or excerpt.passage.form != "text" or excerpt.relaxes:
             continue
         for mention in (m for m in excerpt.frame.mentions if m.role == "applies"):
+            if _is_remark(excerpt) and not _A_DIVISION.search(excerpt.quote(mention.span)):
+                continue  # "this requirement" is the one before it, and not the section
             for target in targets_of(code, excerpt, mention, drafts):
                 around = target.section in ("", *code.lineage(excerpt.section))
                 if around or excerpt.section in code.lineage(target.section):
@@ -83,6 +92,29 @@ def _apply_sentences(code: Code, drafts: Sequence[Draft]) -> None:
     for target, sentences in by_target.items():
         for draft in within(code, [target], drafts, sentences[0]):
             _narrow(code, draft, [s for s in sentences if _opens(s, draft)])
+
+
+def refers_back(excerpt: Excerpt) -> bool:
+    """Whether its words could confine the sentences before it: "This figure is for ..."."""
+    return bool(_POINTS_BACK.search(excerpt.text)) and not _ADDS.search(excerpt.text)
+
+
+def _is_remark(excerpt: Excerpt) -> bool:
+    cited = (excerpt.quote(mention.span) for mention in excerpt.frame.mentions)
+    return (
+        excerpt.previous is not None
+        and excerpt.frame.act in (Act.SCOPE, Act.CASE)
+        and refers_back(excerpt)
+        and not any(re.search(r"[\d(]", words) for words in cited)
+    )
+
+
+def _apply_remarks(code: Code, drafts: Sequence[Draft]) -> None:
+    """A remark that cites nothing narrows the nearest sentence with rules in its paragraph."""
+    for remark in filter(_is_remark, code.provisions):
+        ruled = ([d for d in drafts if before in d.origin.chain] for before in remark.earlier)
+        for draft in next(filter(None, ruled), []):
+            _narrow(code, draft, [remark])
 
 
 def _opens(sentence: Excerpt, draft: Draft) -> bool:
