@@ -8,6 +8,7 @@ from clausecheck.extractors.rules.cases import Case, Cases, quoted
 from clausecheck.extractors.rules.code import Code, Excerpt
 from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.limits import amount_of, bounds_of
+from clausecheck.extractors.rules.quantities.amounts import BARE
 from clausecheck.reasoning.concepts.implication import implies
 from clausecheck.reasoning.language.clauses import (
     Expression,
@@ -133,8 +134,8 @@ def _combined(base: Draft, addition: Draft, operator: Operator) -> Draft | None:
 def _operand(limit: Limit) -> Expression:
     """An angle stands for a slope only when alone, so in a formula it is converted."""
     value, unit = limit.bound, MEASURES[limit.measure].unit
-    if isinstance(value, Quantity) and value.dimension != unit:
-        return Quantity(round(value.value_in(unit) or 0, 6), unit)
+    if isinstance(value, Quantity) and (value.dimension != unit or value.unit == "ratio"):
+        return Quantity(round(value.value_in(unit) or 0, 6), BARE if unit == "ratio" else unit)
     return value
 
 

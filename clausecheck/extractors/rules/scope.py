@@ -28,7 +28,8 @@ _WHOLE_CODE = 0.8
 _MOST_OF_A_CHAPTER = 0.5
 _POINTS_BACK = re.compile(r"(?i)^\W*(?:this|that|these|those|it|they|the above)\b|\bonly\b")
 _ADDS = re.compile(
-    r"(?i)\b(?:also|too|equally|likewise|includ\w+|following|(?:shall|must|should)(?! (?:only )?apply))\b"
+    r"(?i)\b(?:also|too|equally|likewise|includ\w+|following"
+    r"|(?:shall|must|should)(?! (?:only )?apply))\b"
 )
 _A_DIVISION = re.compile(r"(?i)(?:section|chapter|part|article|division|code|document)s?\b")
 

@@ -127,7 +127,8 @@ def _noted(
     for draft in added:
         draft.doubt = table.table.doubt
         rows = [other for other in marked if other.kind == draft.kind]
-        if mark and rows and not draft.case.condition and draft.value is not None:
+        unmarked = any(other.opposes(draft) for other in drafts if other not in marked)
+        if mark and rows and (unmarked or not draft.case.condition) and draft.value is not None:
             draft.case &= Case(either(other.case.tree for other in rows))
         relieve_by_limit(draft, [d for d in marked if draft.replaces or draft.is_looser_than(d)])
     return added
