@@ -62,8 +62,8 @@ def test_a_quantity_is_read_in_any_spelling(text, value, dimension):
         "2R + G",
     ],
 )
-def test_a_number_that_names_something_is_no_quantity(text):
-    assert values(text) == []
+def test_a_number_that_names_something_takes_no_unit_from_its_neighbours(text):
+    assert [dimension for _, dimension in values(text)] == ["count"]
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,8 @@ def test_an_unread_sign(compose):
 
 def test_an_unsure_case_in_a_list_puts_its_lead_in_in_doubt(compose):
     code = """
-        **1.1** Doors shall be 870 mm wide in: {require anycase; e Doors; = 870 mm | r >= door.width}
+        **1.1** Doors shall be 870 mm wide in: {require anycase; e Doors;
+        = 870 mm | r >= door.width}
 
         (a) hotels; {case; b hotels}
 
@@ -79,7 +80,8 @@ def test_an_unsure_case_in_a_list_puts_its_lead_in_in_doubt(compose):
     [
         """**1.1** Doors shall be 870 mm wide or 2100 mm high. {require; e Doors;
         = 870 mm | r >= door.width; = 2100 mm | r >= door.height or}""",
-        """**1.1** Doors shall be 870 mm wide. {require; e Doors; = 870 mm | r >= door.width} Or they\
+        """**1.1** Doors shall be 870 mm wide. {require; e Doors; = 870 mm | r >= door.width} Or\
+ they\
  shall be 2100 mm high. {require instead; = 2100 mm | r >= door.height}""",
     ],
 )

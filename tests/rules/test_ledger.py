@@ -63,7 +63,9 @@ WORDS = (
     'doors|spiral stairs|rooms|ramps|in hotels|Group B|other|shall|may|need not|at least|not|or|"'
     "|per person|both sides|uniform|where|exceeds Table 1|this section|1.2|(a)|Sentence (2)|,|means"
 ).split("|")
-VALUES = "900 mm|1.2 m|2 m|2 m2|two|0|50%|1:12|5 degrees|1200|700 to 950 mm|Not permitted".split("|")
+VALUES = "900 mm|1.2 m|2 m|2 m2|two|0|50%|1:12|5 degrees|1200|700 to 950 mm|Not permitted".split(
+    "|"
+)
 OPENINGS = "|||(a) |(b) |(i) |(2) |Exception: |Note: |**1.{}** |**2.{}** |## {} ".split("|")
 FAMILIES = (
     ("door.width", "door.height"),
@@ -81,7 +83,9 @@ def jumble(chance):
         return " ".join(chance.sample(found, chance.randint(1, len(found))))
 
     def paragraph(number):
-        sentences = (words().capitalize() + chance.choice("..:") for _ in range(chance.randint(1, 2)))
+        sentences = (
+            words().capitalize() + chance.choice("..:") for _ in range(chance.randint(1, 2))
+        )
         return chance.choice(OPENINGS).format(number) + " ".join(sentences)
 
     marks = ("", "<sup>a</sup>")
@@ -110,7 +114,8 @@ class RandomNetworks:
             edges = sorted(chance.sample(range(len(words)), min(len(words), pick(range(most + 1)))))
             ends = [*edges[1:], len(words)]
             return [
-                (words[a][0], words[pick(range(a, b))][1]) for a, b in zip(edges, ends, strict=False)
+                (words[a][0], words[pick(range(a, b))][1])
+                for a, b in zip(edges, ends, strict=False)
             ]
 
         values = sorted({(a.start, a.stop) for a in find_amounts(text)} | set(spans(1)))

@@ -48,15 +48,18 @@ def test_a_condition_narrows_only_the_limit_that_it_is_tied_to(compose):
 
 
 def test_a_number_in_a_condition_is_a_trigger_and_no_demand(compose):
-    book = compose("""**1.1** Rooms larger than 45 m2 shall be at least 2.7 m high. {require; e Rooms;
-        e larger than 45 m2; = 45 m2 | c > space.floor_area; = 2.7 m | r >= space.ceiling_height}""")
+    book = compose("""**1.1** Rooms larger than 45 m2 shall be at least 2.7 m high. {require;
+        e Rooms;
+        e larger than 45 m2; = 45 m2 | c > space.floor_area;
+        = 2.7 m | r >= space.ceiling_height}""")
     cases = {"space.floor_area=46": (2.7, None), "space.floor_area=45": ANY}
     assert_allows(book, "space.ceiling_height", cases)
     assert_allows(book, "space.floor_area", {"": ANY})
 
 
 def test_a_new_case_starts_afresh(compose):
-    book = compose("""**1.1** Spiral stairs in hotels, and all external stairs, shall be 1050 mm wide.\
+    book = compose("""**1.1** Spiral stairs in hotels, and all external stairs, shall be 1050 mm\
+ wide.\
  {require; e Spiral stairs; b in hotels; |e external stairs; = 1050 mm | r >= stair.width}""")
     wide = (1.05, None)
     cases = {"spiral stair; hotel": wide, "spiral stair; office": ANY, "external stair": wide}
@@ -94,7 +97,8 @@ def test_a_cap_in_the_next_sentence_holds_in_its_own_case(compose):
 
 @pytest.mark.parametrize(("word", "few", "many"), [("greater", 1.1, 1.8), ("lesser", 0.6, 1.1)])
 def test_whichever_is_the_greater_or_the_lesser(compose, word, few, many):
-    book = compose(f"""**1.1** Corridors shall be 1100 mm wide or 6 mm per person, whichever is {word}.\
+    book = compose(f"""**1.1** Corridors shall be 1100 mm wide or 6 mm per person, whichever is\
+ {word}.\
  {{require; e Corridors; = 1100 mm | r >= corridor.width;
         = 6 mm | r >= corridor.width of corridor.occupants {word}}}""")
     cases = {"corridor.occupants=100": (few, None), "corridor.occupants=300": (many, None)}
@@ -102,14 +106,16 @@ def test_whichever_is_the_greater_or_the_lesser(compose, word, few, many):
 
 
 def test_a_sum(compose):
-    book = compose("""**1.1** Handrails shall run on for 280 mm plus one going. {require; e Handrails;
+    book = compose("""**1.1** Handrails shall run on for 280 mm plus one going. {require;
+        e Handrails;
         = 280 mm | r >= handrail.bottom_extension;
         = one going | r >= handrail.bottom_extension of stair.tread_depth plus}""")
     assert_allows(book, "handrail.bottom_extension", {"stair.tread_depth=0.25": (0.53, None)})
 
 
 def test_the_lesser_of_an_angle_and_a_ratio(compose):
-    book = compose("""**1.1** Ramps shall slope at most 1:10 or 4 degrees, whichever is less. {require;
+    book = compose("""**1.1** Ramps shall slope at most 1:10 or 4 degrees, whichever is less.\
+ {require;
         e Ramps; = 1:10 | r <= ramp.slope; = 4 degrees | r <= ramp.slope lesser}""")
     assert_allows(book, "ramp.slope", {"": (None, 0.069927)})
 
@@ -129,7 +135,8 @@ def test_the_higher_ceiling_holds_over_its_share_and_the_lower_everywhere(compos
 
 
 def test_a_preferred_value_is_no_limit(compose):
-    book = compose("""**1.1** Ramps shall be 1050 mm wide, and preferably 1600 mm. {require; e Ramps;
+    book = compose("""**1.1** Ramps shall be 1050 mm wide, and preferably 1600 mm. {require;
+        e Ramps;
         = 1050 mm | r >= ramp.width; = 1600 mm | i}""")
     assert_allows(book, "ramp.width", {"": (1.05, None)})
 
@@ -148,7 +155,9 @@ def test_a_banned_feature_is_negated(compose):
 
 
 def test_our_figure_for_uniform_steps_yields_to_the_code_s_own(compose):
-    uniform = """**1.1** Risers shall be uniform. {require; = uniform | r <= stair.riser_variation}"""
+    uniform = (
+        """**1.1** Risers shall be uniform. {require; = uniform | r <= stair.riser_variation}"""
+    )
     assert [rule.code_says for rule in compose(uniform).rules] == ["uniform"]
     book = compose(
         uniform + " They may differ by 6 mm at most. {require; = 6 mm | r <= stair.riser_variation}"
@@ -171,7 +180,9 @@ def test_a_rule_on_a_fitting_names_it(compose):
         = 950 mm | r <= fitting.bottom}
 
         **1.2** The top shall be at most 1300 mm high. {require; = 1300 mm | r <= fitting.top}""")
-    assert clauses(book) == ['for every fitting if named "Mirrors" require fitting.bottom <= 950 mm']
+    assert clauses(book) == [
+        'for every fitting if named "Mirrors" require fitting.bottom <= 950 mm'
+    ]
     assert book.ledger[1].status == "manual"
 
 

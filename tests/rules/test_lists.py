@@ -97,12 +97,12 @@ def test_an_alternative_sentence_is_an_option(compose):
 
 
 def test_an_alternative_keeps_the_case_of_the_sentence_before(compose):
-    book = compose("""**1.1** Windows in hotels shall be 650 mm wide. {require; e Windows; b in hotels;
+    book = compose("""**1.1** Windows in hotels shall be 650 mm wide. {require; e Windows;
+        b in hotels;
         = 650 mm | r >= window.width} Alternatively, they shall be 950 mm high. {require instead;
         = 950 mm | r >= window.height}""")
     assert clauses(book) == [
-        'for every window if building is "in hotels"'
-        " require window.width >= 650 mm or window.height >= 950 mm"
+        'for every window if "in hotels" require window.width >= 650 mm or window.height >= 950 mm'
     ]
 
 

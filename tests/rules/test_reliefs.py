@@ -3,7 +3,9 @@
 from tests.rules.written import ANY, assert_allows
 
 STAIRS = "Stairs shall be 1050 mm wide. {require; e Stairs; = 1050 mm | r >= stair.width}"
-HEADROOM = "Stairs shall have 2150 mm of headroom. {require; e Stairs; = 2150 mm | r >= stair.headroom}"
+HEADROOM = (
+    "Stairs shall have 2150 mm of headroom. {require; e Stairs; = 2150 mm | r >= stair.headroom}"
+)
 WIDE, HIGH = (1.05, None), (2.15, None)
 
 

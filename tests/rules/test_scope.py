@@ -64,7 +64,7 @@ def test_a_scope_sentence_on_another_kind_says_nothing_of_this_one(compose):
     book = compose(f"""
         ## 1 Circulation
 
-        **1.1** Stairs shall comply with this section. {{scope; e Stairs; > applies this section}}
+        **1.1** Windows shall comply with this section. {{scope; e Windows; > applies this section}}
 
         **1.2** {DOORS}
 
@@ -93,7 +93,7 @@ def test_a_remark_after_a_rule_confines_that_rule_alone(compose, remark):
     [
         "This also applies to clinics. {scope; b clinics}",
         "The same applies in clinics. {scope; b in clinics}",
-        "Fire doors shall comply with the maker's manual. {scope; e Fire doors}",
+        "These doors shall, in clinics, follow the maker's manual. {scope; b in clinics}",
         "Section 2.1 applies to clinics. {scope; b clinics; > applies Section 2.1}",
     ],
 )

@@ -103,7 +103,10 @@ def test_a_table_of_areas_per_person_defines_the_occupant_load(compose):
         | Classrooms | 2.5 {{require; e Classrooms; = 2.5 | {factor}}} |
         | Kitchens | 8 {{require; e Kitchens; = 8 | {factor}}} |""")
     assert not book.rules
-    cases = {"classroom; space.floor_area=80": (32, None), "kitchen; space.floor_area=80": (10, None)}
+    cases = {
+        "classroom; space.floor_area=80": (32, None),
+        "kitchen; space.floor_area=80": (10, None),
+    }
     assert_allows(book, "space.occupant_load", cases)
 
 

@@ -21,6 +21,7 @@ from clausecheck.reasoning.language.printing import format_clause
 ANY = (None, None)
 
 _FRAME = re.compile(r"([^{}|\n]*?) \{([^}]*)\}")
+_MARK = re.compile(r"<sup>.*?</sup>")
 
 
 @cache
@@ -34,7 +35,10 @@ class WrittenNetworks:
     def __init__(self, marked, change=None):
         marked = cleandoc(marked)
         self.text = _FRAME.sub(r"\1", marked)
-        self.unread = [(w.strip(), re.split(r";\s+", f)) for w, f in _FRAME.findall(marked)]
+        self.unread = [
+            (_MARK.sub("", words).strip(), re.split(r";\s+", frame))
+            for words, frame in _FRAME.findall(marked)
+        ]
         self._written, self._change = list(self.unread), change or (lambda frame: frame)
 
     def tag(self, sentences):
