@@ -8,8 +8,10 @@ from clausecheck.extractors.rules.cases import Case, Cases, quoted
 from clausecheck.extractors.rules.code import Code, Excerpt
 from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.limits import amount_of, bounds_of
+from clausecheck.extractors.rules.quantities.amounts import BARE
 from clausecheck.reasoning.concepts.implication import implies
 from clausecheck.reasoning.language.clauses import (
+    Expression,
     Limit,
     Node,
     Operation,
@@ -19,6 +21,8 @@ from clausecheck.reasoning.language.clauses import (
     any_of,
     with_likelihood,
 )
+from clausecheck.reasoning.language.quantities import Quantity
+from clausecheck.reasoning.measures import MEASURES
 
 _COMBINING: dict[str, Operator] = {"plus": "+", "lesser": "min", "greater": "max"}
 
@@ -117,7 +121,7 @@ def _combined(base: Draft, addition: Draft, operator: Operator) -> Draft | None:
     first, second = base.bound.node, addition.bound.node
     if not (isinstance(first, Limit) and isinstance(second, Limit)):
         return None
-    limit = replace(first, bound=Operation(operator, first.bound, second.bound))
+    limit = replace(first, bound=Operation(operator, _operand(first), _operand(second)))
     bound = replace(base.bound, node=limit, doubt=base.bound.doubt or addition.bound.doubt)
     case = base.case & addition.case
     if case.tree == base.case.tree and (operator != "+" or base.origin is addition.origin):
@@ -132,6 +136,14 @@ def _combined(base: Draft, addition: Draft, operator: Operator) -> Draft | None:
         base.exceptions.append(SpecialCase(case.tree, limit))
         base.shape(addition.origin, "exception")
     return replace(addition, bound=bound, case=case, replaces=False)
+
+
+def _operand(limit: Limit) -> Expression:
+    """An angle stands for a slope only when alone, so in a formula it is converted."""
+    value, unit = limit.bound, MEASURES[limit.measure].unit
+    if isinstance(value, Quantity) and (value.dimension != unit or value.unit == "ratio"):
+        return Quantity(round(value.value_in(unit) or 0, 6), BARE if unit == "ratio" else unit)
+    return value
 
 
 def _take_share(draft: Draft) -> None:
@@ -174,6 +186,10 @@ def _join_items(lead_in: Excerpt, by_passage: dict[Excerpt, list[Draft]]) -> Non
 
 def _offer_either(options: list[Excerpt], by_passage: dict[Excerpt, list[Draft]]) -> None:
     """Options in one case become one rule. An option that no rule covers is an exception."""
+    for option in options:  # an option with a list of its own asks for all of that list
+        for item in _items_below(option):
+            by_passage[option] = [*by_passage[option], *by_passage[item]]
+            by_passage[item] = []
     drafted = [option for option in options if by_passage[option]]
     if not drafted:
         return
@@ -181,10 +197,11 @@ def _offer_either(options: list[Excerpt], by_passage: dict[Excerpt, list[Draft]]
     alike = [o for o in drafted if all(_alike(first, draft) for draft in by_passage[o])]
     if len(alike) > 1:
         groups = [by_passage[option] for option in alike]
-        first.bound = replace(first.bound, node=any_of(_all(group) for group in groups))
+        doubt = _first_doubt(draft for group in groups for draft in group)
+        first.bound = replace(first.bound, node=any_of(map(_all, groups)), doubt=doubt)
         first.constraints = [c for draft in groups[0] for c in draft.constraints]
-        for option in alike[1:]:
-            first.shape(option, "lead-in")
+        for draft in (draft for group in groups for draft in group):
+            first.shape(draft.origin, "lead-in")
         by_passage |= {option: [] for option in alike} | {alike[0]: [first]}
     unchecked = [
         o for o in options if o not in drafted and not o.items and o.frame.act is not Act.NONE
@@ -195,6 +212,10 @@ def _offer_either(options: list[Excerpt], by_passage: dict[Excerpt, list[Draft]]
             draft.shape(option, "lead-in")
 
 
+def _items_below(lead_in: Excerpt) -> list[Excerpt]:
+    return [each for item in lead_in.items for each in (item, *_items_below(item))]
+
+
 def _alike(one: Draft, other: Draft) -> bool:
     return one.kind == other.kind and one.case.tree == other.case.tree and bool(other.bound.node)
 
@@ -203,6 +224,11 @@ def _all(drafts: Iterable[Draft]) -> Node | None:
     return all_of(draft.bound.node for draft in drafts)
 
 
+def _first_doubt(drafts: Iterable[Draft]) -> str:
+    return next((draft.any_doubt for draft in drafts if draft.any_doubt), "")
+
+
 def _offer(draft: Draft, options: list[Draft]) -> None:
-    draft.bound = replace(draft.bound, node=any_of((draft.bound.node, _all(options))))
+    node = any_of((draft.bound.node, _all(options)))
+    draft.bound = replace(draft.bound, node=node, doubt=_first_doubt([draft, *options]))
     draft.constraints += [c for option in options for c in option.constraints]

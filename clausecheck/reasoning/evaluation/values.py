@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import cache, reduce
 from importlib.resources import files
 
-from clausecheck.reasoning.concepts.senses import term_key
 from clausecheck.reasoning.concepts.implication import implies
+from clausecheck.reasoning.concepts.senses import term_key
 from clausecheck.reasoning.elements import Element, Reading
 from clausecheck.reasoning.evaluation import intervals
 from clausecheck.reasoning.evaluation.evidence import Evidence
