@@ -213,6 +213,12 @@ class Cases:
         found = [bounds_of(self._code, excerpt, value) for value in inside]
         if not found or not all(bounds and bounds[0].node for bounds in found):
             return None
+        # How many exits a room has does not say how many it needs.
+        words = excerpt.quote(condition.span)
+        if found[0][0].measure.endswith("exit_count") and "requir" in words.lower():
+            several = found[0][0].comparator[0] == ">" or "one" not in words.lower()
+            needs = Term("several exits are required", "possible")
+            return needs if several else Term("only one exit is required")
         nodes = [any_of(self._own(bound.node) for bound in bounds) for bounds in found]
         return any_of(nodes) if inside[-1].joint == "or" else all_of(nodes)
 

@@ -10,6 +10,7 @@ from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.limits import amount_of, bounds_of
 from clausecheck.extractors.rules.quantities.amounts import BARE
 from clausecheck.reasoning.concepts.implication import implies
+from clausecheck.reasoning.concepts.senses import sense_of
 from clausecheck.reasoning.language.clauses import (
     Expression,
     Limit,
@@ -17,8 +18,10 @@ from clausecheck.reasoning.language.clauses import (
     Operation,
     Operator,
     SpecialCase,
+    Term,
     all_of,
     any_of,
+    walk,
     with_likelihood,
 )
 from clausecheck.reasoning.language.quantities import Quantity
@@ -48,6 +51,7 @@ def passage_drafts(code: Code, excerpt: Excerpt, before: Sequence[Draft] = ()) -
             drafts += _joined(draft, constraint, earlier, drafts)
     for draft in drafts:
         _take_share(draft)
+        _restrain(draft)
         if any(_contradicts(draft, other) for other in drafts):
             draft.doubt = "the sentence has two limits, and it is not clear when each holds"
     return drafts
@@ -144,6 +148,23 @@ def _operand(limit: Limit) -> Expression:
     if isinstance(value, Quantity) and (value.dimension != unit or value.unit == "ratio"):
         return Quantity(round(value.value_in(unit) or 0, 6), BARE if unit == "ratio" else unit)
     return value
+
+
+def _restrain(draft: Draft) -> None:
+    """Keep a rule from failing what its sentence does not plainly forbid."""
+    excerpt, bound = draft.origin, draft.bound
+    trees = list(walk(draft.case.tree))
+    if bound.measure == "edge.guard" and not any(isinstance(node, Limit) for node in trees):
+        draft.doubt = "the sentence does not say from what drop a guard is needed"
+    if (bound.measure, bound.comparator[0]) == ("door.width", "<") and "leaf" in excerpt.text:
+        draft.exceptions.append(Term("double door"))  # the opening holds two leaves
+    permission = next((e for e in excerpt.chain if e.frame.act is Act.PERMIT), None)
+    if permission and draft.constraints[0].role is Role.LIMIT and draft.replaces:
+        subjects = [c for c in permission.frame.conditions if c.about == "element"]
+        subject = sense_of(permission.quote(subjects[0].span)) if subjects else None
+        if not subject or subject.kind not in (bound.kind, "" if bound.kind == "space" else None):
+            used = Term(f"the permission in {excerpt.section} is used", "possible")
+            draft.case &= Case(used)
 
 
 def _take_share(draft: Draft) -> None:

@@ -209,7 +209,8 @@ def _reach(
         if mention.role == "lifts"
     ]
     found = within(code, [t for targets in cited for t in targets], candidates, excerpt)
-    found += [d for d, target in yielding if d in candidates and target.covers(code, excerpt)]
+    if not cited:
+        found += [d for d, target in yielding if d in candidates and target.covers(code, excerpt)]
     if local and not cited:
         found += nearest_reach(code, excerpt, candidates, _climbs(excerpt))
     return list(dict.fromkeys(found))

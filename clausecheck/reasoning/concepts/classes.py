@@ -71,7 +71,9 @@ def lies_within(stated: str, other: str) -> bool:
 def rules_out(stated: str, other: str) -> bool:
     """Group B rules out Group R-2. It does not rule out Group II, a class of another sort."""
     (family, path), (other_family, other_path) = _parts(stated), _parts(other)
-    if family != other_family or _sort(path[0]) != _sort(other_path[0]):
+    if (family != other_family and family and other_family) or _sort(path[0]) != _sort(
+        other_path[0]
+    ):
         return False
     return not lies_within(stated, other) and not lies_within(other, stated)
 
