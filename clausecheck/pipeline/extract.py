@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from clausecheck.extractors.document.provisions import Document
 
 _PACKAGES = ("extractors/document", "extractors/language", "extractors/rules", "reasoning")
-_LIBRARIES = ("pypdfium2", "nltk", "torch", "transformers", "pytesseract")
+_LIBRARIES = ("pypdfium2", "nltk", "tokenizers", "torch", "transformers", "pytesseract")
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from clausecheck.extractors.language.tokens import tokenize
 from clausecheck.extractors.rules.quantities.numerals import NUMBER
 from clausecheck.extractors.rules.quantities.units import unit_at
 from training.frames import stored
-from training.frames.held_out import tagged_key, untrained_codes
+from training.frames.scored_text import tagged_key, untrained_codes
 from training.frames.written import read_written
 
 INVENTED = "invented"
