@@ -91,6 +91,13 @@ def test_an_unsure_option_puts_the_whole_rule_in_doubt(compose, code):
     assert '"2100 mm" limits' in rule.doubt
 
 
+@pytest.mark.parametrize("joint", ["plus", "or", "lesser", "greater"])
+def test_half_of_a_formula_or_a_choice_is_not_the_limit(compose, joint):
+    book = compose(f"""**1.1** Doors shall be as wide as 870 mm, the trolley. {{require; e Doors;
+        = 870 mm | r >= door.width; = the trolley | r >= door.width of o {joint}}}""")
+    assert_in_doubt(book, 'depends on "the trolley"')
+
+
 def test_a_table_whose_grid_was_guessed(document):
     networks = WrittenNetworks(TABLE)
     code = document(networks.text)

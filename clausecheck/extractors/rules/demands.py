@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from clausecheck.extractors.language.frames.frame import Act, Constraint, Items, Role
 from clausecheck.extractors.rules.cases import Case, Cases, quoted
@@ -54,7 +55,22 @@ def passage_drafts(code: Code, excerpt: Excerpt, before: Sequence[Draft] = ()) -
         _restrain(draft)
         if any(_contradicts(draft, other) for other in drafts):
             draft.doubt = "the sentence has two limits, and it is not clear when each holds"
+    _doubt_halves(code, excerpt, drafts)
     return drafts
+
+
+def _doubt_halves(code: Code, excerpt: Excerpt, drafts: Sequence[Draft]) -> None:
+    """Half of "A plus B" or of "A or B" is not the limit, where the other half gives no bound."""
+    values = [v for v in excerpt.frame.constraints if v.role in (Role.LIMIT, Role.REPLACEMENT)]
+    for first, second in pairwise(values):
+        amount = amount_of(excerpt, first)
+        if second.joint == "and" or (amount and amount == amount_of(excerpt, second)):
+            continue
+        for kept, lost in ((first, second), (second, first)):
+            for draft in () if bounds_of(code, excerpt, lost) else drafts:
+                if kept in draft.constraints:
+                    doubt = f'the limit also depends on "{excerpt.quote(lost.span)}"'
+                    draft.bound = replace(draft.bound, doubt=doubt)
 
 
 def provision_drafts(code: Code) -> list[Draft]:
