@@ -113,12 +113,21 @@ def test_an_unsure_cell_is_read_like_the_rest_of_its_column(compose):
     assert_allows(compose(TABLE, change), "door.width", {"hospital": (1.2, None)})
 
 
-@pytest.mark.parametrize(("drawn", "doubts"), [(940, [False, True]), (870, [False])])
-def test_a_drawing_adds_only_what_the_text_lacks_and_that_in_doubt(document, drawn, doubts):
-    networks = WrittenNetworks(f"""{DOORS}
+def test_two_figures_for_one_case(compose):
+    book = compose("""**1.1** Doors shall be 870 mm wide, or in a pinch 760 mm. {require; e Doors;
+        = 870 mm | r >= door.width; = 760 mm | r >= door.width}""")
+    assert "two limits" in book.rules[0].doubt
 
-    **1.2** {drawn} mm min. {{require; = {drawn} mm | r >= door.width}}""")
+
+@pytest.mark.parametrize(("value", "doubts"), [("Diagram 1", [True]), ("870 mm", [False])])
+def test_a_drawing_adds_only_what_the_text_leaves_to_it_and_that_in_doubt(document, value, doubts):
+    networks = WrittenNetworks(f"""
+        **1.1** Doors shall be as wide as {value}. {{require; e Doors; = {value} | r >= door.width}}
+
+        **1.2** Keep 940 mm min. {{require; = 940 mm | r >= door.width}}""")
     code = document(networks.text)
     text, label = code.provisions
-    code = replace(code, provisions=(text, replace(label, standing=Standing.FIGURE)))
-    assert ["drawing" in rule.doubt for rule in build_rulebook(code, networks).rules] == doubts
+    text = replace(text, references=("Diagram 1",))
+    label = replace(label, standing=Standing.FIGURE, section="Diagram 1")
+    book = build_rulebook(replace(code, provisions=(text, label)), networks)
+    assert ["drawing" in rule.doubt for rule in book.rules] == doubts

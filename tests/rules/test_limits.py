@@ -76,6 +76,7 @@ def test_a_sentence_continues_the_case_of_the_one_before(compose):
 def test_a_rate_follows_the_occupants(compose):
     book = compose("""**1.1** Stairs shall be 7 mm wide per person. {require; e Stairs;
         = 7 mm | r >= stair.width of stair.occupants}""")
+    assert clauses(book) == ["for every stair require stair.width >= 7 mm * stair.occupants"]
     assert_allows(book, "stair.width", {"stair.occupants=200": (1.4, None)})
 
 

@@ -13,6 +13,9 @@ def test_each_item_takes_the_case_of_its_lead_in(compose):
     assert_allows(book, "stair.riser_height", {"school": (None, 0.165), "office": ANY})
     assert_allows(book, "stair.tread_depth", {"school": (0.29, None), "office": ANY})
     assert [rule.id for rule in book.rules] == ["1.1#a", "1.1#b"]
+    assert (
+        clauses(book)[0] == 'for every stair if "in schools" require stair.riser_height <= 165 mm'
+    )
 
 
 def test_any_listed_case_triggers_the_lead_in(compose):
@@ -115,3 +118,13 @@ def test_the_lesser_of_the_items(compose):
         (b) 9 mm per person. {require; = 9 mm | r >= stair.width of stair.occupants}""")
     cases = {"stair.occupants=100": (0.9, None), "stair.occupants=400": (1.5, None)}
     assert_allows(book, "stair.width", cases)
+
+
+def test_an_option_for_fewer_elements_is_not_demanded_beside_the_other(compose):
+    book = compose("""**1.1** Windows shall be 650 mm wide. {require; e Windows;
+        = 650 mm | r >= window.width} Alternatively, in hotels they shall be 950 mm high.\
+ {require instead; b in hotels; = 950 mm | r >= window.height}""")
+    assert_allows(book, "window.width", {"hotel; window.height=1": ANY})
+    assert_allows(book, "window.height", {"hotel; window.width=0.7": ANY})
+    cases = {"office; window.height=1": (0.65, None), "hotel; window.height=0.8": (0.65, None)}
+    assert_allows(book, "window.width", cases)

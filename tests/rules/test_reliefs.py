@@ -136,3 +136,22 @@ def test_where_no_guard_is_required_nor_is_its_height(compose):
         = 1080 mm | r >= guard.height} Guards are not required at loading docks. {exempt;
         p at loading docks; = Guards | w yes edge.guard}""")
     assert_allows(book, "guard.height", {"": (1.08, None), "loading dock": ANY})
+
+
+def test_what_follows_unless_is_an_exception_whatever_the_frame_says(compose):
+    book = compose("""**1.1** Stairs shall be 1050 mm wide unless in barns. {require; e Stairs;
+        b in barns; = 1050 mm | r >= stair.width}""")
+    assert_allows(book, "stair.width", {"office": WIDE, "barn": ANY})
+
+
+def test_running_text_lifts_nothing_without_a_word_that_says_so(compose):
+    book = compose(f"**1.1** {STAIRS} Spiral stairs look fine. {{exempt; e Spiral stairs}}")
+    assert_allows(book, "stair.width", {"spiral stair": WIDE})
+
+
+def test_an_exemption_from_a_whole_code_is_one_defined_term(compose):
+    rules = "\n\n".join(f"**2.{n}** {STAIRS.replace('1050', str(1018 + n))}" for n in range(1, 33))
+    exemption = "This code does not apply to barns. {exempt; b barns; > lifts This code}"
+    book = compose(f"**1.1** {exemption}\n\n{rules}")
+    assert [each.definition.phrase for each in book.definitions] == ["exempt under 1.1"]
+    assert_allows(book, "stair.width", {"office": WIDE, "barn": ANY})

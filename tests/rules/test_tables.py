@@ -1,6 +1,7 @@
 """Tables: rows, bands, notes, and the sentences that cite them."""
 
-from tests.rules.written import ANY, asked, assert_allows
+from clausecheck.extractors.rules.builder import build_rulebook
+from tests.rules.written import ANY, WrittenNetworks, asked, assert_allows
 
 TRAVEL = "r <= space.travel_distance"
 DISTANCES = f"""
@@ -62,6 +63,23 @@ def test_a_heading_narrows_a_table_under_it(compose):
     {DISTANCES}""")
     cases = {"office; basement": (None, 42), "office; not in a basement": ANY}
     assert_allows(book, "space.travel_distance", cases)
+
+
+def test_the_heading_of_a_table_with_no_limit_is_not_read(document):
+    networks = WrittenNetworks(f"""
+    ## 1 Charges {{none}}
+
+    **Table 9** Fees
+
+    | Work | Fee |
+    | --- | --- |
+    | Shed | free |
+    | House | on request |
+
+    ## 2 Basements {{case; p Basements}}
+    {DISTANCES}""")
+    build_rulebook(document(networks.text), networks)
+    assert [words for words, _ in networks.unread] == ["## 1 Charges"]
 
 
 def test_a_note_narrows_only_the_cells_with_its_mark(compose):

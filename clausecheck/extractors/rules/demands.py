@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from clausecheck.extractors.language.frames.frame import Act, Constraint, Items, Role
-from clausecheck.extractors.rules.cases import Case, Cases, quoted
+from clausecheck.extractors.rules.cases import NEVER, Case, Cases, both, quoted
 from clausecheck.extractors.rules.code import Code, Excerpt
 from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.limits import amount_of, bounds_of
@@ -247,6 +247,19 @@ def _offer_either(options: list[Excerpt], by_passage: dict[Excerpt, list[Draft]]
         for option in unchecked:
             draft.exceptions.append(quoted(option))
             draft.shape(option, "lead-in")
+    _excuse_one_another([by_passage[option] for option in drafted if by_passage[option]])
+
+
+def _excuse_one_another(options: list[list[Draft]]) -> None:
+    """Options in different cases stay apart, and meeting one lifts those on other measures."""
+    for own, other in permutations(options, 2):
+        met = both(part for d in other for part in (d.case.tree, d.bound.node or NEVER))
+        for draft in own:
+            apart = all(d.kind == draft.kind and not d.opposes(draft) for d in other)
+            if apart and met and met != NEVER:
+                draft.exceptions.append(met)
+                draft.doubt = draft.doubt or _first_doubt(other)
+                draft.shape(other[0].origin, "lead-in")
 
 
 def _items_below(lead_in: Excerpt) -> list[Excerpt]:
