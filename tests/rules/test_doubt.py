@@ -113,6 +113,11 @@ def test_an_unsure_cell_is_read_like_the_rest_of_its_column(compose):
     assert_allows(compose(TABLE, change), "door.width", {"hospital": (1.2, None)})
 
 
+def test_a_guard_with_no_stated_drop(compose):
+    book = compose("**1.1** Guards shall be provided. {require; = Guards | r yes edge.guard}")
+    assert "what drop" in book.rules[0].doubt
+
+
 def test_two_figures_for_one_case(compose):
     book = compose("""**1.1** Doors shall be 870 mm wide, or in a pinch 760 mm. {require; e Doors;
         = 870 mm | r >= door.width; = 760 mm | r >= door.width}""")

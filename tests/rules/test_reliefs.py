@@ -1,6 +1,6 @@
 """Exceptions, waivers and special cases, and how far they reach."""
 
-from tests.rules.written import ANY, assert_allows
+from tests.rules.written import ANY, assert_allows, clauses
 
 STAIRS = "Stairs shall be 1050 mm wide. {require; e Stairs; = 1050 mm | r >= stair.width}"
 HEADROOM = (
@@ -155,3 +155,9 @@ def test_an_exemption_from_a_whole_code_is_one_defined_term(compose):
     book = compose(f"**1.1** {exemption}\n\n{rules}")
     assert [each.definition.phrase for each in book.definitions] == ["exempt under 1.1"]
     assert_allows(book, "stair.width", {"office": WIDE, "barn": ANY})
+
+
+def test_a_proviso_binds_only_those_who_use_the_permission(compose):
+    book = compose("""**1.1** Kiosks may stand where the corridor is 3 m wide. {permit; e Kiosks;
+        = 3 m | r >= corridor.width}""")
+    assert 'possibly "the permission in 1.1 is used"' in clauses(book)[0]

@@ -175,7 +175,8 @@ def _restrain(draft: Draft) -> None:
     if (bound.measure, bound.comparator[0]) == ("door.width", "<") and "leaf" in excerpt.text:
         draft.exceptions.append(Term("double door"))  # the opening holds two leaves
     permission = next((e for e in excerpt.chain if e.frame.act is Act.PERMIT), None)
-    if permission and draft.constraints[0].role is Role.LIMIT and draft.replaces:
+    is_proviso = draft.constraints[0].role is Role.LIMIT and draft.replaces
+    if permission and is_proviso and "instead" not in permission.frame.flags:
         subjects = [c for c in permission.frame.conditions if c.about == "element"]
         subject = sense_of(permission.quote(subjects[0].span)) if subjects else None
         if not subject or subject.kind not in (bound.kind, "" if bound.kind == "space" else None):
