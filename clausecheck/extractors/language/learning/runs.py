@@ -92,7 +92,7 @@ class Run:
 
     def _place(self, network: Network) -> Network:
         network.to(choose_device(self.device))
-        if self.recipe.bfloat16 or network.device.type == "cuda":
+        if network.device.type == "cuda" or (self.recipe.bfloat16 and _cpu_has_bfloat16()):
             network.use_bfloat16()
         return network
 
@@ -180,3 +180,8 @@ class Run:
         return Outcome(
             history, sizes, len(tagger.corrections), bare, corrected, corrections_hash(self.folder)
         )
+
+
+def _cpu_has_bfloat16() -> bool:
+    """Without the instructions, oneDNN refuses an LSTM, and the other layers only run slower."""
+    return torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
