@@ -71,6 +71,7 @@ def sample_jobs(scratch: Path) -> Iterator[Job]:
     yield Job("`explain`", ours("explain", "Stairs shall be at least 900 mm wide."))
     yield Job("`tag`, sample text", ours("tag", SAMPLES / "code.txt"))
     yield Job("`rules`, sample", ours("rules", code))
+    yield Job("`ask`, sample", ours("ask", code, "stair.riser_height", "--is", "public stair"))
     yield Job("`measure`, sample", ours("measure", office), peer("tessellate", office))
     yield Job("`check`, sample PDF", check)
     yield Job("`check`, sample PDF, cached", check, cached=True)
@@ -96,6 +97,7 @@ def real_jobs(data: Path, scratch: Path) -> Iterator[Job]:
     ada, stored = scratch / "ada.json", scratch / "stored.json"
     run(ours("extract", editions[1], "-o", ada), scratch / "cache")
     run(ours("extract", STORED_RULES, "-o", stored), scratch / "cache")
+    yield Job("`ask`, ADA rulebook", ours("ask", ada, "ramp.slope", "--is", "accessible route"))
     models = {
         "DigitalHub": "digitalhub-revit-ifc4.ifc",
         "KIT institute": "kit-institute-archicad-ifc4.ifc",
