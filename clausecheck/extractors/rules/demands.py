@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise, permutations
 
 from clausecheck.extractors.language.frames.frame import Act, Constraint, Items, Role
-from clausecheck.extractors.rules.cases import Case, Cases, quoted
+from clausecheck.extractors.rules.cases import NEVER, Case, Cases, both, quoted
 from clausecheck.extractors.rules.code import Code, Excerpt
 from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.limits import amount_of, bounds_of
@@ -54,7 +55,22 @@ def passage_drafts(code: Code, excerpt: Excerpt, before: Sequence[Draft] = ()) -
         _restrain(draft)
         if any(_contradicts(draft, other) for other in drafts):
             draft.doubt = "the sentence has two limits, and it is not clear when each holds"
+    _doubt_halves(code, excerpt, drafts)
     return drafts
+
+
+def _doubt_halves(code: Code, excerpt: Excerpt, drafts: Sequence[Draft]) -> None:
+    """Half of "A plus B" or of "A or B" is not the limit, where the other half gives no bound."""
+    values = [v for v in excerpt.frame.constraints if v.role in (Role.LIMIT, Role.REPLACEMENT)]
+    for first, second in pairwise(values):
+        amount = amount_of(excerpt, first)
+        if second.joint == "and" or (amount and amount == amount_of(excerpt, second)):
+            continue
+        for kept, lost in ((first, second), (second, first)):
+            for draft in () if bounds_of(code, excerpt, lost) else drafts:
+                if kept in draft.constraints:
+                    doubt = f'the limit also depends on "{excerpt.quote(lost.span)}"'
+                    draft.bound = replace(draft.bound, doubt=doubt)
 
 
 def provision_drafts(code: Code) -> list[Draft]:
@@ -159,7 +175,8 @@ def _restrain(draft: Draft) -> None:
     if (bound.measure, bound.comparator[0]) == ("door.width", "<") and "leaf" in excerpt.text:
         draft.exceptions.append(Term("double door"))  # the opening holds two leaves
     permission = next((e for e in excerpt.chain if e.frame.act is Act.PERMIT), None)
-    if permission and draft.constraints[0].role is Role.LIMIT and draft.replaces:
+    is_proviso = draft.constraints[0].role is Role.LIMIT and draft.replaces
+    if permission and is_proviso and "instead" not in permission.frame.flags:
         subjects = [c for c in permission.frame.conditions if c.about == "element"]
         subject = sense_of(permission.quote(subjects[0].span)) if subjects else None
         if not subject or subject.kind not in (bound.kind, "" if bound.kind == "space" else None):
@@ -231,6 +248,19 @@ def _offer_either(options: list[Excerpt], by_passage: dict[Excerpt, list[Draft]]
         for option in unchecked:
             draft.exceptions.append(quoted(option))
             draft.shape(option, "lead-in")
+    _excuse_one_another([by_passage[option] for option in drafted if by_passage[option]])
+
+
+def _excuse_one_another(options: list[list[Draft]]) -> None:
+    """Options in different cases stay apart, and meeting one lifts those on other measures."""
+    for own, other in permutations(options, 2):
+        met = both(part for d in other for part in (d.case.tree, d.bound.node or NEVER))
+        for draft in own:
+            apart = all(d.kind == draft.kind and not d.opposes(draft) for d in other)
+            if apart and met and met != NEVER:
+                draft.exceptions.append(met)
+                draft.doubt = draft.doubt or _first_doubt(other)
+                draft.shape(other[0].origin, "lead-in")
 
 
 def _items_below(lead_in: Excerpt) -> list[Excerpt]:
