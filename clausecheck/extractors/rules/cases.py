@@ -237,6 +237,7 @@ def _said_by(measure: str) -> Atoms:
         return frozenset()
     found = MEASURES[measure]
     named = sense_of(f"{found.label} {measure.partition('.')[2].replace('_', ' ')}").atoms
+    named |= sense_of("one two three four").atoms if found.unit == "count" else set()
     of_escape = (
         found.kind in ("space", "storey", "building") and "@exit" in sense_of(found.meaning).atoms
     )

@@ -3,8 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
-from clausecheck.extractors.language.frames.frame import Act, Condition, Frame, Mention, Role
+from clausecheck.extractors.language.frames.frame import (
+    Act,
+    Condition,
+    Constraint,
+    Frame,
+    Mention,
+    Role,
+)
 from clausecheck.extractors.rules.code import Excerpt
 from clausecheck.reasoning.concepts.classes import find_classes
 
@@ -14,16 +22,58 @@ _LIFTING = re.compile(
 _EXCEPTING = re.compile(
     r"(?i)\b(?:except|unless|other than|excluding)(?: (?:as \w+ )?(?:for|where|when))?(?: the| an?)? $"
 )
+_NEGATION = re.compile(
+    r"(?i)(?<!shall )(?<!must )(?<!should )(?<!need )(?<!may )\b(?:not|without|non)[ -]$"
+)
+_WHICHEVER = re.compile(
+    r"(?i)whichever is (?:the )?(?:(?P<less>less|smaller|lower)|great|larg|more|high)"
+)
 _WITHIN = re.compile(r"\W*(?:of )?(?:this )?")
 
 
 def checked(frame: Frame, excerpt: Excerpt) -> Frame:
+    text = excerpt.text
+    conditions = _signed(
+        frame, [_with_negation(c, text) for c in _whole_classes(frame, text)], text
+    )
     return replace(
         frame,
         act=_act(frame, excerpt),
-        conditions=tuple(_signed(frame, _whole_classes(frame, excerpt.text), excerpt.text)),
-        mentions=_whole_citations(frame, excerpt.text),
+        conditions=tuple(_of_an_addition(frame, part, text) for part in conditions),
+        constraints=_whichever(frame, text),
+        mentions=_whole_citations(frame, text),
     )
+
+
+def _with_negation(condition: Condition, text: str) -> Condition:
+    negation = _NEGATION.search(text, 0, condition.span[0])
+    if not negation or condition.excepts:
+        return condition
+    return replace(condition, span=(negation.start(), condition.span[1]))
+
+
+def _of_an_addition(frame: Frame, condition: Condition, text: str) -> Condition:
+    """In "1200 mm (add 100 mm if it has a closer)", the closer is the case of the addition."""
+    for place, value in enumerate(frame.constraints):
+        added = text[: value.span[0]].lower().endswith("add ")
+        if added and value.span < condition.span:
+            return replace(condition, narrows=frozenset([place]), excepts=False)
+    return condition
+
+
+def _whichever(frame: Frame, text: str) -> tuple[Constraint, ...]:
+    """The two values before "whichever is less" are on one measure."""
+    values, words = list(frame.constraints), _WHICHEVER.search(text)
+    end = words.start() if words else 0
+    places = [n for n, v in enumerate(values) if v.span[0] < end and v.role is not Role.CONDITION]
+    if words and len(places) > 1:
+        first, second = values[places[-2]], values[places[-1]]
+        joint: Any = "lesser" if words["less"] else "greater"
+        values[places[-1]] = replace(
+            second, joint=joint, role=first.role, comparator=first.comparator
+        )
+        values[places[-2]] = replace(first, measures=second.measures, chances=second.chances)
+    return tuple(values)
 
 
 def _act(frame: Frame, excerpt: Excerpt) -> Act:

@@ -58,7 +58,8 @@ def heading_context(
         case = Cases(code, measure).own(heading)
         node = case.tree
         summary = _atoms(node) & _atoms(own) or (
-            heading is excerpt.headings[-1] and _is_particular(own)
+            heading is excerpt.headings[-1]
+            and (_is_particular(own) or (_atoms(own) and _names_a_thing(heading, measure)))
         )
         if node is None or (summary and any(map(is_word, _atoms(node)))):
             continue
@@ -66,6 +67,12 @@ def heading_context(
             continue  # the guards of porches stand under "Stairs" too
         found.append((heading, with_likelihood(node, "possible") if case.doubt else node))
     return found
+
+
+def _names_a_thing(heading: Excerpt, measure: str) -> bool:
+    """As "Alarms" does, over a rule on rooms. It names no place, and no subtype of the kind."""
+    things = all(condition.about == "element" for condition in heading.frame.conditions)
+    return things and sense_of(heading.text).kind != kind_of(measure)
 
 
 def _is_particular(tree: Node | None) -> bool:
