@@ -171,7 +171,8 @@ def test_at_least_one_element_is_a_rule_on_the_building(compose):
     book = compose("""**1.1** At least one external door shall be 920 mm wide. {require some;
         e external door; = 920 mm | r >= door.width}""")
     assert clauses(book) == [
-        'for every building require some(door where "external door" and door.width >= 920 mm)'
+        'for every building if some(door where "external door") '
+        'require some(door where "external door" and door.width >= 920 mm)'
     ]
 
 
@@ -209,3 +210,11 @@ def test_a_number_in_a_definition_is_no_demand(compose):
     book = compose("""**1.1** "Wide door" means a door of at least 1400 mm. {define; e door;
         = 1400 mm | r >= door.width; t Wide door}""")
     assert not book.rules and asked(book, "door.width").low is None
+
+
+def test_at_least_one_in_each_room_is_a_rule_on_each_room(compose):
+    book = compose("""**1.1** In bedrooms, at least one window shall be 610 mm wide. {require;
+        p In bedrooms; e window; = 610 mm | r >= window.width}""")
+    assert clauses(book) == [
+        'for every space if "In bedrooms" require some(window where window.width >= 610 mm)'
+    ]

@@ -1,7 +1,7 @@
 """Drafts to rules: a sentence's limits in one case are one rule; a table's column is a lookup."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from string import ascii_lowercase
 
@@ -10,6 +10,7 @@ from clausecheck.extractors.rules.drafts import Draft
 from clausecheck.extractors.rules.limits import EVEN
 from clausecheck.reasoning.concepts.implication import simplified
 from clausecheck.reasoning.concepts.senses import sense_of
+from clausecheck.reasoning.concepts.vocabulary import CONCEPTS, Concept
 from clausecheck.reasoning.language.clauses import (
     All,
     Clause,
@@ -140,22 +141,27 @@ def _lookup(group: list[Draft]) -> Clause:
 
 
 def _of_some(clause: Clause) -> Clause:
-    """ "At least one door" is a rule on the dwelling or the building that has the doors."""
-    if clause.kind in ("space", "storey", "dwelling", "building", "edge"):
+    """ "At least one door" is a rule on the room, the dwelling or the building that has them."""
+    if clause.kind in ("building", "edge"):
         return clause
-    parts = (
-        *conjuncts(clause.condition),
-        *filter(None, [clause.exception and negated(clause.exception)]),
-    )
-    outer = [part for part in parts if _is_of_the_whole(part)]
-    inner = all_of((*(part for part in parts if part not in outer), clause.requirement))
-    return Clause("building", Count(clause.kind, ">=", 1, inner), all_of(outer))
+    lifted = clause.exception and negated(clause.exception)
+    parts = [*conjuncts(clause.condition), *filter(None, [lifted])]
+    rooms = [
+        p for p in parts if clause.kind in ("door", "window") and _names(p, lambda c: c.is_room)
+    ]
+    homes = [part for part in parts if _names(part, lambda concept: concept.kind == "dwelling")]
+    whole = "space" if rooms else "dwelling" if homes and clause.kind != "dwelling" else "building"
+    outer = [*rooms, *homes, *(part for part in parts if _names(part, lambda c: c.building))]
+    own = all_of(part for part in parts if part not in outer)
+    present = Count(clause.kind, ">=", 1, own) if own else None
+    requirement = Count(clause.kind, ">=", 1, all_of((own, clause.requirement)))
+    return Clause(whole, requirement, all_of((*outer, present)))
 
 
-def _is_of_the_whole(tree: Node) -> bool:
-    """Whether the tree is about the building, or names a special case that may not occur in it."""
-    terms = [node for node in walk(tree) if isinstance(node, Term)]
-    return bool(terms) and not all(
-        sense_of(term.phrase).atoms & {"@external", "!@external", "@exit", "@accessible"}
-        for term in terms
+def _names(tree: Node, sought: Callable[[Concept], bool]) -> bool:
+    """Whether each of the tree's terms names such a concept."""
+    senses = [sense_of(node.phrase) for node in walk(tree) if isinstance(node, Term)]
+    return bool(senses) and all(
+        any(sought(CONCEPTS[atom[1:]]) for atom in sense.atoms if atom.startswith("@"))
+        for sense in senses
     )

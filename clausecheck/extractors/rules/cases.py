@@ -223,7 +223,7 @@ class Cases:
         return any_of(nodes) if inside[-1].joint == "or" else all_of(nodes)
 
     def _own(self, node: Node | None) -> Node | None:
-        """Of a door, "serving more than 50" counts its own users; of an edge, the drop is its own."""
+        """A door's "serving more than 50" counts its own users, and an edge's drop is its own."""
         if isinstance(node, Limit) and node.measure.endswith((".occupants", ".drop")):
             own = f"{self._kind}.{node.measure.partition('.')[2]}"
             return replace(node, measure=own) if own in MEASURES else node

@@ -20,13 +20,17 @@ _LIFTING = re.compile(
     r"(?i)\b(?:not?|none|exempt\w*|except|exclud\w+|omit\w*|waive\w*|instead|see|refer|follow)\b"
 )
 _EXCEPTING = re.compile(
-    r"(?i)\b(?:except|unless|other than|excluding)(?: (?:as \w+ )?(?:for|where|when))?(?: the| an?)? $"
+    r"(?i)\b(?:except|unless|other than|excluding)"
+    r"(?: (?:as \w+ )?(?:for|where|when))?(?: the| an?)? $"
 )
 _NEGATION = re.compile(
     r"(?i)(?<!shall )(?<!must )(?<!should )(?<!need )(?<!may )\b(?:not|without|non)[ -]$"
 )
 _WHICHEVER = re.compile(
     r"(?i)whichever is (?:the )?(?:(?P<less>less|smaller|lower)|great|larg|more|high)"
+)
+_AT_LEAST_ONE = re.compile(
+    r"(?i)\b(?:at least|not (?:less|fewer) than) one (?!and|side|hund|half|third)"
 )
 _WITHIN = re.compile(r"\W*(?:of )?(?:this )?")
 
@@ -40,9 +44,17 @@ def checked(frame: Frame, excerpt: Excerpt) -> Frame:
         frame,
         act=_act(frame, excerpt),
         conditions=tuple(_of_an_addition(frame, part, text) for part in conditions),
+        flags=frame.flags | ({"some"} if _asks_for_one(frame, text) else set()),
         constraints=_whichever(frame, text),
         mentions=_whole_citations(frame, text),
     )
+
+
+def _asks_for_one(frame: Frame, text: str) -> bool:
+    """ "At least one door shall be ...", and not "at least one exit" as the limit itself."""
+    words = _AT_LEAST_ONE.search(text)
+    limits = [v for v in frame.constraints if v.measures and v.role is Role.LIMIT]
+    return bool(words and limits and all(words.end() < value.span[0] for value in limits))
 
 
 def _with_negation(condition: Condition, text: str) -> Condition:

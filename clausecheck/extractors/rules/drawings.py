@@ -11,7 +11,7 @@ _DOUBT = "the limit stands in a drawing"
 
 
 def with_drawings(code: Code, drafts: Sequence[Draft]) -> list[Draft]:
-    """A label counts only where a sentence sends its measure to the drawing, and gives no figure."""
+    """A label counts only where a sentence with no figure sends its measure to the drawing."""
     kept = [draft for draft in drafts if draft.origin.passage.form != "figure"]
     worded = {(draft.origin, draft.bound.measure) for draft in kept}
     sent = {

@@ -17,7 +17,8 @@ _END = r"(?![\w%/]|[.,]\d|\s?(?:mm|m|ft|feet|inch|inches)\b)"
 _FAMILY = "|".join(sorted(WORDING["classes"], key=len, reverse=True))
 _JOINT = r"(?:,? (?:and|or) |, ?| ?/ ?)"
 _LISTED = re.compile(
-    rf"\b(?P<family>(?i:(?:{_FAMILY})(?:e?s)?))(?i: classification)?:? (?P<names>{_NAME}{_END}(?:{_JOINT}{_NAME}{_END})*)"
+    rf"\b(?P<family>(?i:(?:{_FAMILY})(?:e?s)?))(?i: classification)?:? "
+    rf"(?P<names>{_NAME}{_END}(?:{_JOINT}{_NAME}{_END})*)"
     rf"(?:,? (?i:division) (?P<divisions>\d\b(?:{_JOINT}\d\b)*))?"
 )
 _BARE = re.compile(r"\b[A-Z]-\d(?:\.\d)?[a-z]?\b(?![.\d])")

@@ -43,6 +43,7 @@ _NOTHING: Interval = (math.inf, -math.inf)
 _OPPOSITE: dict[str, Comparator] = {">=": "<", "<=": ">", ">": "<=", "<": ">="}
 _WITHIN = {"stair.width": "stair.clear_width", "ramp.width": "ramp.clear_width"}
 """What must be so wide between its handrails must be at least so wide in all."""
+_OPENING = {"door.width": "door.clear_width", "door.height": "door.clear_height"}
 _SHARE_OF_FLOOR = {"space.glazed_area": "space.glazing_ratio"}
 _ORDINARY = {"guard.drop": 2.5, "space.exit_count": 2, "stair.riser_count": 12, "ramp.rise": 0.7}
 """An element that a code asks for is past the usual thresholds, unless the case says otherwise."""
@@ -135,6 +136,13 @@ def allowance(
         clause = chosen_rows([rule], facts)[rule.id]
         for state, each in case.readings_of(rule, clause):
             found[state].append(each)
+    if not found["firm"] and not found["lifted"] and measure in _OPENING:
+        # The passage through a doorway is no larger than the doorway.
+        narrower = _Case(judge, _OPENING[measure])
+        readings = (r for rule in rulebook.rules for r in narrower.readings_of(rule, rule.clause))
+        found["firm"] = [
+            replace(r, high=None) for state, r in readings if state == "firm" and r.low
+        ]
     low = max((each.low for each in found["firm"] if each.low is not None), default=None)
     high = min((each.high for each in found["firm"] if each.high is not None), default=None)
     permitted = all(each.permitted for each in found["firm"])

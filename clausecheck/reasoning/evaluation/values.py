@@ -178,7 +178,7 @@ def _any_value(expression: Expression) -> Interval:
 
 
 def _most_particular(rows: Candidates) -> Candidates:
-    """A row that holds takes the place of a wider one: "mercantile, grade floor" of "mercantile"."""
+    """A row that holds displaces a wider one, as "shops, ground floor" does "shops"."""
     held = [row.condition for row, judgement in rows if judgement.holds]
     return [
         (row, judgement)
