@@ -199,3 +199,12 @@ def test_a_word_that_a_rooms_name_may_settle_needs_the_room():
     assert "door>space" in needs_of(
         [parse_clause('for every door if "sauna" require "self-closing"')]
     )
+
+
+def test_a_rooms_own_use_displaces_the_row_of_its_building():
+    rows = 'building "offices" then 10 m2; "kitchens" then 2 m2'
+    given = [f"define space.occupant_load as space.floor_area / table({rows})"]
+    clause = "for every space require space.occupant_load <= 20"
+    rooms = element("k", "space", {"floor_area": 100}, uses=("kitchen",)), office("o", 100)
+    found = outcomes(clause, *rooms, facts=Facts(description=("office",)), given=given)
+    assert found == {"k": "fail", "o": "pass"}

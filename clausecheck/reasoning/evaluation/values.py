@@ -107,7 +107,7 @@ class Values:
         """A row that the user answered for this very element displaces the others."""
         answers = self._evidence.facts.answers
         own = {term_key(p) for p, each in answers.items() if each.by_element.get(element.guid)}
-        found = _most_particular(self._candidates(table, element, kind))
+        found = _most_particular(_by_own_use(self._candidates(table, element, kind)))
         chosen = [row for row, held in found if held.holds and _names(row, own)]
         return chosen or [row for row, _ in found]
 
@@ -175,6 +175,17 @@ def _any_value(expression: Expression) -> Interval:
         for part in walk(expression)
     )
     return UNBOUNDED if signed else (0, math.inf)
+
+
+def _by_own_use(rows: Candidates) -> Candidates:
+    """A use that the model shows displaces the building's: an office's meeting room is no office."""
+    own = [(row, judgement) for row, judgement in rows if not _is_of_the_building(row)]
+    grounds = (ground for _, judgement in own if judgement.holds for ground in judgement.grounds)
+    return own if any(ground.holds and ground.source == "model" for ground in grounds) else rows
+
+
+def _is_of_the_building(row: Row) -> bool:
+    return isinstance(row.condition, Term) and row.condition.about == "building"
 
 
 def _most_particular(rows: Candidates) -> Candidates:
