@@ -91,7 +91,7 @@ def _table(rows: list[str]) -> Table:
         for place, row in enumerate(rows)
     ]
     style = [("GRID", (0, 0), (-1, -1), 0.5, "black"), ("BACKGROUND", (0, 0), (-1, 0), "#e8e8e8")]
-    return Table(cells, [_COLUMN / 3] * 3, style=style)
+    return Table(cells, [_COLUMN / len(cells[0])] * len(cells[0]), style=style)
 
 
 def _front(lines: list[str], year: int) -> Iterator[Flowable]:

@@ -17,10 +17,12 @@ def planted(path):
         return sorted(tuple(row[:3]) for row in list(csv.reader(file))[1:])
 
 
-def test_the_office_has_exactly_its_planted_breaches(samples, office):
-    assessment = clausecheck.check(
-        office, samples / "code-2025.pdf", project=samples / "office.toml"
-    )
+@pytest.fixture(scope="module")
+def assessment(samples, office):
+    return clausecheck.check(office, samples / "code-2025.pdf", project=samples / "office.toml")
+
+
+def test_the_office_has_exactly_its_planted_breaches(samples, assessment):
     found = [
         (f.outcome, f.rule.source.section, f.element.mark or f.element.name)
         for f in assessment.findings
@@ -28,6 +30,21 @@ def test_the_office_has_exactly_its_planted_breaches(samples, office):
     ]
     assert sorted(found) == planted(samples / "breaches.csv")
     assert assessment.counts["pass"] > 150
+
+
+def test_the_unguarded_edge_is_at_the_west_stair(assessment):
+    failed = (f.element for f in assessment.findings if f.outcome == "fail")
+    (edge,) = (element for element in failed if "edge" in element.kinds)
+    west, south, _, east, north, _ = edge.bounds
+    assert (west, south, east, north) == pytest.approx((0, 8.2, 1.5, 8.2), abs=0.3)
+
+
+def test_a_rooms_load_is_its_area_over_the_factor_of_its_use(assessment):
+    rooms = {element.mark: element.guid for element in assessment.building.elements}
+    # Every room is 5.1 m deep.
+    for number, width, factor in (("G02", 5.9, 10), ("G03", 6.9, 2), ("G08", 3.4, 30)):
+        load = assessment.occupants[rooms[number], "space.occupant_load"]
+        assert (load.low, load.high) == pytest.approx((width * 5.1 / factor,) * 2, abs=0.01)
 
 
 @pytest.fixture(scope="module")
