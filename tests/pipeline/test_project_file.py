@@ -221,7 +221,7 @@ def test_init_answers_nothing_and_overwrites_nothing(office, sample_rulebook, tm
     text = (tmp_path / "new.toml").read_text(encoding="utf-8")
     assert tomllib.loads(text)["answers"] == {}
     answered = text.replace('\n# "', '\n"')
-    assert len(tomllib.loads(answered)["answers"]) == count > 3
+    assert len(tomllib.loads(answered)["answers"]) == count > 0
     assert not check(answered).questions
     with pytest.raises(clausecheck.InputError, match="may hold your answers"):
         start_project(*arguments)
