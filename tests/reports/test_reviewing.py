@@ -145,7 +145,7 @@ def test_each_count_is_that_of_the_list_that_it_leads_to(review):
         assert page.inner_text(f'[data-count="{name}"] strong') == str(number)
         target = page.get_attribute(f'[data-count="{name}"]', "href").replace("at=", "")
         assert page.inner_text(f"{target} .tally").split()[0] == str(number)
-    assert "5 doors: not “hotel” (you said “house”)" in page.inner_text("#exempt")
+    assert "5 doors. Reason: not “hotel” (you said “house”)" in page.inner_text("#exempt")
 
 
 def test_a_storey_filter_leaves_the_other_storeys_their_colours(review):
@@ -351,7 +351,9 @@ def test_answers_in_the_page_join_the_users_own_entries_and_comments(review):
     }
     comments = [line[line.index("#") :] for line in OWN.splitlines() if "#" in line]
     assert [comment for comment in comments if comment not in text] == []
-    findings = review(book, text).locator("#fail .gist, #review .gist").all_inner_texts()
+    page = review(book, text)
+    assert "“on the visitors’ way”, for some elements only" in page.inner_text("#stated")
+    findings = page.locator("#fail .gist, #review .gist").all_inner_texts()
     assert [gist.split(" · ")[0] for gist in findings] == ["2 Bedroom", "D2", "Stair"]
 
 

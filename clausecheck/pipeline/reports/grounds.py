@@ -1,6 +1,7 @@
 """Why rules do or do not apply: by the model, by the user's phrases, or by assumption."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from clausecheck.pipeline.reports.phrases import requirement_text
@@ -35,6 +36,16 @@ def ground_text(ground: Ground, rule: Rule) -> str:
 
 def match_text(ground: Ground) -> str:
     return f"{'' if ground.holds else 'not '}“{ground.subject}”"
+
+
+def match_texts(matches: Sequence[Ground]) -> list[str]:
+    """What a phrase was taken for comes before all that it rules out."""
+    denied = {ground.subject for ground in matches if not ground.holds}
+    texts: dict[str, str] = {}
+    for ground in sorted(matches, key=lambda each: (not each.holds, len(each.subject))):
+        partly = ", for some elements only" * (ground.holds and ground.subject in denied)
+        texts.setdefault(ground.subject, match_text(ground) + partly)
+    return list(texts.values())
 
 
 def effects_of(assessment: Assessment) -> tuple[dict[str, Effect], dict[Ground, Effect]]:

@@ -13,7 +13,7 @@ from clausecheck.pipeline.project.template import answer_line
 from clausecheck.pipeline.reports.changes import changes_of
 from clausecheck.pipeline.reports.content import Report, quotation, today
 from clausecheck.pipeline.reports.egress import Schedule, egress_sheet, routes_of
-from clausecheck.pipeline.reports.grounds import effects_of, match_text
+from clausecheck.pipeline.reports.grounds import effects_of, match_text, match_texts
 from clausecheck.pipeline.reports.places import name_of
 from clausecheck.pipeline.reports.plans import storey_plans
 from clausecheck.pipeline.reports.rows import FINDING_COLUMNS, finding_rows
@@ -83,7 +83,7 @@ def _summary(report: Report) -> Iterator[Row]:
         yield "since the baseline", str(changes)
     yield from (("fact", f"{subject}: {answer}", why) for subject, answer, why in assessment.facts)
     for phrase, grounds in assessment.matches.items():
-        yield "match", phrase, "; ".join(dict.fromkeys(map(match_text, grounds))) or "nothing"
+        yield "match", phrase, "; ".join(match_texts(grounds)) or "nothing"
     yield from (("warning", warning) for warning in assessment.warnings)
     for ground, effect in effects_of(assessment)[1].items():
         off = ", ".join(effect.switched_off)

@@ -4,19 +4,19 @@ import hashlib
 import shlex
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from clausecheck.pipeline.project.template import EMPTY_PROJECT
 from clausecheck.pipeline.reports.content import Report, Run
-from clausecheck.pipeline.reports.grounds import Effect, effects_of, match_text
+from clausecheck.pipeline.reports.grounds import Effect, effects_of, match_texts
 from clausecheck.pipeline.reports.page.project_text import pieces_of
 from clausecheck.pipeline.reports.phrases import counted, kind_name
 from clausecheck.pipeline.reports.questions import Asked
 from clausecheck.reading import legible
 from clausecheck.reasoning.concepts.senses import kind_term, term_key
 from clausecheck.reasoning.evaluation.occupancy import LOAD
-from clausecheck.reasoning.findings import Assessment, Ground, Outcome
+from clausecheck.reasoning.findings import Assessment, Outcome
 from clausecheck.reasoning.language.clauses import Limit, MeasureDefinition, Term, walk
 from clausecheck.reasoning.measures import MEASURES
 from clausecheck.reasoning.rules import Rule
@@ -118,16 +118,10 @@ def _facts(assessment: Assessment, stated: dict[str, Effect]) -> Iterator[dict[s
             "subject": subject,
             "answer": answer,
             "why": why,
-            "matches": None if matches is None else _worded(matches),
+            "matches": None if matches is None else match_texts(matches),
             "off": list(stated.get(subject, Effect()).switched_off),
             "bearing": _outcomes(sum(users, Counter())),
         }
-
-
-def _worded(matches: Sequence[Ground]) -> list[str]:
-    """What a phrase was taken for comes before all that it rules out."""
-    ranked = sorted(matches, key=lambda ground: (not ground.holds, len(ground.subject)))
-    return list(dict.fromkeys(map(match_text, ranked)))
 
 
 def _load_rows(assessment: Assessment) -> Iterator[dict[str, object]]:

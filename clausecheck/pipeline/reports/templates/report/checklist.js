@@ -68,7 +68,7 @@ function ruleResult(rule) {
 }
 
 const exemptionText = (rule) =>
-  `Does not apply to ${counted(rule.exempt, rule.kind)}${rule.whyNot.length ? ": " : ""}${rule.whyNot.join("; ")}.`;
+  `Does not apply to ${counted(rule.exempt, rule.kind)}${rule.whyNot.length ? ". Reason: " : ""}${rule.whyNot.join("; ")}.`;
 
 function exemptionEntry(rule) {
   const summary = h(
