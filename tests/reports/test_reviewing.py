@@ -379,8 +379,9 @@ def test_the_batch_index_shows_its_reports_as_links(visit, tmp_path):
     row = dict.fromkeys(("requirements", "rules", "manual"), 1)
     row |= {"code": "code", "file": "code.json", "error": "", "remark": ""}
     values = {"buildings": ["a"], "columns": ["code"], "cells": {("a", "code"): cell}}
+    values |= {"unread": [], "errors": [], "histories": [], "codes": [row]}
     index = tmp_path / "index.html"
-    index.write_bytes(render_page("batch.html", unread=[], errors=[], codes=[row], **values))
+    index.write_bytes(render_page("batch.html", **values))
     look = "a => [a.text, getComputedStyle(a).color, getComputedStyle(a).textDecorationLine]"
     assert [link.evaluate(look) for link in visit(index).locator("a").all()] == [
         ["Open the report", "rgb(29, 86, 196)", "underline"],

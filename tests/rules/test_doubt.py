@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from clausecheck.extractors.document.provisions import Standing
+from clausecheck.extractors.document.provisions import Figure, Place, Standing
 from clausecheck.extractors.rules.builder import build_rulebook
+from clausecheck.reasoning.rules import Box
 from tests.rules.written import WrittenNetworks, asked, assert_allows, changing
 
 DOORS = """**1.1** Doors in hotels shall be at least 870 mm wide. {require; e Doors; b in hotels;
@@ -134,5 +135,8 @@ def test_a_drawing_adds_only_what_the_text_leaves_to_it_and_that_in_doubt(docume
     text, label = code.provisions
     text = replace(text, references=("Diagram 1",))
     label = replace(label, standing=Standing.FIGURE, section="Diagram 1")
-    book = build_rulebook(replace(code, provisions=(text, label)), networks)
+    drawing = Box(1, 50, 50, 350, 250)
+    figure = Figure("Diagram 1", "", "1.1", 1, labels=(1,), place=Place(boxes=(drawing,)))
+    book = build_rulebook(replace(code, provisions=(text, label), figures=(figure,)), networks)
     assert ["drawing" in rule.doubt for rule in book.rules] == doubts
+    assert [drawing in rule.source.boxes for rule in book.rules] == doubts
