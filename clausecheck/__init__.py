@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from clausecheck.pipeline.api import ask, check, extract, measure
 
 __all__ = ["InputError", "ask", "check", "extract", "measure"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> object:
