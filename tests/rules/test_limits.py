@@ -218,3 +218,12 @@ def test_at_least_one_in_each_room_is_a_rule_on_each_room(compose):
     assert clauses(book) == [
         'for every space if "In bedrooms" require some(window where window.width >= 610 mm)'
     ]
+
+
+def test_options_on_different_kinds_fail_nothing(compose):
+    book = compose(
+        "**1.1** Provide one of the following: {require options}",
+        "(a) a ramp at least 1300 mm wide; or {require; e ramp; = 1300 mm | r >= ramp.width}",
+        "(b) a lift at least 1150 mm wide. {require; e lift; = 1150 mm | r >= lift.car_width}",
+    )
+    assert [bool(rule.doubt) for rule in book.rules] == [True, True]

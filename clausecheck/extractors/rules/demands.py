@@ -261,6 +261,9 @@ def _excuse_one_another(options: list[list[Draft]]) -> None:
                 draft.exceptions.append(met)
                 draft.doubt = draft.doubt or _first_doubt(other)
                 draft.shape(other[0].origin, "lead-in")
+            elif any(option.kind != draft.kind for option in other):
+                draft.exceptions.append(quoted(other[0].origin))
+                draft.doubt = draft.doubt or "another option is on another kind of element"
 
 
 def _items_below(lead_in: Excerpt) -> list[Excerpt]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from clausecheck.extractors.language.frames.frame import Act, Role
 from clausecheck.extractors.rules.cases import NEVER, Case, Cases, both, quoted
@@ -108,6 +109,9 @@ def relieve(code: Code, excerpt: Excerpt, drafts: Sequence[Draft]) -> None:
         headings = heading_context(code, excerpt, draft.bound.measure, case.tree)
         apart = [node for heading, node in headings if heading not in draft.origin.headings]
         tree = _told_apart(both((*apart, case.tree)), draft)
+        if tree and tree != NEVER and case.doubt:
+            # What was read of it may not be all, so it never lifts the rule by itself.
+            tree = both((tree, replace(quoted(excerpt), likelihood="possible")))
         if tree != NEVER and (tree or not excerpt.cell):
             draft.exceptions.append(tree or quoted(excerpt))
             draft.shape(excerpt, "exception" if excerpt.provision else "footnote")
