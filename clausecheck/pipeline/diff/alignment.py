@@ -54,7 +54,7 @@ def section_number(section: str) -> str:
 
 
 def is_rewrite(old: Sequence[Wording], new: Sequence[Wording]) -> bool:
-    before, after = ({wording.outline for wording in side} for side in (old, new))
+    before, after = ({w.outline for w in side if not w.says_nothing} for side in (old, new))
     fewest = min(len(before), len(after))
     shared = len(before & after)
     return fewest > _FEWEST_TEXTS_OF_A_REWRITE and shared < _SHARED_TEXTS_OF_A_REVISION * fewest

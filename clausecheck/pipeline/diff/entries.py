@@ -13,7 +13,7 @@ from clausecheck.pipeline.diff.change import OF_DEMANDS, REWRITTEN, Change, Kind
 from clausecheck.pipeline.diff.citations import citation_changes
 from clausecheck.pipeline.diff.edition import Wording, wordings_of
 from clausecheck.pipeline.diff.edits import edits_of, in_quotes
-from clausecheck.pipeline.diff.figures import Figure, figures_of, is_successor, paired
+from clausecheck.pipeline.diff.figures import Figure, figures_of, is_successor, kept_figures, paired
 from clausecheck.pipeline.diff.limits import figure_change
 from clausecheck.pipeline.diff.matching import Match
 from clausecheck.pipeline.diff.meaning import meaning_changes
@@ -125,7 +125,8 @@ def compare_rulebooks(old: Rulebook, new: Rulebook, whole: bool = True) -> Revis
     whole = whole and bool(old.texts and new.texts)
     alignment = align(wordings_of(old, whole), wordings_of(new, whole))
     rules = [{rule.id: rule for rule in book.rules} for book in (old, new)]
-    parts = [_compared(match, alignment, rules) for match in alignment.matches]
+    kept = kept_figures(alignment.matches if alignment.rewrite else ())
+    parts = [_compared(match, alignment, rules, kept) for match in alignment.matches]
     _name_lone_parts(parts, alignment.rewrite)
     _carry_to_demands(parts)
     entries = _entries(parts)
@@ -134,7 +135,12 @@ def compare_rulebooks(old: Rulebook, new: Rulebook, whole: bool = True) -> Revis
     return Revision(parts, entries, alignment.rewrite, whole)
 
 
-def _compared(match: Match, alignment: Alignment, rules: Sequence[dict[str, Rule]]) -> Part:
+def _compared(
+    match: Match,
+    alignment: Alignment,
+    rules: Sequence[dict[str, Rule]],
+    kept: set[tuple[Wording, int]],
+) -> Part:
     def demand(figure: Figure | None, side: int) -> Demand | None:
         rule = rules[side].get(figure.limit.rule or "") if figure and figure.limit else None
         return Demand(figure.wording, figure, rule) if figure else None
@@ -144,7 +150,7 @@ def _compared(match: Match, alignment: Alignment, rules: Sequence[dict[str, Rule
     in_place = both and not match.loose and (alike or not edits_of(match.old, match.new))
     for old, new in paired(figures_of(match.old), figures_of(match.new), in_place):
         change = figure_change(old, new) if both and not alike else None
-        if change and alignment.rewrite and not (old and new and is_successor(old, new, match)):
+        if change and alignment.rewrite and not (old and new and is_successor(old, new, kept)):
             change = REWRITTEN
         part.changes += [change] if change else []
         verdict: str | None

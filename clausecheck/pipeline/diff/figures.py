@@ -1,9 +1,10 @@
 """What each figure of a wording does, and which figure of the other edition it is."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -32,7 +33,7 @@ _OPENING_CONDITION = re.compile(
     r"(?i)\b(?:where|when|if|unless)\b(?:(?!\b(?:shall|must|should|may)\b)[^,;])*$"
 )
 _NEARBY_TOKENS, _BESIDE = 6, 12
-_ENOUGH, _SAME_SUBJECT, _MOST_GROWTH, _NEW_TOPICS = 0.3, 0.6, 1.6, 2
+_ENOUGH, _SAME_SUBJECT, _MOST_GROWTH = 0.3, 0.6, 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +44,10 @@ class Figure:
     token: Token
     quantity: Quantity
     limit: StatedLimit | None
+
+    @property
+    def place(self) -> tuple[Wording, int]:
+        return self.wording, self.token.start
 
     @property
     def printed(self) -> str:
@@ -82,7 +87,7 @@ class Figure:
     def nearby(self) -> set[str]:
         place = self.wording.tokens.index(self.token)
         near = self.wording.tokens[max(0, place - _NEARBY_TOKENS) : place + _NEARBY_TOKENS]
-        return {content_of(token) or token.key for token in near if token.sort == "word"}
+        return set(filter(None, map(content_of, near)))
 
     @property
     def _is_borne(self) -> bool:
@@ -137,21 +142,32 @@ def paired(
     ]
 
 
-def is_successor(old: Figure, new: Figure, match: Match) -> bool:
+def kept_figures(matches: Iterable[Match]) -> set[tuple[Wording, int]]:
+    """Where the figures stand that have their like in the other edition."""
+    kept = set()
+    for match in matches:
+        for old, new in product(figures_of(match.old), figures_of(match.new)):
+            sides = {(each.comparator or "=")[0] for each in (old, new)}
+            alike = sides != {"<", ">"} and old.wording.exempts == new.wording.exempts
+            if alike and same_amount(old.quantity, new.quantity) and old.nearby & new.nearby:
+                kept |= {old.place, new.place}
+    return kept
+
+
+def is_successor(old: Figure, new: Figure, kept: Container[tuple[Wording, int]]) -> bool:
     """Whether, after a rewrite, one figure surely took the other's place."""
     values = values_of(old.quantity, new.quantity)
-    if not values or old.is_condition or new.is_condition or old.comparator != new.comparator:
+    if not values or max(values) > _MOST_GROWTH * min(values) or old.comparator is None:
         return False
-    if old.wording.exempts != new.wording.exempts or max(values) > _MOST_GROWTH * min(values):
+    if old.place in kept or new.place in kept or old.is_condition or new.is_condition:
         return False
-    for figure, others in ((old, match.new), (new, match.old)):
-        if any(same_amount(figure.quantity, other.quantity) for other in figures_of(others)):
-            return False
-    before, after = old.wording.content.keys(), new.wording.content.keys()
-    shared = len(before & after) / max(min(len(before), len(after)), 1)
-    named = old.wording.content | content_in(old.wording.printed.headings)
-    special = len(content_in(new.wording.printed.headings[1:]).keys() - named.keys()) > _NEW_TOPICS
-    return old.comparator is not None and shared >= _SAME_SUBJECT and not special
+    was, now = old.wording, new.wording
+    if (old.comparator, was.exempts, was.is_cell) != (new.comparator, now.exempts, now.is_cell):
+        return False
+    shared = len(was.content.keys() & now.content.keys())
+    topic = content_in(now.printed.headings[1:2])
+    familiar = not topic or topic.keys() & (was.content | content_in(was.printed.headings)).keys()
+    return bool(familiar) and shared >= _SAME_SUBJECT * min(len(was.content), len(now.content))
 
 
 def _agreement(old: Figure, new: Figure) -> float:

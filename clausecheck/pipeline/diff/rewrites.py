@@ -10,12 +10,13 @@ from clausecheck.pipeline.diff.likeness import Bag, best_pairs, likeness
 from clausecheck.pipeline.diff.matching import Affinity, Match, agree, bag_of
 
 # What each kind of agreement adds to the likelihood of a pair.
-_TEXT, _IN_CONTEXT, _SECTION, _TOPIC, _NEIGHBOURHOOD, _TERM = 0.3, 0.35, 0.2, 0.15, 0.15, 0.5
-_OTHER_SORT, _ASIDE, _FOREIGN_TOPIC = -0.1, -0.08, -0.2
-_ANCHOR, _SURE, _SURE_TEXT, _NEARLY_AS_GOOD, _SAME_MATTER = 0.5, 0.6, 0.6, 0.05, 0.32
+_TEXT, _IN_CONTEXT, _SECTION, _TOPIC, _NEIGHBOURHOOD, _TERM = 0.3, 0.4, 0.2, 0.1, 0.28, 0.5
+_OTHER_SORT, _ASIDE, _FOREIGN_TOPIC = -0.05, -0.08, -0.2
+_ANCHOR, _SURE, _SURE_TEXT, _NEARLY_AS_GOOD, _SAME_MATTER = 0.44, 0.68, 0.6, 0.05, 0.55
 _REACH = 12
 """How many wordings away a sure pair still speaks for another."""
-_TOPIC_DEPTH, _TELLING_WORDS, _SHORT_PROVISION = 2, 5, 6
+_RIVALS, _RIVALRY, _COMPANY = 5, 0.7, 0.4
+_TOPIC_DEPTH, _TELLING_WORDS, _SPARE_WORDINGS = 2, 5, 2
 
 
 def rewrite_matches(old: Sequence[Wording], new: Sequence[Wording]) -> list[Match]:
@@ -50,6 +51,7 @@ def _counterparts(
 ) -> Iterator[tuple[list[Wording], list[Wording]]]:
     """What is left of each provision, with the provision of the other edition on its matter."""
     theirs = _provisions(others)
+    scores = _weighed(scores)
     for places in _provisions(own).values():
         places = [place for place in places if _is_normative(own[place])]
         if not (left := [own[place] for place in places if own[place] not in done]):
@@ -59,8 +61,24 @@ def _counterparts(
             if row.max() >= _SAME_MATTER:
                 votes[others[row.argmax()].provision] += row.max() ** 3
         found = theirs[max(votes, key=votes.__getitem__)] if votes else []
-        nearest = sorted(found, key=lambda place: -scores[places, place].max())[:_SHORT_PROVISION]
-        yield left, [others[place] for place in sorted(nearest)]
+        found = [place for place in found if _is_normative(others[place])] or found
+        if left[0].printed.term:  # no other term's definition is this one's
+            found = [place for place in found if _term(others[place]) == _term(left[0])]
+        nearest = sorted(found, key=lambda place: -scores[places, place].max())
+        yield left, [others[place] for place in sorted(nearest[: len(left) + _SPARE_WORDINGS])]
+
+
+def _term(wording: Wording) -> str:
+    return wording.printed.term.casefold().removesuffix("s")
+
+
+def _weighed(scores: np.ndarray) -> np.ndarray:
+    """A candidate that suits others better counts for less; so does any, among new provisions."""
+    rivals = np.partition(scores, -_RIVALS, axis=0)[-_RIVALS:].mean(0)
+    scores = scores + _RIVALRY * (scores - rivals)
+    window = np.exp(-abs(np.arange(-2 * _REACH, 2 * _REACH + 1)) / (_REACH / 2))
+    company = np.convolve(scores.max(1).clip(max=1), window / window.sum(), "same")
+    return scores + _COMPANY * company[:, None]
 
 
 def _provisions(wordings: Sequence[Wording]) -> dict[object, list[int]]:
@@ -85,7 +103,7 @@ def _scores(old: Sequence[Wording], new: Sequence[Wording]) -> tuple[np.ndarray,
     scores += _NEIGHBOURHOOD * _support(anchors, scores.shape)
     scores += _topic_scores(old, new)
     defined = np.add.outer(*([bool(w.printed.term) for w in side] for side in (old, new)))
-    same_term = agree(old, new, lambda w: w.printed.term.casefold().removesuffix("s"))
+    same_term = agree(old, new, _term)
     return text, scores + _TERM * defined * (same_term.astype(np.float32) * 1.5 - 0.5)
 
 
