@@ -11,7 +11,10 @@ import pytest
 import clausecheck
 from clausecheck.pipeline.diff.difference import Difference, as_json
 from clausecheck.pipeline.diff.entries import compare_rulebooks
+from clausecheck.pipeline.diff.run import compare_editions
+from clausecheck.pipeline.extract import NetworkChoice
 from clausecheck.pipeline.rulebook_file import dump_rulebooks
+from clausecheck.progress import silent
 
 DOORS = "Doors shall have a clear width of at least 32 inches."
 STAIRS = "Stairs shall be at least 1200 mm wide."
@@ -206,6 +209,17 @@ def test_a_rewrapped_copy_gives_no_change(read, suffix):
     for width in random.Random(1).sample(range(30, 90), 5):
         lines = (ln if ln[:1] in "|#" else textwrap.fill(ln, width) for ln in text.split("\n"))
         assert not compare_rulebooks(old, read("\n".join(lines), f"new{suffix}")).entries
+
+
+def test_a_copy_wrapped_through_its_table_is_the_same_code(write):
+    codes = write("old.md", CODE), write("new.md", textwrap.fill(CODE, 40, break_on_hyphens=False))
+    difference = compare_editions(*codes, [], None, [], NetworkChoice(), silent)
+    assert (difference.new.name, difference.revision.entries) == ("new.md", [])
+
+
+def test_a_date_that_opens_a_list_is_no_stamp(said):
+    old = "# Code\n\n**1.1** In houses built after 1990:\n\n(a) stairs shall have a handrail."
+    assert [kind for _, kind, _ in said(old, old.replace("1990", "1975"))] == ["amended"]
 
 
 def test_any_changed_length_is_found_alone_and_mirrored(read):

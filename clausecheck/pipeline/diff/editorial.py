@@ -17,12 +17,13 @@ _EMPTIED = re.compile(
     r"(?i)\W*(?:repealed|revoked|reserved|deleted|omitted|not used)(?:\W*$|:| by)"
 )
 _BINDING = re.compile(
-    r"\b(?:shall|must|should|may|need|means|appl(?:y|ies)|required|permitted|exempt\w*)\b"
+    r"\b(?:shall|must|should|may|need|means|appl(?:y|ies)|required|permitted|prohibited|exempt\w*)\b"
 )
 _BRACKETED = re.compile(r" ?(?:\[[^\[\]]*\]|\{[^{}]*\}|\((?:[^()]|\([^()]*\))*\))")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _SENTENCE_END = re.compile(r"(?:^|[.;:,]|[;,] (?:and|or))$")
-_ORDINARY_WORD = re.compile(r"[^\W\d_]{4}")
+_ORDINARY_WORD = re.compile(r"[^\W\d_]{4,}")
+_WORDS_BESIDE_A_YEAR = 5
 
 
 def without_stamps(text: str) -> str:
@@ -49,6 +50,7 @@ def editorial_positions(texts: Sequence[CodeText], limiting: Container[str]) -> 
         for text in texts
         if text.form == "cell" and _EDITORIAL.search(text.text) and _is_dated(text.text)
     }
+    lead_ins = {text.lead_in for text in texts}
     found = set()
     for place, text in enumerate(texts):
         words = without_stamps(text.text)
@@ -61,19 +63,27 @@ def editorial_positions(texts: Sequence[CodeText], limiting: Container[str]) -> 
         else:
             before = texts[place - 1]
             opens_item = text.lead_in is not None and text.path != before.path
-            is_editorial = _is_stamp(words, opens_item or bool(text.term))
+            runs_on = any(after.text[:1].islower() for after in texts[place + 1 : place + 2])
+            leads = place in lead_ins or (runs_on and not words.endswith((".", ")", "]")))
+            is_editorial = _is_stamp(words, opens_item or leads or bool(text.term))
         if is_editorial:
             found.add(place)
     return found
 
 
-def _is_stamp(words: str, is_item: bool) -> bool:
+def _is_stamp(words: str, in_a_sentence: bool) -> bool:
+    """A list item, or what opens a list, is part of a longer sentence."""
     if not words or _EMPTIED.match(words):
         return True
-    if is_item or not (_EDITORIAL.search(words) or _YEAR.search(words)):
-        return not is_item and not _ORDINARY_WORD.search(words) and not is_binding(words)
-    cites = any(token.sort == "standard" for token in tokens_of(words))
-    return not is_binding(words) and (not cites or bool(_EDITORIAL.match(words.lstrip("([ "))))
+    if in_a_sentence or is_binding(words):
+        return False
+    if _EDITORIAL.match(words.lstrip("([ ")):
+        return True
+    if any(token.sort == "standard" for token in tokens_of(words)):
+        return False
+    ordinary = len(_ORDINARY_WORD.findall(words))
+    marked = _EDITORIAL.search(words) or (_YEAR.search(words) and ordinary <= _WORDS_BESIDE_A_YEAR)
+    return bool(marked) or not ordinary
 
 
 def is_binding(words: str) -> bool:

@@ -61,6 +61,10 @@ class Figure:
         read = self.limit.comparator if self.limit else None
         if self._is_borne:
             read = ">="
+        column = self.wording.text[: self.wording.value_start].rpartition(CELL_BREAK)[2]
+        ends = {_comparator(cue, "") for cue in _CUES.finditer(column) if cue[0][0] in "mM"}
+        if len(ends) == 1 and not self.is_condition and ends <= {">=", "<="}:
+            (read,) = ends
         return self.token.end or self.spelt_comparator or read or self._cue[0]
 
     @property

@@ -5,14 +5,14 @@ import re
 from clausecheck.extractors.rules.passages import CELL_BREAK
 from clausecheck.extractors.rules.quantities.units import heading_unit
 from clausecheck.pipeline.diff.change import Change, Kind
-from clausecheck.pipeline.diff.edition import Wording
+from clausecheck.pipeline.diff.edition import Wording, content_in
 from clausecheck.pipeline.diff.figures import Figure
 from clausecheck.pipeline.diff.tokens import same_amount, values_of
 from clausecheck.pipeline.reports.phrases import MEETING, kind_name
 from clausecheck.reasoning.measures import MEASURES
 
 _ENDS = {">": "minimum", "<": "maximum"}
-_SAYS_WHICH_END = re.compile(r"(?i)\b(?:min|max)")
+_SAYS_WHICH_END = re.compile(r"(?i)\b(?:min|max|largest)")
 _ASIDE = re.compile(r" \([^()]+\)|, [^\s,]+(?=,| >|$)")
 _OWN_CASE = re.compile(r",? ((?:for|in|where|if|when) .+?)(?:[,;.]| and| or)*$")
 _CAPITALISED = re.compile(r"\b[A-Z](?:[a-z]+|[A-Z]{3,})\b")
@@ -66,7 +66,11 @@ def _of_sentence(figure: Figure) -> tuple[str, str]:
         return case, measure.label if measure else ""
     sentence = " ".join(each.text for each in reversed(list(wording.chain)))
     phrases = {p for p in (limit.subject, *limit.qualifiers) if p not in wording.excepted}
-    places = {phrase: sentence.rfind(phrase) for phrase in phrases if phrase and phrase in sentence}
+    places = {
+        phrase: sentence.rfind(phrase)
+        for phrase in phrases
+        if phrase in sentence and content_in([phrase])
+    }
     kept = [
         phrase
         for phrase in sorted(places, key=lambda phrase: (places[phrase], phrase))

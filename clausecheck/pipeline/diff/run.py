@@ -1,6 +1,7 @@
 """Compare two editions of a code, and what they find in a building."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from clausecheck.errors import InputError
@@ -9,13 +10,14 @@ from clausecheck.pipeline.diff.difference import Difference, as_html, as_json
 from clausecheck.pipeline.diff.effects import effects
 from clausecheck.pipeline.diff.entries import compare_rulebooks
 from clausecheck.pipeline.diff.lineage import rule_lines
-from clausecheck.pipeline.extract import NetworkChoice, extract_one_code
-from clausecheck.pipeline.files import write_atomically
+from clausecheck.pipeline.extract import NetworkChoice, extract_one_code, is_rulebook
+from clausecheck.pipeline.files import content_hash, write_atomically
 from clausecheck.pipeline.measure import measure_models
 from clausecheck.pipeline.outputs import refuse_overwriting
 from clausecheck.pipeline.project.file import read_project
 from clausecheck.pipeline.unread import unread_pages
 from clausecheck.progress import Progress
+from clausecheck.reading import blaming, legible
 
 _RENDERERS = {".html": as_html, ".json": as_json}
 
@@ -37,7 +39,11 @@ def compare_editions(
     if project_file and not models:
         raise InputError(project_file, "a project file describes a building; give its --model too")
     project = read_project(project_file)
-    old, new = (extract_one_code(code, choice, progress) for code in (old_code, new_code))
+    old = extract_one_code(old_code, choice, progress)
+    if _is_rewrapped(old_code, new_code):
+        new = replace(old, name=legible(new_code.name), sha256=content_hash(new_code))
+    else:
+        new = extract_one_code(new_code, choice, progress)
     revision, found = compare_rulebooks(old, new), None
     unread = unread_pages((old, new))
     if models:
@@ -49,3 +55,11 @@ def compare_editions(
     for report in reports:
         write_atomically(report, _RENDERERS[report.suffix.lower()](difference))
     return difference
+
+
+def _is_rewrapped(old: Path, new: Path) -> bool:
+    """The same words in the same order are one code, though line breaks can sway its reading."""
+    if is_rulebook(old) or old.suffix.lower() != new.suffix.lower() or not new.is_file():
+        return False
+    with blaming(new):
+        return old.read_bytes().split() == new.read_bytes().split()

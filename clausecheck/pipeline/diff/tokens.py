@@ -46,6 +46,7 @@ _DATE = re.compile(
     rf"\b\d\d?(?:st|nd|rd|th)? {_MONTH}(?:,? {_YEAR})?|\b{_MONTH} \d\d?\b(?:,? {_YEAR})?"
     rf"|\b{_MONTH},? {_YEAR}|\b\d\d?/\d\d?/(?:{_YEAR}|\d\d\b)|\b{_YEAR}-\d\d-\d\d\b"
     rf"|\b{_MONTH} [a-z-]+(?:st|nd|rd|th), (?:nineteen hundred|two thousand)(?: and)? [a-z-]+"
+    rf"|(?:(?<=\bbefore )|(?<=\bafter )|(?<=\bsince )){_YEAR}(?=[,.;:]|$| (?:and|or|shall)\b)"
     r"|\bnineteen hundred [a-z]+ty(?:-[a-z]+)?\b(?=[,.;])"
 )
 _STANDARD = re.compile(
