@@ -1,8 +1,12 @@
 """The ways in which codes word their limits, each stated as clauses and asked about."""
 
+from dataclasses import replace
+
 import pytest
 
 from clausecheck.reasoning.evaluation.bounds import allowance
+from clausecheck.reasoning.language.parsing import parse_definition
+from clausecheck.reasoning.rules import Defined, Source
 from tests.reasoning.tiny import rulebook
 
 ANY = (None, None)
@@ -443,7 +447,6 @@ def test_a_wording_gives_its_bounds(wording, case):
     assert not answer.open
 
 
-@pytest.mark.xfail(strict=True, reason="a word counts as true wherever a phrase mentions it")
 def test_a_word_in_passing_does_not_make_a_door_that_kind_of_door():
     clauses, measure, _ = WORDINGS["a bracketed alternative"]
     assert ask(clauses, measure, "lodge; side door; drive reaches the porch").low is None
@@ -476,3 +479,14 @@ def test_the_special_cases_and_the_lifted_rules_are_listed():
     ]
     assert (general.sections, special.sections) == (("1",), ("2",))
     assert [each.low for each in special.lifted] == [1.1]
+
+
+def test_the_row_that_the_user_names_displaces_one_that_holds_by_definition():
+    table = 'table("private stair" then 215 mm; "service stair" then 185 mm)'
+    book = rulebook(f"for every stair require stair.riser_height <= {table}")
+    defined = Defined(parse_definition('define "service stair" as "escape route"'), Source("0", ""))
+    book = replace(book, definitions=(defined,))
+    assert allowance(book, "stair.riser_height", ["escape route"], {}).high == 0.185
+    assert (
+        allowance(book, "stair.riser_height", ["escape route", "private stair"], {}).high == 0.215
+    )

@@ -222,8 +222,8 @@ def test_at_least_one_in_each_room_is_a_rule_on_each_room(compose):
 
 def test_options_on_different_kinds_fail_nothing(compose):
     book = compose(
-        "**1.1** Provide one of the following: {require options}",
-        "(a) a ramp at least 1300 mm wide; or {require; e ramp; = 1300 mm | r >= ramp.width}",
+        "**1.1** Provide one of the following: {require options}\n\n"
+        "(a) a ramp at least 1300 mm wide; or {require; e ramp; = 1300 mm | r >= ramp.width}\n\n"
         "(b) a lift at least 1150 mm wide. {require; e lift; = 1150 mm | r >= lift.car_width}",
     )
     assert [bool(rule.doubt) for rule in book.rules] == [True, True]

@@ -187,7 +187,11 @@ class Cases:
         if other and not content(sense.atoms) and not sense.denies:
             return NEVER if condition.about == "element" else None
         term = Term(phrase)
-        if condition.about == "building" or _NAMES_A_BUILDING.search(phrase):
+        # In a sentence, "windows in offices" are those of such rooms.
+        roomed = self._kind in ("window", "space") and excerpt.passage.form == "text"
+        if (
+            condition.about == "building" and not (roomed and _is_a_room(sense.atoms))
+        ) or _NAMES_A_BUILDING.search(phrase):
             term = replace(term, about="building")
         elif (
             self._kind == "fitting"
@@ -265,6 +269,10 @@ def _rivals(frame: Frame, place: int) -> list[Constraint]:
         and other.role in (Role.LIMIT, Role.REPLACEMENT)
         and (other.measures, other.comparator) == (value.measures, value.comparator)
     ]
+
+
+def _is_a_room(atoms: Atoms) -> bool:
+    return len(atoms) == 1 and min(atoms).startswith("@") and CONCEPTS[min(atoms)[1:]].is_room
 
 
 def _tags(excerpt: Excerpt, condition: Condition) -> list[tuple[tuple[int, int], str]]:

@@ -5,6 +5,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from clausecheck.reasoning.concepts.senses import term_key
 from clausecheck.reasoning.elements import Element, Reading
 from clausecheck.reasoning.evaluation import intervals, truth
 from clausecheck.reasoning.evaluation.evidence import Evidence
@@ -26,6 +27,7 @@ from clausecheck.reasoning.language.clauses import (
     MeasureDefinition,
     Node,
     Not,
+    Row,
     SpecialCase,
     Term,
     conjuncts,
@@ -132,7 +134,7 @@ class Judge:
             rows = [(r, self.condition(r.condition, element, kind, assuming)) for r in table.rows]
             if not all(held.fails for _, held in rows):
                 break
-        return rows
+        return _as_named(rows)
 
     def _judge(self, node: Node, case: _Case) -> Judgement:
         match node:
@@ -264,6 +266,27 @@ class Judge:
                 return (Reading(height, height, note=note),)
         lows = [reading.low for reading in readings if reading.low is not None]
         return (Reading(min(lows), None, note=note),) if lows else ()
+
+
+def _as_named(rows: Candidates) -> Candidates:
+    """Where the user names one row's class, no other class holds just by its definition."""
+    named = [
+        held.grounds[0]
+        for row, held in rows
+        if isinstance(row.condition, Term) and held.holds and held.grounds
+        if term_key(held.grounds[0].said) == term_key(row.condition.phrase)
+    ]
+    if not named:
+        return rows
+
+    def by_definition(row: Row, held: Judgement) -> bool:
+        own = isinstance(row.condition, Term) and row.condition.phrase
+        return bool(own and held.holds and any(ground.subject != own for ground in held.grounds))
+
+    return [
+        (row, Judgement(Truth.FALSE, (), (named[0],)) if by_definition(row, held) else held)
+        for row, held in rows
+    ]
 
 
 def _whole_persons(reading: Reading) -> Reading:

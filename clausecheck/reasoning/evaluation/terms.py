@@ -164,6 +164,8 @@ class _Inquiry:
 
     def _option(self, atoms: Atoms) -> Judgement:
         found = {atom: self._atom(atom) for atom in sorted(atoms)}
+        passing = (atom for atom, part in found.items() if self._in_passing(atom, part, atoms))
+        found |= dict.fromkeys(passing, truth.known(None, self._term.phrase))
         if not all(part.holds for part in found.values()):
             found |= self._defined(atoms, found)
         if all(part.holds for part in found.values()):
@@ -182,6 +184,16 @@ class _Inquiry:
         return self._assumed(
             [self._default(a, part) for a, part in found.items() if not part.holds]
         )
+
+    def _in_passing(self, atom: str, found: Judgement, atoms: Atoms) -> bool:
+        """ "Single tenant" does not show "a single riser": most of its words are not there.
+
+        In a described case every phrase is about the one element, so half of them is enough.
+        """
+        if not is_word(atom) or not found.holds or not found.grounds[0].said:
+            return False
+        said = set(filter(is_word, sense_of(found.grounds[0].said).atoms))
+        return 2 * len(said & atoms) + self._described <= len(said)
 
     def _denied(self, atoms: Atoms, narrowed: bool) -> Judgement:
         """ "With no stove". Where the phrase has more to it, that part is ordinarily true."""
