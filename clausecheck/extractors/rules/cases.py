@@ -33,6 +33,10 @@ _THE_REST = re.compile(
 _NAMES_A_BUILDING = re.compile(r"(?i)\b(?:buildings?|occupanc(?:y|ies)|premises)\b")
 _LOOSE_START, _LOOSE_END = ("DT", "CC", "WDT", "WRB", ",", ":"), ("DT", "CC", "IN", "TO", ",", ":")
 _PROVIDES = re.compile(r"(?: \w+)? (?:have|contain|provide|be provided (?:with|by))(?: an?| the)? ")
+_HOW_MEASURED = re.compile(
+    r"(?i)\bmeasured(?: \w+){0,2} "
+    r"(?:as follows|from|in accordance with the following)\W*$"
+)
 _LONGEST_QUOTATION = 140
 
 
@@ -131,7 +135,7 @@ class Cases:
         """The items that are cases of their lead-in."""
         items = [item for item in lead_in.items if item is not without and not item.previous]
         cases = [item for item in items if item.frame.act is Act.CASE]
-        if not cases:
+        if not cases or _HOW_MEASURED.search(lead_in.text):
             return Case()
         joined_by_or = any(re.search(r"\bor\W*$", item.text) for item in lead_in.items)
         together = lead_in.frame.items is Items.ALL_CASES and not joined_by_or
@@ -256,7 +260,7 @@ def _is_the_exception(frame: Frame, place: int) -> bool:
         return False
     if value.role is Role.REPLACEMENT and value.span < rivals[0].span:
         return value.span < excepted[0].span < rivals[0].span
-    return rivals[0].span < excepted[-1].span < value.span
+    return rivals[0].role is Role.LIMIT and rivals[0].span < excepted[-1].span < value.span
 
 
 def _rivals(frame: Frame, place: int) -> list[Constraint]:

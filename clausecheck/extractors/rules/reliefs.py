@@ -54,8 +54,10 @@ def apply_reliefs(code: Code, drafts: Sequence[Draft]) -> list[Defined]:
         by_measure[draft.bound.measure].append(draft)
     for draft in drafts:
         rivals = [d for d in by_measure[draft.bound.measure] if d is not draft and d.opposes(draft)]
-        named = _reach(code, draft.origin, rivals, drafts, yielding, local=draft.replaces)
-        named += [d for d in rivals if d.origin is draft.origin and draft.replaces]
+        own = [d for d in rivals if d.origin is draft.origin and draft.replaces]
+        # An exception to its own sentence is none to the sentences round it.
+        local = draft.replaces and all(d.replaces for d in own)
+        named = _reach(code, draft.origin, rivals, drafts, yielding, local=local) + own
         relieve_by_limit(draft, named)
         relieve_by_limit(draft, [d for d in rivals if d not in named and _is_special(draft, d)])
     return general
@@ -160,7 +162,7 @@ def _told_apart(tree: Node | None, general: Draft) -> Node | None:
 
 def _is_special(special: Draft, general: Draft) -> bool:
     """A looser limit for fewer elements would mean nothing unless it displaced the general one."""
-    narrow, wide = _case(special), _case(general)
+    narrow, wide = _case(special), general.condition
     if special.bound.measure.endswith("_sides") and "side" not in special.origin.text.lower():
         return False  # "shall have handrails" does not say that one will do
     return (

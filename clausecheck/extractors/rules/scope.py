@@ -39,12 +39,28 @@ _A_DIVISION = re.compile(r"(?i)(?:section|chapter|part|article|division|code|doc
 def apply_scope(code: Code, drafts: Sequence[Draft]) -> None:
     for draft in drafts:
         draft.context += heading_context(code, draft.origin, draft.bound.measure, draft.case.tree)
+    _take_subjects(code, drafts)
     _apply_sentences(code, drafts)
     _apply_remarks(code, drafts)
     _spare_wide_conditions(code, drafts)
     for draft in drafts:
         for source, _ in draft.context:
             draft.shape(source, "heading" if source.passage.form == "heading" else "scope")
+
+
+def _take_subjects(code: Code, drafts: Sequence[Draft]) -> None:
+    """ "The width shall be ...", with no subject, is of what the section above it is about."""
+    first: dict[tuple[str, str], Draft] = {}
+    for draft in drafts:
+        if draft.origin.provision and not draft.replaces:
+            first.setdefault((draft.origin.section, draft.kind), draft)
+    for draft in drafts:
+        if draft.origin.cell or any(each.frame.conditions for each in draft.origin.chain):
+            continue
+        above = first.get((code.parent(draft.origin.section) or "", draft.kind))
+        subject = conjuncts(above.case.condition)[:1] if above else ()
+        if above and subject and isinstance(subject[0], Term):
+            draft.context.append((above.origin, subject[0]))
 
 
 def heading_context(

@@ -178,7 +178,7 @@ def _any_value(expression: Expression) -> Interval:
 
 
 def _by_own_use(rows: Candidates) -> Candidates:
-    """A row that holds displaces a wider one, as "shops, ground floor" does "shops"."""
+    """The use that the model shows displaces the building's, as for an office's meeting room."""
     own = [(row, judgement) for row, judgement in rows if not _is_of_the_building(row)]
     grounds = (ground for _, judgement in own if judgement.holds for ground in judgement.grounds)
     return own if any(ground.holds and ground.source == "model" for ground in grounds) else rows

@@ -80,7 +80,7 @@ MEASURES = declare(
         "m",
         "nosing projection",
         meaning="How far a tread projects over the tread below it.",
-        plausible=(0, 0.06),
+        plausible=(0.005, 0.06),
         words="nosing projection; nosing; overlap of treads; overhang",
         method="From the nose to the back of the riser under it, with finishes, rounding and "
         "rake. Under an open riser, how far the tread runs on under the nose.",
