@@ -208,3 +208,12 @@ def test_a_rooms_own_use_displaces_the_row_of_its_building():
     rooms = element("k", "space", {"floor_area": 100}, uses=("kitchen",)), office("o", 100)
     found = outcomes(clause, *rooms, facts=Facts(description=("office",)), given=given)
     assert found == {"k": "fail", "o": "pass"}
+
+
+def test_to_break_only_the_row_of_a_wider_class_is_for_a_person_to_see():
+    rows = '"houses" then 900 mm; "residential" then 1100 mm'
+    clause = f"for every guard require guard.height >= table({rows})"
+    heights = {"low": 0.8, "between": 1.0, "high": 1.2}
+    guards = [element(name, "guard", {"height": height}) for name, height in heights.items()]
+    found = outcomes(clause, *guards, facts=Facts(description=("house",)))
+    assert found == {"low": "fail", "between": "review", "high": "pass"}

@@ -140,3 +140,14 @@ def test_a_drawing_adds_only_what_the_text_leaves_to_it_and_that_in_doubt(docume
     book = build_rulebook(replace(code, provisions=(text, label), figures=(figure,)), networks)
     assert ["drawing" in rule.doubt for rule in book.rules] == doubts
     assert [drawing in rule.source.boxes for rule in book.rules] == doubts
+
+
+def test_a_limit_in_a_sentence_that_asks_nothing(compose):
+    book = compose("**1.1** Old doors were 870 mm wide. {none; = 870 mm | r >= door.width}")
+    assert_in_doubt(book, "is a requirement")
+
+
+def test_a_limit_with_neither_a_number_nor_a_comparison(compose):
+    book = compose("""**1.1** Doors shall suit the flight. {require;
+        = the flight | r >= door.width of stair.width}""")
+    assert_in_doubt(book, "sets a limit")

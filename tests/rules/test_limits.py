@@ -227,3 +227,31 @@ def test_options_on_different_kinds_fail_nothing(compose):
         "(b) a lift at least 1150 mm wide. {require; e lift; = 1150 mm | r >= lift.car_width}",
     )
     assert [bool(rule.doubt) for rule in book.rules] == [True, True]
+
+
+def test_a_bare_second_noun_does_not_widen_the_first(compose):
+    book = compose("""**1.1** Outdoor steps and stairs shall be 1250 mm wide. {require;
+        e Outdoor steps; /e stairs; = 1250 mm | r >= stair.width}""")
+    assert_allows(book, "stair.width", {"outdoor stair": (1.25, None), "indoor stair": ANY})
+
+
+def test_the_named_side_of_a_door_is_the_one_limited(compose):
+    book = compose("""**1.1** Keep 1450 mm clear on the pull side. {require;
+        = 1450 mm | r >= door.push_clearance_depth}""")
+    assert clauses(book) == ["for every door require door.pull_clearance_depth >= 1450 mm"]
+
+
+def test_a_case_before_otherwise_is_that_of_the_first_figure(compose):
+    book = compose("""**1.1** Doors shall be 950 mm wide in hospitals, otherwise 780 mm. {require;
+        b in hospitals; = 950 mm | r >= door.width; = 780 mm | r >= door.width}""")
+    assert_allows(book, "door.width", {"hospital": (0.95, None), "shop": (0.78, None)})
+
+
+def test_being_a_way_out_does_not_make_a_stair_a_defined_subtype(compose):
+    book = compose("""
+        **1.1** "Back stair" means one used for escape or in a barn. {define; e used for escape;
+        /e in a barn; t Back stair}
+
+        **1.2** Back stairs shall be 1250 mm wide. {require; e Back stairs;
+        = 1250 mm | r >= stair.width}""")
+    assert_allows(book, "stair.width", {"barn": (1.25, None), "escape route": ANY})

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 
 from clausecheck.extractors.language.frames.frame import (
     Act,
@@ -160,7 +161,7 @@ class Cases:
     ) -> Node | None:
         """Alternatives, each of which needs all of its parts, each of which is a choice."""
         alternatives: list[list[list[Node | None]]] = []
-        for condition in conditions:
+        for condition in self._without_synonym(excerpt, conditions):
             if condition.joint == "case" or not alternatives:
                 alternatives.append([])
             if condition.joint != "or" or not alternatives[-1]:
@@ -174,6 +175,17 @@ class Cases:
         # An exception that names nothing would switch the whole rule off.
         trees = [NEVER if tree is None and empty is NEVER else tree for tree in trees]
         return either(trees) if trees else empty
+
+    def _without_synonym(
+        self, excerpt: Excerpt, conditions: Sequence[Condition]
+    ) -> Sequence[Condition]:
+        """In "external steps and stairs", the bare second noun does not stand for all stairs."""
+        for place, (first, second) in enumerate(pairwise(conditions), 1):
+            kinds = {sense_of(_phrase(excerpt, part)).kind for part in (first, second)}
+            paired = second.joint == "or" and kinds == {self._kind}
+            if paired and not any(self._node(excerpt, part) for part in conditions[place:]):
+                return conditions[:place]
+        return conditions
 
     def _node(self, excerpt: Excerpt, condition: Condition) -> Node | None:
         if comparison := self._comparison(excerpt, condition):

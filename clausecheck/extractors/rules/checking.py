@@ -1,6 +1,7 @@
 """Mend a frame where the passage's plain words contradict it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -32,6 +33,7 @@ _WHICHEVER = re.compile(
 _AT_LEAST_ONE = re.compile(
     r"(?i)\b(?:at least|not (?:less|fewer) than) one (?!and|side|hund|half|third)"
 )
+_DOOR_SIDE = re.compile(r"(?i)\b(?:pull|push)(?![a-z])")
 _WITHIN = re.compile(r"\W*(?:of )?(?:this )?")
 
 
@@ -40,12 +42,13 @@ def checked(frame: Frame, excerpt: Excerpt) -> Frame:
     conditions = _signed(
         frame, [_with_negation(c, text) for c in _whole_classes(frame, text)], text
     )
+    conditions = (_before_otherwise(frame, part, text) for part in conditions)
     return replace(
         frame,
         act=_act(frame, excerpt),
         conditions=tuple(_of_an_addition(frame, part, text) for part in conditions),
         flags=frame.flags | ({"some"} if _asks_for_one(frame, text) else set()),
-        constraints=_whichever(frame, text),
+        constraints=tuple(_on_its_side(value, text) for value in _whichever(frame, text)),
         mentions=_whole_citations(frame, text),
     )
 
@@ -73,6 +76,15 @@ def _of_an_addition(frame: Frame, condition: Condition, text: str) -> Condition:
     return condition
 
 
+def _before_otherwise(frame: Frame, condition: Condition, text: str) -> Condition:
+    """In "900 mm on flights, otherwise 1100 mm", the flights are the case of the 900 mm alone."""
+    before = [n for n, value in enumerate(frame.constraints) if value.span < condition.span]
+    closes = re.match(r"\W*otherwise \d", text[condition.span[1] :])
+    if before and closes and condition.narrows is None and not condition.excepts:
+        return replace(condition, narrows=frozenset(before[-1:]))
+    return condition
+
+
 def _whichever(frame: Frame, text: str) -> tuple[Constraint, ...]:
     """The two values before "whichever is less" are on one measure."""
     values, words = list(frame.constraints), _WHICHEVER.search(text)
@@ -86,6 +98,18 @@ def _whichever(frame: Frame, text: str) -> tuple[Constraint, ...]:
         )
         values[places[-2]] = replace(first, measures=second.measures, chances=second.chances)
     return tuple(values)
+
+
+def _on_its_side(value: Constraint, text: str) -> Constraint:
+    """A passage that names one side of a door limits the clearance on that side."""
+    sides = {side.lower() for side in _DOOR_SIDE.findall(text)}
+    if len(sides) != 1:
+        return value
+    chances: dict[str, float] = defaultdict(float)
+    for name, chance in value.chances:
+        chances[_DOOR_SIDE.sub(min(sides), name)] += chance
+    measures = dict.fromkeys(_DOOR_SIDE.sub(min(sides), name) for name in value.measures)
+    return replace(value, measures=tuple(measures), chances=tuple(chances.items()))
 
 
 def _act(frame: Frame, excerpt: Excerpt) -> Act:

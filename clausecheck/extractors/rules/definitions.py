@@ -19,7 +19,9 @@ from clausecheck.reasoning.language.clauses import (
     Row,
     Term,
     all_of,
+    any_of,
     conjuncts,
+    disjuncts,
     walk,
     with_likelihood,
 )
@@ -35,10 +37,16 @@ def concept_definitions(code: Code, used: Atoms) -> Iterator[Defined]:
         if not told or not told <= used or (ours and sense.atoms != {"@habitable"}):
             continue
         case = Cases(code, sense.kind or "space").whole(excerpt)
-        if (meaning := case.tree) and meaning != NEVER and not case.doubt:
+        meaning = any_of(part for part in disjuncts(case.tree) if not _is_any_way_out(part))
+        if meaning and case.tree != NEVER and not case.doubt:
             yield Defined(
                 ConceptDefinition(term, with_likelihood(meaning, "special")), excerpt.source
             )
+
+
+def _is_any_way_out(node: Node) -> bool:
+    """Nearly every stair is "used for escape", so that alone shows no subtype."""
+    return isinstance(node, Term) and content(sense_of(node.phrase).atoms) == {"@escape route"}
 
 
 def exclude_by_definition(code: Code, drafts: Sequence[Draft]) -> None:

@@ -170,6 +170,8 @@ def _restrain(draft: Draft) -> None:
     """Keep a rule from failing what its sentence does not plainly forbid."""
     excerpt, bound = draft.origin, draft.bound
     trees = list(walk(draft.case.tree))
+    if excerpt.frame.act is Act.NONE and excerpt.passage.form == "text" and not excerpt.lead_in:
+        draft.doubt = "it is not clear that the sentence is a requirement"
     if bound.measure == "edge.guard" and not any(isinstance(node, Limit) for node in trees):
         draft.doubt = "the sentence does not say from what drop a guard is needed"
     if (bound.measure, bound.comparator[0]) == ("door.width", "<") and "leaf" in excerpt.text:

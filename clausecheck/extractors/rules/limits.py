@@ -36,6 +36,9 @@ _STATED: dict[Comparator, tuple[str, str]] = {
 }
 _CITES = re.compile(r"(?i)\b(?:table|diagram|figure|paragraph|section|clause)s?\b")
 _BANNED = re.compile(r"(?i)not (?:permitted|allowed)|prohibited|^N\.?P\b")
+_COMPARES = re.compile(
+    r"(?i)\b(?:as\b|than|least|most|same|full|exceed|equal|match|min|max|reduc|narrow|diminish)"
+)
 _BOTH_SIDES = re.compile(r"(?i)\b(?:both|each|two|2)\b")
 _PER_PERSON = re.compile(
     r"(?i)(?: (?:of|in)(?: [a-z]+){1,3})? ?(?:per |for (?:each|every) |/)(?:person|occupant)"
@@ -139,11 +142,18 @@ def _bound(code: Code, excerpt: Excerpt, constraint: Constraint, measure: str) -
     if amount and amount.misread:
         doubt = f'the two figures of "{excerpt.text[amount.start : amount.stop]}" disagree'
     for value in _values(code, excerpt, constraint, measure, amount):
+        if isinstance(value, Measured) and not (amount or _is_comparison(excerpt)):
+            doubt = f'it is not clear that "{words}" sets a limit'
         try:
             return Bound(measure, comparator, Limit(measure, comparator, value), doubt)
         except DimensionError:
             continue
     return None
+
+
+def _is_comparison(excerpt: Excerpt) -> bool:
+    """A limit with no number needs words that compare: "as wide as the flight"."""
+    return bool(_COMPARES.search(f"{excerpt.passage.lead_in} {excerpt.text}"))
 
 
 def _values(

@@ -24,6 +24,7 @@ def linked(
     chances = {name: chance for name, chance in constraint.chances if name in fitting}
     if not chances:
         return chosen, 1.0
+    chosen = [name for name in chosen if name in chances]
     listed = sum(chances.values())
     weights = {name: chance * _support(excerpt, name) for name, chance in chances.items()}
     if len(chosen) < 2:

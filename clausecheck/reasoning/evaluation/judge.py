@@ -5,7 +5,11 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+<<<<<<< Updated upstream
 from clausecheck.reasoning.concepts.senses import term_key
+=======
+from clausecheck.reasoning.concepts.implication import implies
+>>>>>>> Stashed changes
 from clausecheck.reasoning.elements import Element, Reading
 from clausecheck.reasoning.evaluation import intervals, truth
 from clausecheck.reasoning.evaluation.evidence import Evidence
@@ -198,6 +202,7 @@ class Judge:
     def _tabled(self, limit: Limit, table: Lookup, case: _Case) -> Judgement:
         """Every row that holds binds. To break only a row that may hold is for a person to see."""
         rows = self.candidates(table, case.element, case.kind)
+        rows = [(row, _unless_outranked(row, held, rows)) for row, held in rows]
         results = [
             (held, self._limit(replace(limit, bound=row.value), case) if row.value else NO)
             for row, held in sorted(rows, key=lambda found: not found[1].holds)
@@ -317,3 +322,12 @@ def _closest(
         value if math.isfinite(value) else None,
         margin if result is not Truth.OPEN and math.isfinite(margin) else None,
     )
+
+
+def _unless_outranked(row: Row, held: Judgement, rows: Candidates) -> Judgement:
+    """The row for "residential" only may hold where one for "houses" does."""
+    wide = conjuncts(row.condition)[0]
+    heads = (conjuncts(other.condition)[0] for other, found in rows if found.holds)
+    if held.holds and any(implies(head, wide) and not implies(wide, head) for head in heads):
+        return truth.known(None, format_node(wide))
+    return held
