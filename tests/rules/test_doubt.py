@@ -150,4 +150,4 @@ def test_a_limit_in_a_sentence_that_asks_nothing(compose):
 def test_a_limit_with_neither_a_number_nor_a_comparison(compose):
     book = compose("""**1.1** Doors shall suit the flight. {require;
         = the flight | r >= door.width of stair.width}""")
-    assert_in_doubt(book, "sets a limit")
+    assert "sets a limit" in book.rules[0].doubt
