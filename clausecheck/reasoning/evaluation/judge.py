@@ -5,11 +5,8 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-<<<<<<< Updated upstream
-from clausecheck.reasoning.concepts.senses import term_key
-=======
 from clausecheck.reasoning.concepts.implication import implies
->>>>>>> Stashed changes
+from clausecheck.reasoning.concepts.senses import term_key
 from clausecheck.reasoning.elements import Element, Reading
 from clausecheck.reasoning.evaluation import intervals, truth
 from clausecheck.reasoning.evaluation.evidence import Evidence

@@ -178,11 +178,7 @@ def _any_value(expression: Expression) -> Interval:
 
 
 def _by_own_use(rows: Candidates) -> Candidates:
-<<<<<<< Updated upstream
     """A row that holds displaces a wider one, as "shops, ground floor" does "shops"."""
-=======
-    """A use that the model shows displaces the building's, as a kitchen's does in an office."""
->>>>>>> Stashed changes
     own = [(row, judgement) for row, judgement in rows if not _is_of_the_building(row)]
     grounds = (ground for _, judgement in own if judgement.holds for ground in judgement.grounds)
     return own if any(ground.holds and ground.source == "model" for ground in grounds) else rows
