@@ -38,6 +38,7 @@ _HOW_MEASURED = re.compile(
     r"(?i)\bmeasured(?: \w+){0,2} "
     r"(?:as follows|from|in accordance with the following)\W*$"
 )
+_ENDS_IN_EXCEPT = re.compile(r"(?i)\b(?:except|unless|other than)(?: for| where| in)?\W*$")
 _LONGEST_QUOTATION = 140
 
 
@@ -152,6 +153,9 @@ class Cases:
             case.tree if item.frame.conditions or item.items else quoted(item)
             for item, case in zip(cases, found, strict=True)
         ]
+        if _ENDS_IN_EXCEPT.search(lead_in.text):
+            named = (tree for tree in trees if tree not in (None, NEVER))
+            return Case(None, any_of(named), doubt)
         return Case(either(trees), doubt=doubt)
 
     def _proviso(self, item: Excerpt) -> Node | None:
@@ -218,7 +222,10 @@ class Cases:
         unnarrowed = sense.denies and not content(sense.atoms)
         demanded = not self._strict and self._kind != "fitting" and _is_demanded(excerpt, condition)
         demanded &= all(map(is_word, content(sense.atoms)))
-        if not condition.excepts and (condition.ordinary or unnarrowed or demanded):
+        # Of a demand, "corridors conforming to 4.2" are some corridors and not all.
+        singled_out = not excerpt.relaxes and any(atom[0] == "§" for atom in sense.atoms)
+        usual = condition.ordinary or unnarrowed or demanded or _is_a_scrap(excerpt, condition)
+        if usual and not condition.excepts and not singled_out:
             term = replace(term, likelihood="usual")
         given = frozenset() if self._strict or condition.excepts else self._given
         return resolve(term, self._kind, _family(excerpt), given)
@@ -325,6 +332,16 @@ def _is_demanded(excerpt: Excerpt, condition: Condition) -> bool:
         return False
     between = excerpt.text[before[-1][1] : condition.span[0]]
     return _is_noun(excerpt, condition) and bool(_PROVIDES.fullmatch(between))
+
+
+def _is_a_scrap(excerpt: Excerpt, condition: Condition) -> bool:
+    """One unknown word in the midst of a sentence is no case that a person could answer."""
+    words = excerpt.quote(condition.span).split()
+    later = condition is not excerpt.frame.conditions[0] and condition.joint == "and"
+    choice = any(c.joint == "or" and c.span > condition.span for c in excerpt.frame.conditions)
+    unknown = all(map(is_word, sense_of(words[0]).atoms))
+    lone = len(words) == 1 and condition.about == "element" and excerpt.passage.form == "text"
+    return lone and later and unknown and not choice and not excerpt.relaxes
 
 
 def _family(excerpt: Excerpt) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from clausecheck.extractors.language.frames.frame import (
@@ -22,6 +23,7 @@ _LIFTING = re.compile(
 )
 _EXCEPTING = re.compile(
     r"(?i)\b(?:except|unless|other than|excluding)"
+    r"(?: as (?:permitted|required)(?= $))?"
     r"(?: (?:as \w+ )?(?:for|where|when))?(?: the| an?)? $"
 )
 _NEGATION = re.compile(
@@ -34,6 +36,9 @@ _AT_LEAST_ONE = re.compile(
     r"(?i)\b(?:at least|not (?:less|fewer) than) one (?!and|side|hund|half|third)"
 )
 _DOOR_SIDE = re.compile(r"(?i)\b(?:pull|push)(?![a-z])")
+_OTHER_END = re.compile(
+    r"(?: \([^()]*\))?,? (?:to|and|nor|or|but)(?: (?:not?|more|less|greater|than|at|most|least))* "
+)
 _WITHIN = re.compile(r"\W*(?:of )?(?:this )?")
 
 
@@ -43,12 +48,13 @@ def checked(frame: Frame, excerpt: Excerpt) -> Frame:
         frame, [_with_negation(c, text) for c in _whole_classes(frame, text)], text
     )
     conditions = (_before_otherwise(frame, part, text) for part in conditions)
+    values = _whole_ranges(_whichever(frame, text), text)
     return replace(
         frame,
         act=_act(frame, excerpt),
         conditions=tuple(_of_an_addition(frame, part, text) for part in conditions),
         flags=frame.flags | ({"some"} if _asks_for_one(frame, text) else set()),
-        constraints=tuple(_on_its_side(value, text) for value in _whichever(frame, text)),
+        constraints=tuple(_on_its_side(value, text) for value in values),
         mentions=_whole_citations(frame, text),
     )
 
@@ -83,6 +89,16 @@ def _before_otherwise(frame: Frame, condition: Condition, text: str) -> Conditio
     if before and closes and condition.narrows is None and not condition.excepts:
         return replace(condition, narrows=frozenset(before[-1:]))
     return condition
+
+
+def _whole_ranges(values: tuple[Constraint, ...], text: str) -> tuple[Constraint, ...]:
+    """Both ends of "not less than 30 mm and not more than 45 mm" are on one measure."""
+    found = list(values)
+    for place, (first, second) in enumerate(pairwise(values), 1):
+        sides = {str(first.comparator)[0], str(second.comparator)[0]}
+        if sides == {"<", ">"} and _OTHER_END.fullmatch(text, first.span[1], second.span[0]):
+            found[place] = replace(second, measures=first.measures, chances=first.chances)
+    return tuple(found)
 
 
 def _whichever(frame: Frame, text: str) -> tuple[Constraint, ...]:

@@ -35,7 +35,7 @@ _BEARS_ON_SCOPE = re.compile(
     r"|instead|despite|notwithstanding|means?|includes?"
     r"|this (?:sub)?(?:section|chapter|part|article))\b"
 )
-_SMALL_TABLE = 40
+_SMALL_TABLE, _LARGE_TABLE = 40, 150
 _WIDE_KINDS = ("wall", "floor", "roof", "space", "column", "beam", "dwelling", "edge")
 """No demand on these is checked without a number, so their nouns alone send nothing."""
 
@@ -172,7 +172,10 @@ def _sampled(table: ReadTable) -> list[Excerpt]:
 
 
 def _matters(table: ReadTable) -> bool:
-    return any(_limits_a_measure(cell) for cell in table.cells)
+    """One stray reading among many is not worth the time that a large table takes."""
+    sampled = _sampled(table)
+    enough = 1 if len(table.cells) <= _LARGE_TABLE else len(sampled) / 3
+    return sum(map(_limits_a_measure, sampled)) >= enough
 
 
 def _limits_a_measure(excerpt: Excerpt) -> bool:

@@ -73,7 +73,7 @@ def _exempt_generally(code: Code, excerpt: Excerpt, drafts: Sequence[Draft]) -> 
     tree = Cases(code, "space").whole(excerpt).tree
     if tree is None or implies(None, tree):
         tree = quoted(excerpt)
-    term = Term(f"exempt under {code.parent(excerpt.section) or excerpt.section}".strip())
+    term = Term(f"exempt under {code.parent(excerpt.section) or excerpt.section or 'the preamble'}")
     for draft in drafts:
         draft.exceptions += [term] * (term not in draft.exceptions)
         draft.shape(excerpt, "exception")

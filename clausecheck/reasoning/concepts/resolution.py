@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from clausecheck.reasoning.concepts import classes
 from clausecheck.reasoning.concepts.senses import Atoms, concept_name, is_word, sense_of
-from clausecheck.reasoning.concepts.vocabulary import CONCEPTS
+from clausecheck.reasoning.concepts.vocabulary import CONCEPTS, consequences
 from clausecheck.reasoning.language.clauses import Node, Not, Term, all_of, any_of
 
 _SHORT = 3
@@ -74,6 +74,9 @@ def _node(atom: str, term: Term, family: str) -> Node:
 def _named(term: Term, name: str, wording: str) -> Term:
     """Only a concept that could also be a room's use needs to say that it is the building's."""
     about = term.about if CONCEPTS[name].is_room else "element"
-    # Our vocabulary knows better than the reader whether one of its special cases is ordinary.
-    ordinary = term.likelihood == "usual" and CONCEPTS[name].ordinarily == "no"
-    return Term(wording, "special" if ordinary else term.likelihood, about)
+    likelihood = term.likelihood
+    # Our vocabulary knows better than the reader what is ordinary.
+    if likelihood == "usual" and CONCEPTS[name].ordinarily != "yes":
+        likely = consequences(name) & {"@required", "@escape route"}
+        likelihood = "possible" if likely else "special"
+    return Term(wording, likelihood, about)
