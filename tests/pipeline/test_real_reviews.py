@@ -1,50 +1,82 @@
 """Two real buildings against two real codes, with the values of an independent review."""
 
+import shutil
+
 import pytest
 
 import clausecheck
 
-
-def test_the_duplex_risers_suit_a_private_stair_and_no_other(data):
-    model, code = "duplex-revit-ifc2x3.ifc", "uk-approved-document-k-2013.pdf"
-    findings = clausecheck.check(data / "models" / model, data / "codes" / code).findings
-    rows = [
-        finding
-        for finding in findings
-        if finding.rule.source.section == "Table 1.1"
-        and finding.element.guid == "1oKjKg9PD3fP1iIwXLh3lK"
-        and finding.comparisons[0].limit.measure == "stair.riser_height"
-    ]
-    assert [(f.open_terms[0].split()[0], f.outcome, f.rule.source.page) for f in rows] == [
-        ("Private", "pass", 15),
-        ("Utility", "review", 15),
-        ("General", "review", 15),
-    ]
-    assert {f.rule.source.section for f in findings if f.outcome == "fail"} == {"1.5"}
+FLIGHTS = {"1oKjKg9PD3fP1iIwXLh3lK", "3KMJUyUe9DfQ2FOCd5ZoiN"}
+WALL_RAIL, OPEN_RAIL = "27dLDsxMX8Sv5rKurGZylL", "27dLDsxMX8Sv5rKurGZypo"
 
 
-@pytest.fixture(scope="module")
-def office_review(data):
-    model, code = "nibs-office-revit-ifc2x3.ifc", "us-ada-2010-standards.md"
-    return clausecheck.check(data / "models" / model, data / "codes" / code)
+def outcomes(assessment, guid, section, measure):
+    """The outcomes of one element under a section's limits on one measure."""
+    return {
+        finding.outcome
+        for finding in assessment.findings
+        if (finding.element.guid, finding.rule.source.section) == (guid, section)
+        and any(each.limit.measure == measure for each in finding.comparisons)
+    }
+
+
+def failures(assessment):
+    failed = (finding for finding in assessment.findings if finding.outcome == "fail")
+    return {(f.rule.source.section, f.comparisons[0].limit.measure, f.element.guid) for f in failed}
+
+
+@pytest.fixture
+def duplex(data, tmp_path, write):
+    """The code has the name that the tutorial gives it, so that both tests share one reading."""
+    code = tmp_path / "approved-document-k.pdf"
+    shutil.copy(data / "codes/uk-approved-document-k-2013.pdf", code)
+    model = data / "models/duplex-revit-ifc2x3.ifc"
+    return lambda project="": clausecheck.check(model, code, project=write("p.toml", project))
+
+
+def test_the_duplex_fails_on_its_uneven_risers_alone(duplex):
+    assert failures(duplex()) == {("1.5", "stair.riser_variation", guid) for guid in FLIGHTS}
 
 
 @pytest.mark.parametrize(
-    ("section", "guid"),
+    ("row", "outcome"),
+    [("Private stair", "pass"), ("Utility stair", "fail"), ("General access stair", "fail")],
+)
+def test_the_duplex_risers_suit_a_private_stair_and_no_other(duplex, row, outcome):
+    # The tallest is 213 mm; the rows allow 220, 190 and 170 mm. Each row's least rise is met.
+    assessment = duplex(f'[answers]\n"Table 1.1" = "{row}"')
+    for guid in FLIGHTS:
+        assert outcomes(assessment, guid, "Table 1.1", "stair.riser_height") == {"pass", outcome}
+
+
+@pytest.fixture(scope="module")
+def office_review(data, tmp_path_factory):
+    """Against the sections on swinging doors and on handrails: the whole code takes minutes."""
+    text = (data / "codes/us-ada-2010-standards.md").read_text(encoding="utf-8")
+    parts = [("### 404 ", "**404.2.4.2 "), ("### 505 ", "## CHAPTER 6")]
+    code = tmp_path_factory.mktemp("code") / "excerpt.md"
+    code.write_text("".join(text[text.index(a) : text.index(b)] for a, b in parts), "utf-8")
+    return clausecheck.check(data / "models/nibs-office-revit-ifc2x3.ifc", code)
+
+
+@pytest.mark.parametrize(
+    ("guid", "section", "measure", "outcome"),
     [
-        ("505.4", "0tDNYxkw5BaA_qcJ8IMlDl"),
-        ("505.5", "27dLDsxMX8Sv5rKurGZylL"),
-        ("505.10.2", "0tDNYxkw5BaA_qcJ8IMl2m"),
-        ("505.10.3", "27dLDsxMX8Sv5rKurGZypo"),
-        ("Table 404.2.4.1", "2N3oFtM8X6lO2dN1$77xv3"),
+        (WALL_RAIL, "505.4", "handrail.height", "pass"),  # 35.4 in
+        (WALL_RAIL, "505.5", "handrail.clearance", "fail"),  # 0.59 in
+        (WALL_RAIL, "505.7.1", "handrail.diameter", "pass"),  # 1.57 in
+        (WALL_RAIL, "505.10.3", "handrail.bottom_extension", "pass"),  # 22.6 in
+        # Too short, but nobody has said that the work is no alteration.
+        (WALL_RAIL, "505.10.2", "handrail.top_extension", "review"),  # 11.6 in
+        (OPEN_RAIL, "505.10.3", "handrail.bottom_extension", "review"),  # 10.8 in
+        # Too high, but the model does not show that the section covers it.
+        ("0tDNYxkw5BaA_qcJ8IMlDl", "505.4", "handrail.height", "review"),
+        ("2N3oFtM8X6lO2dN1$77xv3", "Table 404.2.4.1", "door.pull_latch_clearance", "review"),
     ],
 )
-def test_the_offices_breaches_are_flagged(office_review, section, guid):
-    found = (f for f in office_review.findings if f.element.guid == guid)
-    assert {f.outcome for f in found if f.rule.source.section == section} & {"fail", "review"}
+def test_the_offices_outcomes(office_review, guid, section, measure, outcome):
+    assert outcomes(office_review, guid, section, measure) == {outcome}
 
 
-def test_no_door_fails_before_anyone_says_that_it_is_on_an_accessible_route(office_review):
-    assert not [
-        f for f in office_review.findings if f.outcome == "fail" and "door" in f.element.kinds
-    ]
+def test_only_the_wall_rails_fail_before_anyone_describes_the_office(office_review):
+    assert {section for section, _, _ in failures(office_review)} == {"505.5"}

@@ -32,15 +32,16 @@ def test_the_office_has_exactly_its_planted_breaches(samples, assessment):
     assert assessment.counts["pass"] > 150
 
 
-def test_the_unguarded_edge_is_at_the_west_stair(assessment):
+def test_the_unguarded_edge_is_at_the_west_stair(assessment, office):
     failed = (f.element for f in assessment.findings if f.outcome == "fail")
     (edge,) = (element for element in failed if "edge" in element.kinds)
-    west, south, _, east, north, _ = edge.bounds
-    assert (west, south, east, north) == pytest.approx((0, 8.2, 1.5, 8.2), abs=0.3)
+    west, south, _, east, north, _ = clausecheck.measure(office).elements[edge.guid].bounds
+    assert 0 <= west < east <= 1.5  # over the lower flight
+    assert (south + north) / 2 == pytest.approx(8.2, abs=0.05)
 
 
 def test_a_rooms_load_is_its_area_over_the_factor_of_its_use(assessment):
-    rooms = {element.mark: element.guid for element in assessment.building.elements}
+    rooms = {element.mark: element.guid for element in assessment.building.elements.values()}
     # Every room is 5.1 m deep.
     for number, width, factor in (("G02", 5.9, 10), ("G03", 6.9, 2), ("G08", 3.4, 30)):
         load = assessment.occupants[rooms[number], "space.occupant_load"]
