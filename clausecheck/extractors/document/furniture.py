@@ -9,6 +9,7 @@ from statistics import median
 from clausecheck.extractors.document.headings import reads_as_title
 from clausecheck.extractors.document.numbering import opens_item, section_number
 from clausecheck.extractors.document.sentences import OBLIGATION, ends_clause, is_cut_short
+from clausecheck.extractors.document.wrapping import is_wrapped_between
 
 FEWEST_REPEATS = 3
 LONGEST_FURNITURE = 110  # characters
@@ -26,7 +27,13 @@ def without_furniture(lines: Sequence[str]) -> list[str | None]:
     for position, text in enumerate(texts):
         if len(text) < LONGEST_FURNITURE and _could_be_furniture(text):
             repeats[_NUMBER.sub("#", text)].append(position)
-    repeats = {key: seen for key, seen in repeats.items() if len(seen) >= FEWEST_REPEATS}
+    spacing = min((b - a for a, b in pairwise(places)), default=1)
+    repeats = {
+        key: seen
+        for key, seen in repeats.items()
+        if len(seen) >= FEWEST_REPEATS
+        and not _is_running_text([places[n] for n in seen], lines, spacing)
+    }
     folios = {n for key, seen in repeats.items() for n in _folios(key, seen, texts)}
     fixed = [seen for seen in repeats.values() if len({texts[n] for n in seen}) == 1]
     heads = {n for seen in fixed if _is_running_head(seen, texts, folios) for n in seen}
@@ -44,6 +51,28 @@ def without_furniture(lines: Sequence[str]) -> list[str | None]:
 def _could_be_furniture(text: str) -> bool:
     is_matter = opens_item(text) and not re.search(r"\bPage \d|^- \d+ -$", text)
     return not (is_matter or OBLIGATION.search(text) or (ends_clause(text) and text[-1] != "-"))
+
+
+def _is_running_text(places: Sequence[int], lines: Sequence[str], spacing: int) -> bool:
+    """Whether a line recurs because its sentence does. `spacing` is 2 in double-spaced text.
+
+    A running head may happen to fill its line too, but it also falls between paragraphs.
+    """
+    wrapped = 0
+    for place in places:
+        before, line, after = (
+            lines[n] if 0 <= n < len(lines) else ""
+            for n in (place - spacing, place, place + spacing)
+        )
+        is_at_folio = any(_is_folio_line(text) for text in (before, line, after))
+        wrapped += not is_at_folio and is_wrapped_between(before, line, after)
+    return wrapped >= 0.75 * len(places)
+
+
+def _is_folio_line(line: str) -> bool:
+    """Whether it is only a number, or begins or ends with a page's number."""
+    key = _NUMBER.sub("#", line).strip(" \t-–")
+    return key == "#" or any(n.start() == 0 or n.end() == len(key) for n in _FOLIO.finditer(key))
 
 
 def _is_bare_number(text: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import lxml.html
 from lxml.html import HtmlElement
@@ -31,6 +32,7 @@ from clausecheck.extractors.document.typography import (
     raised,
     set_plain,
 )
+from clausecheck.extractors.document.wrapping import is_wrapped_citation, is_wrapped_last_word
 
 WIDEST_SPAN = 100  # cells that one merged cell may cover in each direction
 _HIDDEN = {"head", "script", "style", "nav", "noscript", "template", "button", "select", "svg"}
@@ -171,8 +173,8 @@ class _Walker:
 
     def _add_lines(self, lines: list[list[tuple[str, bool]]], setting: _Setting) -> None:
         current: list[tuple[str, bool]] = []
-        for line in lines:
-            if current and _is_new_paragraph(current, line):
+        for line, after in pairwise([*lines, []]):
+            if current and _is_new_paragraph(current, line, after):
                 self._add_paragraph(current, setting)
                 current = []
             current += [(" ", False), *line]
@@ -213,11 +215,15 @@ def _emphasis(runs: list[tuple[str, bool]]) -> int:
     return len(_text_of(runs[:end]))
 
 
-def _is_new_paragraph(current: list[tuple[str, bool]], line: list[tuple[str, bool]]) -> bool:
+def _is_new_paragraph(
+    current: list[tuple[str, bool]], line: list[tuple[str, bool]], after: list[tuple[str, bool]]
+) -> bool:
     before, text = _text_of(current[-8:]), unglued(_text_of(line))
     if not before or not text:
         return False
     if opens_item(text):
+        if is_wrapped_citation(before, text) or is_wrapped_last_word(before, text, _text_of(after)):
+            return False
         return ends_clause(before) or not is_cut_short(before)
     is_title = _emphasis(current[-8:]) == len(before) and len(current) <= 8
     return is_title and not section_number(before) and not opens_item(before) and text[0].isupper()

@@ -20,9 +20,13 @@ from clausecheck.extractors.document.tables.aligned import RULE
 from clausecheck.extractors.document.tables.typed import split_tables
 from clausecheck.extractors.document.trailing_labels import with_labels_first
 from clausecheck.extractors.document.typography import SOFT_HYPHEN, leading_mark, set_plain
+from clausecheck.extractors.document.wrapping import (
+    NARROWEST_WRAP,
+    fills_line,
+    is_wrapped_citation,
+    is_wrapped_last_word,
+)
 
-NARROWEST_WRAP = 25  # characters
-WRAP_SLACK = 6
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f]")
 _STARRED_LINE = re.compile(r"\*+([^* ][^*]*)\*+(?: ::)?")
 _KIND_OF_DOCUMENT = re.compile(r"(?i)\b(?:code|regulations|rules|by-?laws?|ordinance|act)\b")
@@ -88,7 +92,11 @@ def _paragraph(
         if not line or not text or RULE.fullmatch(line):
             break
         room = None if width is None or following > end else width - len(lines[end - 1].rstrip())
-        if not _continues(text, line, room):
+        after = set_plain(lines[following + 1]) if following + 1 < len(lines) else ""
+        is_end = following == end and (
+            is_wrapped_citation(text, line) or is_wrapped_last_word(text, line, after)
+        )
+        if not is_end and not _continues(text, line, room):
             break
         text, end = spelling.join(text, line) + line, following + 1
     if starred := _STARRED_LINE.fullmatch(text):
@@ -102,7 +110,7 @@ def _paragraph(
 
 def _continues(text: str, line: str, room: int | None) -> bool:
     """Whether `line` is wrapped from `text`, which left `room` characters free."""
-    was_full = room is not None and room <= len(line.split()[0]) + WRAP_SLACK
+    was_full = room is not None and fills_line(room, line)
     if leading_mark(line):
         return False
     if opens_item(line):

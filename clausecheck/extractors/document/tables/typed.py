@@ -15,6 +15,7 @@ from clausecheck.extractors.document.tables.notes import opens_table_note
 from clausecheck.extractors.document.tables.ragged import fitted_grid
 from clausecheck.extractors.document.tables.values import ends_in_stand_in, is_band, is_entry
 from clausecheck.extractors.document.typography import set_plain
+from clausecheck.extractors.document.wrapping import is_wrapped_citation
 
 _DIVIDER = re.compile(r"\t|\|| {2,}")
 # A line under a table's title that says which provisions it belongs to.
@@ -59,6 +60,9 @@ def caption_lines(lines: Sequence[str], start: int) -> list[str]:
     """The line with a table's number, and those that carry on its title."""
     found = caption(set_plain(lines[start]))
     if not found or not found.is_table or OBLIGATION.search(found.title):
+        return []
+    before = lines[start - 1] if start else ""
+    if not _is_row(before) and is_wrapped_citation(set_plain(before), set_plain(lines[start])):
         return []
     title = [lines[start]]
     is_centred = lines[start].startswith(" " * 10)
