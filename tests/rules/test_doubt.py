@@ -151,3 +151,15 @@ def test_a_limit_with_neither_a_number_nor_a_comparison(compose):
     book = compose("""**1.1** Doors shall suit the flight. {require;
         = the flight | r >= door.width of stair.width}""")
     assert "sets a limit" in book.rules[0].doubt
+
+
+def test_a_year_in_a_sentence_is_not_a_size(compose):
+    book = compose("""**1.1** Doors shall be as they were in 1955. {require; e Doors;
+        = 1955 | r >= door.width}""")
+    assert_in_doubt(book, "has no unit")
+
+
+def test_a_greatest_size_for_every_room_is_not_believed(compose):
+    book = compose("""**1.1** One more person may be housed for each 8 m2. {require;
+        = 8 m2 | r <= space.floor_area}""")
+    assert_in_doubt(book, "which rooms", "space.floor_area")

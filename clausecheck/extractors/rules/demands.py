@@ -29,6 +29,7 @@ from clausecheck.reasoning.language.quantities import Quantity
 from clausecheck.reasoning.measures import MEASURES
 
 _COMBINING: dict[str, Operator] = {"plus": "+", "lesser": "min", "greater": "max"}
+_ROOM_SIZES = ("space.floor_area", "space.ceiling_height", "space.least_dimension")
 
 
 def passage_drafts(code: Code, excerpt: Excerpt, before: Sequence[Draft] = ()) -> list[Draft]:
@@ -174,6 +175,8 @@ def _restrain(draft: Draft) -> None:
         draft.doubt = "it is not clear that the sentence is a requirement"
     if bound.measure == "edge.guard" and not any(isinstance(node, Limit) for node in trees):
         draft.doubt = "the sentence does not say from what drop a guard is needed"
+    if bound.measure in _ROOM_SIZES and bound.comparator[0] == "<" and not draft.case.tree:
+        draft.doubt = "the sentence does not say which rooms may be no larger"
     if (bound.measure, bound.comparator[0]) == ("door.width", "<") and "leaf" in excerpt.text:
         draft.exceptions.append(Term("double door"))  # the opening holds two leaves
     permission = next((e for e in excerpt.chain if e.frame.act is Act.PERMIT), None)

@@ -139,6 +139,9 @@ def _bound(code: Code, excerpt: Excerpt, constraint: Constraint, measure: str) -
         comparator = comparator if stated[0] == comparator[0] else stated
     if "\ufffd" in excerpt.text:
         doubt = "a sign in the sentence could not be read"
+    in_prose = excerpt.cell is None and excerpt.passage.form == "text"
+    if amount and in_prose and amount.quantity.unit == BARE and _is_size(measure, constraint):
+        doubt = f'"{words}" has no unit, and may be no dimension'
     if amount and amount.misread:
         doubt = f'the two figures of "{excerpt.text[amount.start : amount.stop]}" disagree'
     for value in _values(code, excerpt, constraint, measure, amount):
@@ -149,6 +152,11 @@ def _bound(code: Code, excerpt: Excerpt, constraint: Constraint, measure: str) -
         except DimensionError:
             continue
     return None
+
+
+def _is_size(measure: str, constraint: Constraint) -> bool:
+    """A factor of another measure rightly has no unit."""
+    return MEASURES[measure].unit in ("m", "m2") and not constraint.base
 
 
 def _is_comparison(excerpt: Excerpt) -> bool:
