@@ -71,7 +71,8 @@ def office_review(data, tmp_path_factory):
         (OPEN_RAIL, "505.10.3", "handrail.bottom_extension", "review"),  # 10.8 in
         # Too high, but the model does not show that the section covers it.
         ("0tDNYxkw5BaA_qcJ8IMlDl", "505.4", "handrail.height", "review"),
-        ("2N3oFtM8X6lO2dN1$77xv3", "Table 404.2.4.1", "door.pull_latch_clearance", "review"),
+        # 39 in, where no approach needs under 42; it may be off the accessible route.
+        ("2N3oFtM8X6lO2dN1$77xv3", "Table 404.2.4.1", "door.push_clearance_depth", "review"),
     ],
 )
 def test_the_offices_outcomes(office_review, guid, section, measure, outcome):

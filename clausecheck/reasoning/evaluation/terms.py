@@ -175,9 +175,9 @@ class _Inquiry:
             return self._stated(False, by)
         if worded and (by := self._all.paraphrase(atoms)):
             return self._stated(True, by)
-        if (joined := truth.conjunction(found.values())).fails and (
-            not worded or len(content(atoms)) <= _SHORT
-        ):
+        # One word does not overturn a usual phrase: a door "for user passage" needs no corridor.
+        needs_all = len(content(atoms)) <= _SHORT and self._term.likelihood != "usual"
+        if (joined := truth.conjunction(found.values())).fails and (not worded or needs_all):
             return joined
         if self._term.about == "name" and not self._described and not self._bears_the_name():
             return self._modelled(False)
