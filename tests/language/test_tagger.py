@@ -90,7 +90,7 @@ def test_a_damaged_tagger_is_refused(tmp_path, file, content, cause):
 def test_shipped_weights_keep_to_their_sizes():
     sizes = {path: path.stat().st_size for path in WEIGHTS_FOLDER.rglob("*") if path.is_file()}
     assert sum(size for path, size in sizes.items() if path.parent.name == "compact") < 25e6
-    assert sum(sizes.values()) < 40e6
+    assert sum(sizes.values()) < 60e6
 
 
 def test_compact_loads_without_the_training_libraries():

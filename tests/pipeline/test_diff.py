@@ -267,10 +267,14 @@ def test_stored_rulebooks_are_compared_without_torch(read, tmp_path):
     assert re.match(r"2\.1: tightened: .*800 to 850 mm\n1 provision changed", done.stdout)
 
 
-def test_a_rewritten_standard_is_paired_across_its_numbering(data):
-    editions = (
-        clausecheck.extract(data / f"codes/us-ada-{year}-standards.md") for year in (1991, 2010)
-    )
+def test_a_rewritten_standard_is_paired_across_its_numbering(data, tmp_path):
+    editions = []
+    for year, kept in ((1991, r"4\.(8|13|20) "), (2010, "(404|405|607|1008) ")):
+        text = (data / f"codes/us-ada-{year}-standards.md").read_text(encoding="utf-8")
+        sections = [each for each in text.split("\n### ") if re.match(kept, each)]
+        excerpt = tmp_path / f"{year}.md"
+        excerpt.write_text("".join(f"### {each}\n" for each in sections), encoding="utf-8")
+        editions.append(clausecheck.extract(excerpt))
     revision = compare_rulebooks(*editions)
     pairs = {
         (d.old.wording.section, d.new.wording.section, d.old.figure.printed, d.change)

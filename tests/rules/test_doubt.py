@@ -163,3 +163,15 @@ def test_a_greatest_size_for_every_room_is_not_believed(compose):
     book = compose("""**1.1** One more person may be housed for each 8 m2. {require;
         = 8 m2 | r <= space.floor_area}""")
     assert_in_doubt(book, "which rooms", "space.floor_area")
+
+
+def test_the_figures_of_a_worked_example_are_in_doubt(compose):
+    book = compose("""**1.1** Doors shall be 870 mm wide in this example. {require; e Doors;
+        = 870 mm | r >= door.width}""")
+    assert_in_doubt(book, "worked example")
+
+
+def test_another_coefficient_is_no_u_value(compose):
+    book = compose("""**1.1** Use a y-value of 0.2 W/m2K. {require;
+        = 0.2 W/m2K | r <= wall.u_value}""")
+    assert (book.rules, book.ledger[0].status) == ((), "manual")

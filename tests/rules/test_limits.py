@@ -255,3 +255,15 @@ def test_being_a_way_out_does_not_make_a_stair_a_defined_subtype(compose):
         **1.2** Back stairs shall be 1250 mm wide. {require; e Back stairs;
         = 1250 mm | r >= stair.width}""")
     assert_allows(book, "stair.width", {"barn": (1.25, None), "escape route": ANY})
+
+
+def test_a_door_between_two_places_is_not_every_door_of_one(compose):
+    book = compose("""**1.1** Doors between a house and a garage shall be 870 mm wide. {require;
+        e Doors; p between a house and a garage; = 870 mm | r >= door.width}""")
+    assert_allows(book, "door.width", {"house": ANY, "house; garage": (0.87, None)})
+
+
+def test_a_name_for_all_elements_does_not_switch_a_limit_off(compose):
+    book = compose("""**1.1** Insulating fabric elements shall not exceed 0.3 W/m2K. {require;
+        e Insulating fabric elements; = 0.3 W/m2K | r <= wall.u_value}""")
+    assert_allows(book, "wall.u_value", {"": (None, 0.3)})

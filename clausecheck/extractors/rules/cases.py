@@ -39,6 +39,8 @@ _HOW_MEASURED = re.compile(
     r"(?:as follows|from|in accordance with the following)\W*$"
 )
 _ENDS_IN_EXCEPT = re.compile(r"(?i)\b(?:except|unless|other than)(?: for| where| in)?\W*$")
+_UMBRELLA = re.compile(r"(?i)\b(?:(?:fabric|building|envelope) (?:elements|components)|types)$")
+"""Names for everything that a table goes on to list."""
 _LONGEST_QUOTATION = 140
 
 
@@ -224,7 +226,10 @@ class Cases:
         demanded &= all(map(is_word, content(sense.atoms)))
         # Of a demand, "corridors conforming to 4.2" are some corridors and not all.
         singled_out = not excerpt.relaxes and any(atom[0] == "§" for atom in sense.atoms)
-        usual = condition.ordinary or unnarrowed or demanded or _is_a_scrap(excerpt, condition)
+        # A numbered heading, as in "Floors served: 1", is one case among several.
+        ordinary = condition.ordinary and not (excerpt.cell and re.search(r"\d$", phrase))
+        usual = ordinary or unnarrowed or demanded or _is_a_scrap(excerpt, condition)
+        usual |= not excerpt.relaxes and bool(_UMBRELLA.search(phrase))
         if usual and not condition.excepts and not singled_out:
             term = replace(term, likelihood="usual")
         given = frozenset() if self._strict or condition.excepts else self._given

@@ -1,5 +1,6 @@
 """The draft rules of one passage, and of the lists and options that join them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise, permutations
@@ -29,6 +30,7 @@ from clausecheck.reasoning.language.quantities import Quantity
 from clausecheck.reasoning.measures import MEASURES
 
 _COMBINING: dict[str, Operator] = {"plus": "+", "lesser": "min", "greater": "max"}
+_EXAMPLE = re.compile(r"(?i)^worked examples?\b|\bin this example\b")
 _ROOM_SIZES = ("space.floor_area", "space.ceiling_height", "space.least_dimension")
 
 
@@ -88,7 +90,11 @@ def provision_drafts(code: Code) -> list[Draft]:
             by_passage |= {item: [] for item in excerpt.items}  # they are its conditions
         if "instead" in excerpt.frame.flags and excerpt.previous:
             _offer_either([excerpt.previous, excerpt], by_passage)
-    return [draft for drafts in by_passage.values() for draft in drafts]
+    drafts = [draft for each in by_passage.values() for draft in each]
+    examples = {excerpt.section for excerpt in code.provisions if _EXAMPLE.search(excerpt.text)}
+    for draft in (draft for draft in drafts if draft.origin.section in examples):
+        draft.doubt = "the figure may belong to a worked example"
+    return drafts
 
 
 def _replaces(excerpt: Excerpt, constraint: Constraint, case: Case) -> bool:

@@ -35,6 +35,7 @@ _STATED: dict[Comparator, tuple[str, str]] = {
     "<=": (r"at most|maximum(?: of)?|(?:no|not) (?:be )?more than|not exceed", "maximum|or less"),
 }
 _CITES = re.compile(r"(?i)\b(?:table|diagram|figure|paragraph|section|clause)s?\b")
+_OTHER_COEFFICIENT = re.compile(r"(?i)^(?!.*\bU-?(?:value|factor)).*\b(?:y|g|psi|ψ)-value")
 _BANNED = re.compile(r"(?i)not (?:permitted|allowed)|prohibited|^N\.?P\b")
 _COMPARES = re.compile(
     r"(?i)\b(?:as\b|than|least|most|same|full|exceed|equal|match|min|max|reduc|narrow|diminish)"
@@ -118,6 +119,8 @@ def _bound(code: Code, excerpt: Excerpt, constraint: Constraint, measure: str) -
     if comparator is None or _CITES.search(words):
         return None
     amount = amount_of(excerpt, constraint)
+    if measure.endswith(".u_value") and _OTHER_COEFFICIENT.search(excerpt.text):
+        return None
     if measure in FEATURES:
         node = parse_node(FEATURES[measure].node)
         return Bound(measure, comparator, Not(node) if comparator[0] == "<" else node)

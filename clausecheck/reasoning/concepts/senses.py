@@ -77,7 +77,7 @@ def sense_of(phrase: str) -> Sense:
     denied: list[str] = []
     head: list[str] = []
     denying = flipping = choosing = placed = False
-    joint = ""
+    joint, between = "", "between" in phrase.lower()
     for atom in _atoms(phrase):
         if atom == "<not>":
             denying = True
@@ -99,6 +99,7 @@ def sense_of(phrase: str) -> Sense:
             choosing &= (
                 joint == _OR or not (is_word(atom) or is_word(slots[-1][-1])) if slots else False
             )
+            choosing &= joint == _OR or not between  # a door "between a house and a garage"
             slots.append([*(slots.pop() if choosing else ()), atom])
             head += [] if placed else [atom]
             choosing = False
