@@ -267,3 +267,9 @@ def test_a_name_for_all_elements_does_not_switch_a_limit_off(compose):
     book = compose("""**1.1** Insulating fabric elements shall not exceed 0.3 W/m2K. {require;
         e Insulating fabric elements; = 0.3 W/m2K | r <= wall.u_value}""")
     assert_allows(book, "wall.u_value", {"": (None, 0.3)})
+
+
+def test_the_short_form_of_number_is_no_negation(compose):
+    book = compose("""**1.1** Stairs shall be 870 mm wide where No. of floors served: 1. {require;
+        e Stairs; b No. of floors served: 1; = 870 mm | r >= stair.width}""")
+    assert_allows(book, "stair.width", {"office": ANY})

@@ -226,9 +226,7 @@ class Cases:
         demanded &= all(map(is_word, content(sense.atoms)))
         # Of a demand, "corridors conforming to 4.2" are some corridors and not all.
         singled_out = not excerpt.relaxes and any(atom[0] == "§" for atom in sense.atoms)
-        # A numbered heading, as in "Floors served: 1", is one case among several.
-        ordinary = condition.ordinary and not (excerpt.cell and re.search(r"\d$", phrase))
-        usual = ordinary or unnarrowed or demanded or _is_a_scrap(excerpt, condition)
+        usual = condition.ordinary or unnarrowed or demanded or _is_a_scrap(excerpt, condition)
         usual |= not excerpt.relaxes and bool(_UMBRELLA.search(phrase))
         if usual and not condition.excepts and not singled_out:
             term = replace(term, likelihood="usual")

@@ -32,6 +32,7 @@ _CITATION = re.compile(
     rf"|(?:(?i:{_CITED})s? \(?[A-Z]?\d|\d{{3,}}\.\d|\d{{3,}}$)[\w.()-]*"
     r"(?:(?:,| or| and| through| to) \(?\d[\w.()-]*)*)"
 )
+_NUMBER_OF = re.compile(r"(?i)\bno\.? of\b")
 _CHOICE = re.compile(r"(?i),? (?:and/)?or (?!more|less|fewer|greater)|[,;/] ?(?:and )?(?!\d)")
 
 
@@ -78,7 +79,7 @@ def sense_of(phrase: str) -> Sense:
     head: list[str] = []
     denying = flipping = choosing = placed = False
     joint, between = "", "between" in phrase.lower()
-    for atom in _atoms(phrase):
+    for atom in _atoms(_NUMBER_OF.sub("number of", phrase)):
         if atom == "<not>":
             denying = True
         elif atom == "<non>":
