@@ -100,3 +100,17 @@ def test_a_remark_after_a_rule_confines_that_rule_alone(compose, remark):
 def test_a_remark_that_widens_or_points_elsewhere_confines_nothing(compose, remark):
     book = compose(f"**1.1** {DOORS} {remark}\n\n**2.1** {RAMPS}")
     assert clauses(book)[0] == "for every door require door.width >= 870 mm"
+
+
+def test_what_a_definition_does_not_include_is_spared(compose):
+    book = compose("""**1.1** "Stair" does not include a stair in a hotel. {define; b in a hotel;
+        t Stair}
+
+        **2.1** Stairs shall be 1350 mm wide. {require; e Stairs; = 1350 mm | r >= stair.width}""")
+    assert_allows(book, "stair.width", {"school": (1.35, None), "hotel": ANY})
+
+
+def test_a_remark_on_whom_a_figure_is_for_narrows_it(compose):
+    book = compose("""**1.1** Doors shall be 870 mm wide. {require; e Doors;
+        = 870 mm | r >= door.width} This figure is for hospitals. {none; b for hospitals}""")
+    assert_allows(book, "door.width", {"hospital": (0.87, None), "office": ANY})

@@ -1,5 +1,6 @@
 """The concepts and measures that a code defines."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from clausecheck.extractors.language.frames.frame import Act
@@ -26,6 +27,8 @@ from clausecheck.reasoning.language.clauses import (
     with_likelihood,
 )
 from clausecheck.reasoning.rules import Defined, Rule
+
+_EXCLUDES = re.compile(r"(?i)\b(?:does|do|shall) not include\b")
 
 
 def concept_definitions(code: Code, used: Atoms) -> Iterator[Defined]:
@@ -55,11 +58,19 @@ def exclude_by_definition(code: Code, drafts: Sequence[Draft]) -> None:
         sense = sense_of(term)
         if sense.kind and not content(sense.atoms):
             case = Cases(code, sense.kind).whole(excerpt)
-            excluded = case.condition if excerpt.frame.act is Act.EXEMPT else case.exception
+            excluded = case.condition if _only_excludes(excerpt) else case.exception
             for draft in drafts if excluded else ():
                 if draft.kind == sense.kind and excluded:
                     draft.exceptions.append(excluded)
                     draft.shape(excerpt, "exception")
+
+
+def _only_excludes(excerpt: Excerpt) -> bool:
+    """Every condition follows "does not include", and none was read as an exception."""
+    said, conditions = _EXCLUDES.search(excerpt.text), excerpt.frame.conditions
+    return excerpt.frame.act is Act.EXEMPT or bool(
+        said and all(each.span[0] >= said.end() and not each.excepts for each in conditions)
+    )
 
 
 def load_definition(factors: Sequence[Draft]) -> Iterator[Defined]:

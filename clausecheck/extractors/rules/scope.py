@@ -29,6 +29,7 @@ _MANY_RULES = 8
 _WHOLE_CODE = 0.8
 _MOST_OF_A_CHAPTER = 0.5
 _POINTS_BACK = re.compile(r"(?i)^\W*(?:this|that|these|those|it|they|the above)\b|\bonly\b")
+_IS_FOR = re.compile(r"(?i)(?:this|these) \w+ (?:is|are) (?:only )?for ")
 _ADDS = re.compile(
     r"(?i)\b(?:also|too|equally|likewise|includ\w+|following"
     r"|(?:shall|must|should)(?! (?:only )?apply))\b"
@@ -137,7 +138,7 @@ def _is_remark(excerpt: Excerpt) -> bool:
     cited = (excerpt.quote(mention.span) for mention in excerpt.frame.mentions)
     return (
         excerpt.previous is not None
-        and excerpt.frame.act in (Act.SCOPE, Act.CASE)
+        and (excerpt.frame.act in (Act.SCOPE, Act.CASE) or bool(_IS_FOR.match(excerpt.text)))
         and refers_back(excerpt)
         and not any(re.search(r"[\d(]", words) for words in cited)
     )
@@ -165,6 +166,7 @@ def _narrow(code: Code, draft: Draft, sentences: list[Excerpt]) -> None:
     found = [Cases(code, draft.bound.measure).whole(sentence) for sentence in sentences]
     if found and (tree := either(case.tree for case in found)):
         unsure = any(case.doubt for case in found)
+        unsure |= any(each.frame.act not in (Act.SCOPE, Act.CASE) for each in sentences)
         draft.context.append((sentences[0], with_likelihood(tree, "possible") if unsure else tree))
 
 
