@@ -273,3 +273,11 @@ def test_the_short_form_of_number_is_no_negation(compose):
     book = compose("""**1.1** Stairs shall be 870 mm wide where No. of floors served: 1. {require;
         e Stairs; b No. of floors served: 1; = 870 mm | r >= stair.width}""")
     assert_allows(book, "stair.width", {"office": ANY})
+
+
+def test_a_plain_or_is_a_choice_whatever_the_frame_says(compose):
+    book = compose("""**1.1** Doors shall have a width of 870 mm or a height of 2100 mm. {require;
+        e Doors; = 870 mm | r >= door.width; = 2100 mm | r >= door.height}""")
+    assert clauses(book) == [
+        "for every door require door.width >= 870 mm or door.height >= 2100 mm"
+    ]

@@ -31,6 +31,7 @@ from clausecheck.reasoning.measures import MEASURES
 
 _COMBINING: dict[str, Operator] = {"plus": "+", "lesser": "min", "greater": "max"}
 _EXAMPLE = re.compile(r"(?i)^worked examples?\b|\bin this example\b")
+_OR_ANOTHER = re.compile(r",? or an? (?:\w+ ){1,3}of (?:\w+ ){0,3}")
 _ROOM_SIZES = ("space.floor_area", "space.ceiling_height", "space.least_dimension")
 
 
@@ -39,7 +40,7 @@ def passage_drafts(code: Code, excerpt: Excerpt, before: Sequence[Draft] = ()) -
     if excerpt.frame.act is Act.DEFINE or "admin" in excerpt.frame.flags:
         return []
     drafts: list[Draft] = []
-    for place, constraint in enumerate(excerpt.frame.constraints):
+    for place, constraint in enumerate(_with_plain_choices(excerpt)):
         if constraint.role not in (Role.LIMIT, Role.REPLACEMENT, Role.CAP):
             continue
         for bound in bounds_of(code, excerpt, constraint):
@@ -60,6 +61,16 @@ def passage_drafts(code: Code, excerpt: Excerpt, before: Sequence[Draft] = ()) -
             draft.doubt = "the sentence has two limits, and it is not clear when each holds"
     _doubt_halves(code, excerpt, drafts)
     return drafts
+
+
+def _with_plain_choices(excerpt: Excerpt) -> list[Constraint]:
+    """In "a height of 2 m or an area of 9 m2", the word outranks a frame that asks for both."""
+    values = list(excerpt.frame.constraints)
+    for place, (first, second) in enumerate(pairwise(excerpt.frame.constraints), 1):
+        both = first.role is second.role is Role.LIMIT and second.joint == "and"
+        if both and _OR_ANOTHER.fullmatch(excerpt.text, first.span[1], second.span[0]):
+            values[place] = replace(second, joint="or")
+    return values
 
 
 def _doubt_halves(code: Code, excerpt: Excerpt, drafts: Sequence[Draft]) -> None:
