@@ -175,3 +175,9 @@ def test_another_coefficient_is_no_u_value(compose):
     book = compose("""**1.1** Use a y-value of 0.2 W/m2K. {require;
         = 0.2 W/m2K | r <= wall.u_value}""")
     assert (book.rules, book.ledger[0].status) == ((), "manual")
+
+
+def test_the_number_of_a_cited_paragraph_is_no_value(compose):
+    book = compose("""**1.1** Stairs shall be as wide as paragraph 3.18 says. {require; e Stairs;
+        = 3.18 | r >= stair.width}""")
+    assert book.rules == ()

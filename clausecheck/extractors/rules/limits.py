@@ -93,7 +93,11 @@ def amount_of(excerpt: Excerpt, constraint: Constraint) -> Amount | None:
     start, end = constraint.span
     if _CITES.search(excerpt.quote(constraint.span)):
         return None
-    return next((a for a in excerpt.amounts if a.start < end and start < a.stop), None)
+    amount = next((a for a in excerpt.amounts if a.start < end and start < a.stop), None)
+    if amount is None or amount.quantity.unit != BARE:
+        return amount
+    word_before = excerpt.text[: amount.start].removesuffix(" ").rpartition(" ")[2]
+    return None if _CITES.fullmatch(word_before.lstrip("(")) else amount
 
 
 def _repeats(excerpt: Excerpt, constraint: Constraint) -> bool:
